@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/has-eggsect
+	@$(BIN)/eggsect plan --eggs 2 --floors 36
+
+test: .venv/has-test
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/has-eggsect
+	$(BIN)/python benchmarks/solver.py
+
+.venv/has-eggsect: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "eggsect needs Python 3.11 or later; try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/has-test .venv/has-lint: .venv/has-%: .venv/has-eggsect
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	@touch $@

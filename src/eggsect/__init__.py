@@ -1,0 +1,25 @@
+"""Find the highest safe floor in the fewest drops, with only so many eggs to break."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from eggsect.errors import EggsectError
+from eggsect.puzzle.counts import max_floors, min_drops, min_eggs
+
+__version__ = "0.1.0"
+__all__ = ["EggsectError", "Plan", "max_floors", "min_drops", "min_eggs"]
+
+if TYPE_CHECKING:
+    from eggsect.puzzle.plan import Plan
+else:
+    # Loaded on first use, so that a small `eggsect solve` costs little more than Python's start.
+    _HOMES = {"Plan": "puzzle.plan"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'eggsect' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"eggsect.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,9 @@
+"""The exceptions. Each message is one line that names the cause and the remedy."""
+
+
+class EggsectError(Exception):
+    """The base of eggsect's own errors."""
+
+
+class InputError(EggsectError, ValueError):
+    """A negative count, an impossible question, a passed limit or other input that can't work."""

@@ -1,0 +1,112 @@
+"""The large cases, on GMP integers. The series is the paired one of `sums`."""
+
+from math import prod
+
+from gmpy2 import comb, divexact, fac, iroot, isqrt, mpz
+
+from eggsect.puzzle.notes import Note, ignore
+
+_LEAF_TERMS = 16
+
+
+def floors_covered(eggs: int, drops: int) -> int:
+    """F(eggs, drops), for 2 * eggs <= drops."""
+    row = drops + 1 if drops.bit_length() < 256 else mpz(drops + 1)
+    total = term = mpz(row if eggs & 1 else 1)
+    indices = range((eggs & 1) + 2, eggs + 1, 2)
+    # One tree over all terms would build products many times the size of the result.
+    result_bits = eggs * (drops.bit_length() - eggs.bit_length() + 2)
+    chunk = max(_LEAF_TERMS, result_bits // (4 * eggs.bit_length() + 1))
+    for start in range(0, len(indices), chunk):
+        growth, divisor, added = _split(row, indices[start : start + chunk])
+        total += divexact(term * added, divisor)
+        if start + chunk < len(indices):
+            term = divexact(term * growth, divisor)
+    return int(total - 1)
+
+
+def _split(row: int, indices: range) -> tuple[mpz, mpz, mpz]:
+    """Binary splitting of the terms C(row, i), each relative to the term before `indices`.
+
+    Returns (p, q, t): the last of them is p / q, and their sum is t / q.
+    """
+    if len(indices) <= (_LEAF_TERMS if type(row) is int else 1):
+        p, q, t = 1, 1, 0
+        for i in indices:
+            divisor = i * i - i
+            p *= (row - i + 2) * (row - i + 1)
+            q *= divisor
+            t = t * divisor + p
+        return mpz(p), mpz(q), mpz(t)
+    half = len(indices) // 2
+    p1, q1, t1 = _split(row, indices[:half])
+    p2, q2, t2 = _split(row, indices[half:])
+    return p1 * p2, q1 * q2, t1 * q2 + p1 * t2
+
+
+def binomial(row: int, k: int) -> mpz:
+    """C(row, k)."""
+    # GMP is quadratic for a one-word row that is more than 16 times k.
+    if k > 4000 and row > 15 * k and row.bit_length() <= 64:
+        return divexact(_product(range(row - k + 1, row + 1)), fac(k))
+    return comb(row, k)
+
+
+def _product(factors: range) -> mpz:
+    if len(factors) <= 2 * _LEAF_TERMS:
+        return mpz(prod(factors))
+    half = len(factors) // 2
+    return _product(factors[:half]) * _product(factors[half:])
+
+
+def covers(eggs: int, drops: int, floors: int, top: mpz | None = None) -> bool:
+    """Whether F(eggs, drops) >= floors, for 2 * eggs <= drops. `top` is C(drops+1, eggs).
+
+    The terms shrink fast from the top one down, so a few of them, as fixed-point fractions of
+    it, bound the sum on both sides. Only a near tie needs the whole sum.
+    """
+    row = mpz(drops + 1)
+    if top is None:
+        top = binomial(drops + 1, eggs)
+    precision = drops.bit_length() + 2 * eggs.bit_length() + 24
+    low = term = mpz(1) << precision
+    for i in range(eggs, 1, -2):
+        term = term * (i * i - i) // ((row - i + 1) * (row - i + 2))
+        if not term:
+            break
+        low += term
+    # Rounding down loses under j units of the j-th term, so under eggs^2 units in all.
+    target = mpz(floors + 1) << precision
+    at_least = top * low
+    if at_least >= target:
+        return True
+    if at_least + top * (eggs * eggs) < target:
+        return False
+    return floors_covered(eggs, drops) >= floors
+
+
+def settle_drops(eggs: int, floors: int, drops: int, note: Note = ignore) -> int:
+    """D(eggs, floors), by steps from the guess `drops`, for 2 * eggs < floors.bit_length()."""
+    top = binomial(drops + 1, eggs)
+    enough = covers(eggs, drops, floors, top)
+    note("bounds", drops, enough)
+    step = -1 if enough else 1
+    while True:
+        if step > 0:
+            top = divexact(top * (drops + 2), drops + 2 - eggs)
+        else:
+            top = divexact(top * (drops + 1 - eggs), drops + 1)
+        drops += step
+        now_enough = covers(eggs, drops, floors, top)
+        note("bounds", drops, now_enough)
+        if now_enough != enough:
+            return drops if now_enough else drops + 1
+
+
+def root_of_factorial_times(k: int, number: int) -> int:
+    """The integer k-th root of k! * number."""
+    return int(iroot(fac(k) * number, k)[0])
+
+
+def square_root(number: int) -> int:
+    return int(isqrt(number))

@@ -1,0 +1,67 @@
+"""The three questions: given two of eggs, floors and drops, what is the third?"""
+
+from typing import SupportsIndex
+
+from eggsect.errors import InputError
+from eggsect.numerals import brief, counted
+from eggsect.puzzle.checks import MAX_BITS, count, egg_count, too_large
+from eggsect.puzzle.estimates import bits_covered
+from eggsect.puzzle.fast import fewest_drops, fewest_eggs
+from eggsect.puzzle.sums import floors_covered
+
+# Plain ints below these need no checks, which would take longer than a small answer does.
+_FEW = 2**10
+_MANY = 2**1024
+
+
+def min_drops(eggs: SupportsIndex | None, floors: SupportsIndex, method: str = "fast") -> int:
+    """The fewest drops that always find the highest safe floor. `eggs=None` is unlimited.
+
+    >>> min_drops(eggs=2, floors=36), min_drops(2, 36, method="table")
+    (8, 8)
+    """
+    if not (type(eggs) is int and type(floors) is int and 0 < eggs < _FEW and 0 <= floors < _MANY):
+        floors = count("floors", floors)
+        eggs = egg_count(eggs, floors)
+        if eggs is None:
+            eggs = floors.bit_length()
+    if method == "fast":
+        return fewest_drops(eggs, floors)
+    from eggsect.puzzle.methods import solve
+
+    return solve(method, eggs, floors)
+
+
+def max_floors(eggs: SupportsIndex | None, drops: SupportsIndex) -> int:
+    """The most floors that `eggs` and `drops` always settle. `eggs=None` is unlimited.
+
+    >>> max_floors(eggs=2, drops=8)
+    36
+    """
+    if type(eggs) is int and type(drops) is int and 0 <= eggs < _FEW and 0 <= drops < _FEW:
+        return floors_covered(eggs, drops)
+    drops = count("drops", drops)
+    eggs = drops if eggs is None else min(count("eggs", eggs), drops)
+    if eggs * drops.bit_length() <= MAX_BITS or drops <= MAX_BITS:
+        return floors_covered(eggs, drops)
+    # The estimate only spares the wait for a result that is certain to be refused.
+    if 2 * eggs < drops and eggs <= MAX_BITS and bits_covered(eggs, drops) < MAX_BITS + 0.001:
+        floors = floors_covered(eggs, drops)
+        if floors.bit_length() <= MAX_BITS:
+            return floors
+    raise too_large("the number of floors")
+
+
+def min_eggs(floors: SupportsIndex, drops: SupportsIndex) -> int:
+    """The fewest eggs that always settle `floors` within `drops`.
+
+    >>> min_eggs(floors=36, drops=8)
+    2
+    """
+    floors, drops = count("floors", floors), count("drops", drops)
+    if drops < floors.bit_length():
+        raise InputError(
+            f"no number of eggs settles {counted(floors, 'floor')} in {counted(drops, 'drop')}; "
+            f"allow at least {brief(floors.bit_length())}"
+        )
+    return fewest_eggs(floors, drops)

@@ -1,0 +1,94 @@
+"""The `fast` method: a closed form where there is one, or else a guess that is checked exactly."""
+
+from math import cbrt, isqrt
+
+from eggsect.puzzle.estimates import guess_drops, guess_eggs
+from eggsect.puzzle.notes import Note, ignore
+from eggsect.puzzle.sums import floors_covered
+
+# Up to this many bits of floors, summing in plain ints beats bounding the sum with GMP.
+PLAIN_FLOOR_BITS = 400
+_FLOAT_CUBE_BITS = 120
+
+
+def fewest_drops(eggs: int, floors: int, note: Note = ignore) -> int:
+    """D(eggs, floors), for checked counts."""
+    bits = floors.bit_length()
+    if eggs >= bits:
+        note("plenty", bits)
+        return bits
+    if eggs == 2:
+        if bits <= PLAIN_FLOOR_BITS:
+            root = isqrt(8 * floors)
+        else:
+            from eggsect.puzzle import big
+
+            root = big.square_root(8 * floors)
+        note("root", root)
+        return (root + 1) >> 1
+    if eggs == 3 and bits <= _FLOAT_CUBE_BITS:
+        # F(3, m) = (m^3 + 5m) / 6. The cube root guesses, and the loops decide.
+        target = 6 * floors
+        drops = int(cbrt(target))
+        while drops * (drops * drops + 5) >= target:
+            drops -= 1
+        while drops * (drops * drops + 5) < target:
+            drops += 1
+        note("cube", drops)
+        return drops
+    if eggs == 1:
+        note("one egg")
+        return floors
+    if 2 * eggs >= bits:
+        # F(k, m) + 1 >= 2^(m-1) while m <= 2k + 1, so one drop more than bisection always does.
+        enough = covers(eggs, bits, floors)
+        note("nearly plenty", bits, enough)
+        return bits if enough else bits + 1
+
+    drops = guess_drops(eggs, floors)
+    note("guess", drops)
+    if bits > PLAIN_FLOOR_BITS:
+        from eggsect.puzzle import big
+
+        return big.settle_drops(eggs, floors, drops, note)
+    covered = floors_covered(eggs, drops)
+    note("sum", drops, covered)
+    if covered < floors:
+        while covered < floors:
+            drops += 1
+            covered = floors_covered(eggs, drops)
+            note("sum", drops, covered)
+        return drops
+    while covered >= floors:
+        drops -= 1
+        covered = floors_covered(eggs, drops)
+        note("sum", drops, covered)
+    return drops + 1
+
+
+def fewest_eggs(floors: int, drops: int) -> int:
+    """The least k with F(k, drops) >= floors, for floors < 2^drops."""
+    if drops >= floors:
+        return min(floors, 1)
+    if drops == floors.bit_length():
+        # By the symmetry of the binomials, ask instead how many floors can be spared.
+        return drops - fewest_eggs((1 << drops) - 1 - floors, drops)
+    eggs = guess_eggs(floors, drops)
+    if covers(eggs, drops, floors):
+        while covers(eggs - 1, drops, floors):
+            eggs -= 1
+        return eggs
+    while not covers(eggs + 1, drops, floors):
+        eggs += 1
+    return eggs + 1
+
+
+def covers(eggs: int, drops: int, floors: int) -> bool:
+    """Whether F(eggs, drops) >= floors."""
+    if drops <= PLAIN_FLOOR_BITS or eggs >= drops or eggs <= 8:
+        return floors_covered(eggs, drops) >= floors
+    if 2 * eggs > drops:
+        return not covers(drops - eggs - 1, drops, (1 << drops) - 1 - floors)
+    from eggsect.puzzle import big
+
+    return big.covers(eggs, drops, floors)

@@ -1,0 +1,113 @@
+"""The optimal strategy for one building."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, SupportsIndex
+
+from eggsect.errors import InputError
+from eggsect.numerals import brief
+from eggsect.puzzle import nodes
+from eggsect.puzzle.checks import count, egg_count
+from eggsect.puzzle.costs import EQUAL, Cost, Weights, exact_cost
+
+MAX_FLOORS = 10**10_000
+MAX_WEIGHTED_FLOORS = 10**100
+
+
+class Stage(NamedTuple):
+    """A point in a plan: the safe floor is known to lie from `low` to `high`."""
+
+    eggs: int
+    low: int
+    high: int
+    weights: Weights
+
+    @property
+    def floors(self) -> int:
+        """How many floors are still in doubt."""
+        return self.high - self.low
+
+    def drop(self) -> int:
+        return self.low + nodes.best_drop(self.eggs, self.floors, self.weights)
+
+    def after(self, floor: int, *, survived: bool) -> "Stage":
+        if survived:
+            return Stage(self.eggs, floor, self.high, self.weights)
+        return Stage(self.eggs - 1, self.low, floor - 1, self.weights)
+
+    def drops(self, safe_floor: int) -> Iterator[int]:
+        stage = self
+        while stage.floors:
+            yield (floor := stage.drop())
+            stage = stage.after(floor, survived=floor <= safe_floor)
+
+
+class Plan:
+    """The strategy with both the least worst-case cost and the least average cost.
+
+    A drop costs `pass_cost` if the egg survives and `fail_cost` if it breaks. `eggs=None` is
+    unlimited.
+
+    >>> plan = Plan(eggs=2, floors=100)
+    >>> plan.worst_case, plan.average, plan.first_drop
+    (14, Fraction(1045, 101), 14)
+    >>> list(plan.drops(safe_floor=30))
+    [14, 27, 39, 28, 29, 30, 31]
+    """
+
+    def __init__(
+        self,
+        eggs: SupportsIndex | None,
+        floors: SupportsIndex,
+        *,
+        pass_cost: Cost = 1,
+        fail_cost: Cost = 1,
+    ) -> None:
+        self.floors = count("floors", floors)
+        self.eggs = egg_count(eggs, self.floors)
+        self.pass_cost = exact_cost("pass_cost", pass_cost)
+        self.fail_cost = exact_cost("fail_cost", fail_cost)
+        start = opening(self)
+        if self.floors > (MAX_FLOORS if start.weights == EQUAL else MAX_WEIGHTED_FLOORS):
+            raise InputError(
+                "a plan takes at most 10^10000 floors, or 10^100 with unequal costs; "
+                "for the count alone, use solve or min_drops"
+            )
+
+    @cached_property
+    def worst_case(self) -> int | Fraction:
+        """The most that any safe floor costs to find; an int when it is whole."""
+        start = opening(self)
+        cost = nodes.worst_cost(start.eggs, self.floors, start.weights) * cost_unit(self)
+        return cost.numerator if cost.denominator == 1 else cost
+
+    @cached_property
+    def average(self) -> Fraction:
+        """The mean cost over the safe floors 0 to `floors`."""
+        start = opening(self)
+        total = nodes.total_cost(start.eggs, self.floors, start.weights)
+        return Fraction(total, self.floors + 1) * cost_unit(self)
+
+    @cached_property
+    def first_drop(self) -> int | None:
+        """The floor to start from, or None if there are no floors."""
+        return opening(self).drop() if self.floors else None
+
+    def drops(self, safe_floor: SupportsIndex) -> Iterator[int]:
+        """The floors dropped from, lazily, when the highest safe floor is `safe_floor`."""
+        safe = count("safe_floor", safe_floor)
+        if safe > self.floors:
+            raise InputError(f"safe_floor must be from 0 to {brief(self.floors)}")
+        return opening(self).drops(safe)
+
+
+def opening(plan: Plan) -> Stage:
+    """The stage before the first drop. One egg for each floor is as good as unlimited."""
+    eggs = plan.floors if plan.eggs is None else min(plan.eggs, plan.floors)
+    return Stage(eggs, 0, plan.floors, Weights.of(plan.pass_cost, plan.fail_cost))
+
+
+def cost_unit(plan: Plan) -> Fraction:
+    """What a weight of 1 stands for, in the plan's own costs."""
+    return plan.pass_cost / opening(plan).weights.survives

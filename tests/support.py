@@ -1,0 +1,67 @@
+"""What several test modules share: the real command, and slow twins of the fast code."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+from functools import cache
+from math import comb, inf
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+EGGSECT = [sys.executable, "-m", "eggsect"]
+
+
+class Shell:
+    """Runs eggsect as a real process in one folder."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("COLUMNS", "FORCE_COLOR", "NO_COLOR")
+        }
+        self.env["PATH"] = sysconfig.get_path("scripts") + os.pathsep + self.env["PATH"]
+
+    def __call__(self, words, *more, code=0, **options):
+        """`words` is split at spaces; `more` is passed as it is."""
+        options = {"cwd": self.folder, "env": self.env, "input": "", "timeout": 120} | options
+        command = [*EGGSECT, *words.split(), *map(str, more)]
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    def json(self, words, *more, **options):
+        command, _, rest = words.partition(" ")
+        return json.loads(self(f"{command} --json {rest}", *more, **options).stdout)
+
+    def refused(self, words, *more, **options):
+        """The one line of a refusal."""
+        done = self(words, *more, code=2, **options)
+        assert done.stdout == ""
+        [line] = done.stderr.splitlines()
+        return line
+
+
+def slow_floors(eggs, drops):
+    return sum(comb(drops, i) for i in range(1, min(eggs, drops) + 1))
+
+
+@cache
+def slow_best(eggs, floors, a=1, b=1):
+    """The least worst cost and the least total cost, each by exhaustive dynamic programming."""
+    if floors == 0:
+        return 0, 0
+    if eggs == 0:
+        return inf, inf
+    options = [slow_option(eggs, floors, x, a, b) for x in range(floors, 0, -1)]
+    return min(worst for worst, _ in options), min(total for _, total in options)
+
+
+def slow_option(eggs, floors, x, a=1, b=1):
+    """The same two figures, if the first drop is from floor x."""
+    below, above = slow_best(eggs - 1, x - 1, a, b), slow_best(eggs, floors - x, a, b)
+    return max(b + below[0], a + above[0]), b * x + below[1] + a * (floors - x + 1) + above[1]
