@@ -1,0 +1,47 @@
+"""The `eggsect` command: parse the arguments, call one command, turn errors into exit codes."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+from eggsect.cli.parser import parse
+from eggsect.errors import EggsectError
+from eggsect.views.text import printable
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            args = parse(sys.argv[1:] if argv is None else argv)
+            # Only the chosen command is imported, to keep the start quick.
+            module, function = args.handler.split(".")
+            code: int = getattr(import_module(f"eggsect.cli.{module}"), function)(args)
+            return code
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except EggsectError as error:
+        return _complain(str(error), BAD_INPUT)
+    except KeyboardInterrupt:
+        return _complain("interrupted", INTERRUPTED)
+    except OSError as error:
+        # Python flushes once more at exit, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            return CLOSED_PIPE
+        return _complain(f"{error.filename or 'output'}: {error.strerror}", BAD_INPUT)
+
+
+def _complain(message: str, code: int) -> int:
+    try:
+        print(f"eggsect: {printable(message)}", file=sys.stderr, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    return code

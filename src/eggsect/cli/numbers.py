@@ -1,0 +1,105 @@
+"""Numbers as people type them, read exactly."""
+
+import re
+from math import log2
+from typing import TYPE_CHECKING
+
+from eggsect.errors import InputError
+from eggsect.numerals import from_digits
+from eggsect.puzzle.checks import MAX_BITS, count, too_large
+from eggsect.views.text import quoted
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+_WHOLE = r"[0-9]+(?:_[0-9]+)*|[1-9][0-9]{0,2}(?:[, '\u00a0\u2009\u202f][0-9]{3})+"
+_DECIMAL = rf"({_WHOLE})?(?:\.([0-9]+))?(?:[eE]([+-]?[0-9]+))?"
+_POWER = rf"(?:([0-9.]+) ?[*x\u00d7] ?)?({_WHOLE}) ?(?:\^|\*\*) ?({_WHOLE})"
+_MAX_PLACES = 1000
+_SECONDS = {"ms": (1, 1000), "s": (1, 1), "m": (60, 1), "h": (3600, 1), "d": (86400, 1)}
+
+
+def read_number(name: str, text: str) -> tuple[int, int]:
+    """(units, places), such that `text` means units / 10^places.
+
+    >>> read_number("x", "-0.250"), read_number("x", "1.5e3"), read_number("x", "2*10^3")
+    ((-250, 3), (1500, 0), (2000, 0))
+    """
+    body = text.strip().replace("\u2212", "-")
+    sign = -1 if body.startswith("-") else 1
+    body = body[1:] if body.startswith(("-", "+")) else body
+    if body.isascii() and body.isdigit():
+        return sign * from_digits(body), 0
+    if match := re.fullmatch(_POWER, body):
+        units, places = read_number(name, match[1] or "1")
+        units *= _power(name, _whole(match[2]), _whole(match[3]))
+        while places and units % 10 == 0:
+            units, places = units // 10, places - 1
+        return sign * units, places
+    match = re.fullmatch(_DECIMAL, body)
+    if not match or not (match[1] or match[2]):
+        hint = "use a point for decimals, and commas only between thousands"
+        if "," not in body:
+            hint = "write it like 1000000, 1,000,000, 1e6 or 10^6"
+        raise InputError(f"{name} can't read {quoted(text)} as a number; {hint}")
+    decimals = match[2] or ""
+    units = sign * _whole((match[1] or "") + decimals)
+    places = len(decimals) - from_digits((match[3] or "0").lstrip("+"))
+    if places > _MAX_PLACES:
+        raise InputError(f"{name} has more than {_MAX_PLACES} decimal places; round it")
+    return (units, places) if places >= 0 else (units * _power(name, 10, -places), 0)
+
+
+def _whole(text: str) -> int:
+    return from_digits(re.sub("[^0-9]", "", text))
+
+
+def _power(name: str, base: int, exponent: int) -> int:
+    if base < 2:
+        return base if exponent else 1
+    if exponent > MAX_BITS or exponent * log2(base) > MAX_BITS + 1:
+        raise too_large(name)
+    if exponent * base.bit_length() < 100_000:
+        return int(base**exponent)
+    import gmpy2
+
+    return int(gmpy2.mpz(base) ** exponent)
+
+
+def read_count(name: str, text: str, least: int = 0) -> int:
+    """A whole number from `least` up."""
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text.strip()):
+        raise InputError(
+            f"{name} {text.strip()} could be a decimal or thousands; write it without the point"
+        )
+    units, places = read_number(name, text)
+    number, fraction = divmod(units, 10**places)
+    if fraction:
+        raise InputError(f"{name} must be a whole number, not {quoted(text)}")
+    return count(name, number, least)
+
+
+def read_cost(name: str, text: str) -> "Fraction":
+    """A positive number, a fraction such as 1/3, or a time such as 1h30m, in seconds."""
+    from fractions import Fraction
+
+    from eggsect.puzzle.costs import MAX_COST_DIGITS, exact_cost
+
+    def amount(part: str) -> Fraction:
+        units, places = read_number(name, part)
+        if units.bit_length() > 8 * MAX_COST_DIGITS:
+            raise InputError(f"{name} has too many digits; keep to {MAX_COST_DIGITS}")
+        return Fraction(units, 10**places)
+
+    part = r"([0-9.,_]+) ?(ms|s|m|h|d)(?:(?<=m)in|(?<=s)ec)? ?"
+    body = text.strip()
+    if re.fullmatch(f"(?:{part})+", body):
+        parts = re.findall(part, body)
+        cost = sum(amount(number) * Fraction(*_SECONDS[unit]) for number, unit in parts)
+    elif re.search("[a-df-wyzA-DF-Z]", body):
+        raise InputError(f"{name} can't read {quoted(text)}; write it like 2.5, 90s, 10m or 1h30m")
+    elif match := re.fullmatch("([0-9]+)/(0*[1-9][0-9]*)", body):
+        cost = amount(match[1]) / amount(match[2])
+    else:
+        cost = amount(body)
+    return exact_cost(name, cost)

@@ -1,0 +1,56 @@
+"""Small pieces of text that every view needs. Quick to import."""
+
+from typing import TYPE_CHECKING
+
+from eggsect.numerals import brief, digits
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+
+def printable(text: str) -> str:
+    r"""`text` with control characters spelled out, so that it can't steer a terminal.
+
+    >>> print(printable("a\x1b[2Jb"))
+    a\x1b[2Jb
+    """
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def quoted(text: str) -> str:
+    """A user's text for an error message, cut if it is long."""
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def exact(number: "int | Fraction") -> str:
+    """A number as "14" or "1045/101"."""
+    top = digits(number.numerator)
+    return top if number.denominator == 1 else f"{top}/{digits(number.denominator)}"
+
+
+def rounded(number: "int | Fraction", places: int = 2) -> str:
+    """A number in full if it is whole, or else to `places` decimals and at least three digits."""
+    if number.denominator == 1 or number > 10**20:
+        return brief(round(number))
+    while number * 10**places < 100:
+        places += 1
+    whole, decimals = divmod(round(number * 10**places), 10**places)
+    return f"{whole}.{decimals:0{places}}".rstrip("0").rstrip(".")
+
+
+def as_json(value: object) -> str:
+    """JSON with integers of any size, which the json module refuses."""
+    import json
+
+    def write(item: object) -> str:
+        if type(item) is int:
+            return digits(item)
+        if isinstance(item, dict):
+            return "{" + ", ".join(f"{write(k)}: {write(v)}" for k, v in item.items()) + "}"
+        if isinstance(item, list):
+            return "[" + ", ".join(map(write, item)) + "]"
+        return json.dumps(item)
+
+    return write(value)
