@@ -9,4 +9,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def shell(tmp_path):
-    return Shell(tmp_path)
+    shell = Shell(tmp_path)
+    yield shell
+    for process in shell.started:
+        with process:
+            process.terminate()

@@ -5,9 +5,12 @@ import os
 import subprocess
 import sys
 import sysconfig
+import time
 from functools import cache
 from math import comb, inf
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).parent.parent
 EGGSECT = [sys.executable, "-m", "eggsect"]
@@ -18,6 +21,7 @@ class Shell:
 
     def __init__(self, folder):
         self.folder = folder
+        self.started = []
         self.env = {
             name: value
             for name, value in os.environ.items()
@@ -38,12 +42,48 @@ class Shell:
         command, _, rest = words.partition(" ")
         return json.loads(self(f"{command} --json {rest}", *more, **options).stdout)
 
+    def start(self, words, *more, **options):
+        """The same command in the background."""
+        options = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE} | options
+        command = [*EGGSECT, *words.split(), *map(str, more)]
+        process = subprocess.Popen(
+            command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, text=True, **options
+        )
+        self.started.append(process)
+        return process
+
+    def lines(self, name):
+        path = self.folder / name
+        return path.read_text().split() if path.exists() else []
+
     def refused(self, words, *more, **options):
         """The one line of a refusal."""
         done = self(words, *more, code=2, **options)
         assert done.stdout == ""
         [line] = done.stderr.splitlines()
         return line
+
+
+def wait_for(condition):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+    return value
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def bounds(result):
+    """The heart of a Result, or of a command's JSON."""
+    fields = result if isinstance(result, dict) else vars(result)
+    return fields["status"], fields["last_pass"], fields["first_fail"]
 
 
 def slow_floors(eggs, drops):

@@ -7,13 +7,35 @@ from eggsect.errors import EggsectError
 from eggsect.puzzle.counts import max_floors, min_drops, min_eggs
 
 __version__ = "0.1.0"
-__all__ = ["EggsectError", "Plan", "max_floors", "min_drops", "min_eggs"]
+__all__ = [
+    "SKIP",
+    "EggsectError",
+    "Plan",
+    "Result",
+    "Search",
+    "Steps",
+    "find",
+    "max_floors",
+    "min_drops",
+    "min_eggs",
+]
 
 if TYPE_CHECKING:
     from eggsect.puzzle.plan import Plan
+    from eggsect.runner.function import find
+    from eggsect.search.ask_tell import Search
+    from eggsect.search.outcomes import SKIP, Result
+    from eggsect.search.steps import Steps
 else:
     # Loaded on first use, so that a small `eggsect solve` costs little more than Python's start.
-    _HOMES = {"Plan": "puzzle.plan"}
+    _HOMES = {
+        "Plan": "puzzle.plan",
+        "Result": "search.outcomes",
+        "SKIP": "search.outcomes",
+        "Search": "search.ask_tell",
+        "Steps": "search.steps",
+        "find": "runner.function",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

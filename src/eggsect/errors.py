@@ -7,3 +7,11 @@ class EggsectError(Exception):
 
 class InputError(EggsectError, ValueError):
     """A negative count, an impossible question, a passed limit or other input that can't work."""
+
+
+class Stopped(EggsectError):
+    """A search had to stop, and can be resumed."""
+
+
+class Interrupted(Stopped):
+    """Ctrl-C stopped a search."""

@@ -59,6 +59,13 @@ def worst_cost(eggs: int, floors: int, weights: Weights) -> int:
     return dearest_node(eggs, floors, weights) + max(weights) if floors else 0
 
 
+def depth_bound(eggs: int, cost: int, weights: Weights) -> int:
+    """The most drops on a path whose nodes cost at most `cost`."""
+    a, b = weights
+    breaks = min(eggs - 1, cost // b) if b < a else 0
+    return breaks + (cost - breaks * b) // a + 1
+
+
 def total_cost(eggs: int, floors: int, weights: Weights) -> int:
     """The costs of all floors + 1 answers, added up."""
     if not floors:

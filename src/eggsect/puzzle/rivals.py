@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from eggsect.puzzle.costs import EQUAL
-from eggsect.puzzle.nodes import dearest_node
+from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS, Plan, Stage, cost_unit, opening
 
 _LONGEST_WALK = 200
@@ -37,13 +37,12 @@ def most_drops(stage: Stage) -> int:
         return cost + 1
     if a < b:
         return _run_length(stage, survived=True)
-
-    def deepest(limit: int) -> int:
-        breaks = min(stage.eggs - 1, limit // b)
-        return breaks + (limit - breaks * b) // a + 1
-
-    if deepest(cost) == deepest(cost - 1) or stage.floors > 5 * _LONGEST_WALK:
-        return deepest(cost)
+    bound = depth_bound(stage.eggs, cost, stage.weights)
+    if (
+        bound == depth_bound(stage.eggs, cost - 1, stage.weights)
+        or stage.floors > 5 * _LONGEST_WALK
+    ):
+        return bound
     stages, depth = [stage], 0
     while stages := [s for s in stages if s.floors]:
         stages = [s.after(s.drop(), survived=way) for s in stages for way in (False, True)]

@@ -1,0 +1,1 @@
+"""Everything with a side effect: trials, processes, the journal and git."""

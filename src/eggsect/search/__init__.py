@@ -1,0 +1,1 @@
+"""The search for a boundary among values, as a pure state machine: no I/O and no clock."""

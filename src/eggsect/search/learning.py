@@ -1,0 +1,42 @@
+"""Costs learned from how long trials take."""
+
+from fractions import Fraction
+
+from eggsect.puzzle.costs import EQUAL, Weights
+from eggsect.search.outcomes import Outcome
+
+# What a failure is taken to cost, in passes, by (a pass was timed, a failure was timed). Dear
+# failures are the common case. After failures alone, a cautious trial soon times a pass too.
+_GUESSED_RATIO = {(False, False): 4, (True, False): 2, (False, True): 20}
+_MAX_RATIO = 10_000
+_CLOCK_TICK = 1e-9
+
+
+class Timings:
+    """The mean duration of each outcome."""
+
+    def __init__(self) -> None:
+        self._seconds = dict.fromkeys(Outcome, 0.0)
+        self._timed = dict.fromkeys(Outcome, 0)
+
+    def add(self, outcome: Outcome, seconds: float) -> None:
+        self._seconds[outcome] += seconds
+        self._timed[outcome] += 1
+
+    def add_recovery(self, seconds: float) -> None:
+        self._seconds[Outcome.FAIL] += seconds
+
+    def mean(self, outcome: Outcome) -> float | None:
+        timed = self._timed[outcome]
+        return self._seconds[outcome] / timed if timed else None
+
+    def weights(self, given: Weights) -> Weights:
+        """The measured costs, or the `given` ones while a measurement is missing."""
+        passes, fails = self.mean(Outcome.PASS), self.mean(Outcome.FAIL)
+        if passes is None or fails is None:
+            guess = Weights(1, _GUESSED_RATIO[passes is not None, fails is not None])
+            return guess if given == EQUAL else given
+        shorter, longer = sorted((passes + _CLOCK_TICK, fails + _CLOCK_TICK))
+        # Quarters are as fine as timings are, and small weights plan faster.
+        ratio = Fraction(round(4 * min(longer / shorter, _MAX_RATIO)), 4)
+        return Weights.of(Fraction(1), ratio if fails > passes else 1 / ratio)

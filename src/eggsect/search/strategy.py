@@ -1,0 +1,45 @@
+"""Which untried values to try next, as ranks: the planner, adapted to skips and open ends."""
+
+from itertools import pairwise
+
+from eggsect.puzzle.costs import EQUAL, Weights
+from eggsect.puzzle.counts import max_floors, min_drops
+from eggsect.puzzle.nodes import best_drop
+from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS
+
+# One skip is bad luck, and a few suggest a stretch. Past the upper end there is no clear
+# ground left to look for, and looking would make a long run of skips quadratic.
+STRETCH = range(2, 257)
+
+
+def usable(weights: Weights, untried: int) -> Weights:
+    """Beyond a weighted plan's limit, count trials until the window has shrunk."""
+    return weights if untried <= MAX_WEIGHTED_FLOORS else EQUAL
+
+
+def planned(eggs: int, untried: int, weights: Weights) -> list[int]:
+    return [best_drop(eggs, untried, usable(weights, untried))]
+
+
+def clear_of_skips(eggs: int, untried: int, weights: Weights, skip_ranks: list[int]) -> list[int]:
+    """Plan within the most promising gap that the skips leave. Needs an egg to spare.
+
+    A gap between two skips is probably more of the same stretch, and each further skip makes
+    that likelier. So the stretch's two ends are found first, in a logarithmic number of trials.
+    """
+    gaps = list(pairwise([0, *skip_ranks, untried]))
+
+    def promise(number: int) -> int:
+        low, high = gaps[number]
+        return (high - low) << (len(skip_ranks) if number in (0, len(gaps) - 1) else 0)
+
+    low, high = gaps[max(range(len(gaps)), key=promise)]
+    return [low + rank for rank in planned(eggs, high - low, weights)]
+
+
+def climbing(eggs: int | None, cleared: int, skips: int) -> list[int]:
+    """With no top floor, the j-th drop is from floor F(eggs, j). `cleared` floors are safe."""
+    drop = min_drops(eggs, cleared + 1)
+    if eggs != 1:
+        drop += max(0, skips - 1)
+    return [max_floors(eggs, drop) - cleared]

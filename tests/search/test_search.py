@@ -1,0 +1,182 @@
+import random
+from fractions import Fraction
+
+import numpy
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from eggsect import SKIP, EggsectError, Plan, Search, Steps, min_drops
+from support import bounds
+
+
+def drive(search, answer, seconds=lambda outcome: None):
+    """Run to the end, checking on the way that nothing settled is asked for."""
+    told = {}
+    while not search.done:
+        value = search.ask()
+        assert value == search.ask()
+        assert value not in told
+        known = search.result
+        assert known.last_pass is None or value > known.last_pass
+        assert known.first_fail is None or value < known.first_fail
+        told[value] = answer(value)
+        search.tell(value, told[value], seconds=seconds(told[value]))
+    result = search.result
+    assert result.last_pass is None or told[result.last_pass] is True
+    assert result.first_fail is None or told[result.first_fail] is False
+    assert result.trials == result.rounds == len(told)
+    assert result.failures == list(told.values()).count(False)
+    return told
+
+
+def up_to(safe, skips=()):
+    return lambda value: SKIP if value in skips else value <= safe
+
+
+@pytest.mark.parametrize("eggs", [1, 2, 3, None])
+@pytest.mark.parametrize("fail_cost", [1, 7, Fraction(1, 7)])
+def test_a_search_follows_the_plan(eggs, fail_cost):
+    for floors in (1, 2, 9, 36):
+        plan = Plan(eggs, floors, fail_cost=fail_cost)
+        for safe in range(floors + 1):
+            search = Search(range(1, floors + 1), eggs, fail_cost=fail_cost)
+            promise = search._engine.outlook()
+            assert list(drive(search, up_to(safe))) == list(plan.drops(safe))
+            ends = {0: ("all_fail", None, 1), floors: ("all_pass", floors, None)}
+            assert bounds(search.result) == ends.get(safe, ("found", safe, safe + 1))
+            assert search.result.trials <= promise.trials
+            assert search.result.failures <= promise.failures
+
+
+@settings(max_examples=400)
+@given(
+    st.integers(1, 40),
+    st.integers(0, 40),
+    st.sets(st.integers(1, 40)),
+    st.integers(1, 5),
+    st.booleans(),
+)
+def test_skips_narrow_as_far_as_the_other_values_allow(count, safe, skips, eggs, learn):
+    values = range(1, count + 1)
+    search = Search(values, eggs, learn_costs=learn)
+    rng = random.Random(safe)
+    drive(search, up_to(safe, skips), lambda _: rng.choice([0, rng.random(), 1e6]))
+    last = max((v for v in values if v <= safe and v not in skips), default=None)
+    first = min((v for v in values if v > safe and v not in skips), default=None)
+    hidden = tuple(range((last or 0) + 1, first or count + 1))
+    result = search.result
+    assert (result.last_pass, result.first_fail, result.skipped) == (last, first, hidden)
+    assert (result.status == "inconclusive") == bool(hidden)
+    assert result.failures <= eggs
+
+
+def test_skips_are_never_reported_as_failures():
+    search = Search(range(600), eggs=2)
+    drive(search, lambda _: SKIP)
+    assert bounds(search.result) == ("inconclusive", None, None)
+    assert (search.result.failures, len(search.result.skipped)) == (0, 600)
+
+
+@pytest.mark.parametrize("safe", [5, 2998, 7002, 9990])
+def test_a_stretch_of_skips_is_not_tried_in_turn(safe):
+    search = Search(range(1, 10_001))
+    assert len(drive(search, up_to(safe, range(3000, 7000)))) < 50
+    assert search.result.last_pass == safe
+
+
+@pytest.mark.parametrize("eggs", [1, 2, 3, None])
+def test_open_ended(eggs):
+    for safe in range(150):
+        search = Search(Steps(1), eggs)
+        drive(search, up_to(safe))
+        assert search.result.first_fail == safe + 1
+        assert search.result.trials <= 2 * min_drops(eggs, safe + 1) - 1
+        assert search.result.failures <= (eggs or 99)
+
+
+def test_the_trial_limit_reports_only_tried_values():
+    endless = Search(Steps(1))
+    drive(endless, lambda _: True)
+    assert bounds(endless.result) == ("inconclusive", 2**200 - 1, None)
+    short = Search(range(1, 101), eggs=2, max_trials=3)
+    drive(short, up_to(30))
+    assert bounds(short.result) == ("inconclusive", 27, 39)
+
+
+def test_ranges_of_any_length():
+    search = Search(range(-(10**120), 10**120, 3), fail_cost=2)
+    drive(search, up_to(10**30))
+    assert (
+        search.result.last_pass <= 10**30 < search.result.first_fail == search.result.last_pass + 3
+    )
+
+
+def test_telling_other_values():
+    search = Search(range(1, 101), eggs=2)
+    search.tell(50, True)
+    search.tell(70, numpy.False_)
+    search.tell(70, False)
+    before = search.result, search.ask()
+    assert before[0].failures == 1
+    for value, outcome in [
+        (40, False),
+        (50, False),
+        (80, True),
+        (70, SKIP),
+        (0, True),
+        ("60", True),
+    ]:
+        with pytest.raises(EggsectError):
+            search.tell(value, outcome)
+    for outcome in (None, 0, 1, "pass"):
+        with pytest.raises(TypeError):
+            search.tell(60, outcome)
+    with pytest.raises(EggsectError):
+        search.tell(60, True, seconds=float("nan"))
+    assert (search.result, search.ask()) == before
+
+    search.tell(60, False)
+    assert bounds(search.result) == ("inconclusive", 50, 60)
+    with pytest.raises(EggsectError, match="no egg"):
+        search.tell(55, False)
+    with pytest.raises(EggsectError, match="done"):
+        search.ask()
+
+
+def test_a_skipped_value_can_be_settled_later():
+    search = Search([1, 2, 3])
+    drive(search, up_to(2, {2}))
+    search.tell(2, True)
+    assert (*bounds(search.result), search.result.trials) == ("found", 2, 3, 3)
+
+
+def test_lists_keep_their_order_and_may_hold_anything():
+    for values in (["9", "10", "2"], [{"n": 9}, {"n": 10}, {"n": 2}], numpy.eye(3)):
+        search = Search(values, eggs=1)
+        for outcome in (True, True, False):
+            search.tell(search.ask(), outcome)
+        assert str(search.result.last_pass) == str(values[1])
+
+
+def test_bad_searches():
+    for values, cause in [([], "no values"), (range(0), "no values"), ([1, 2, 1], "twice")]:
+        with pytest.raises(EggsectError, match=cause):
+            Search(values)
+    for values in ({1, 2}, {1: 2}, iter([1])):
+        with pytest.raises(TypeError, match="sequence"):
+            Search(values)
+    with pytest.raises(EggsectError, match="1 egg"):
+        Search([1], eggs=0)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "most"), [({True: 1, False: 20}, 70), ({True: 20, False: 1}, 90)]
+)
+def test_learning_beats_bisection_either_way(seconds, most):
+    """In simulated time, where bisection averages over 103."""
+    total = 0
+    for safe in range(1001):
+        told = drive(Search(range(1, 1001), learn_costs=True), up_to(safe), seconds.get)
+        total += sum(seconds[outcome] for outcome in told.values())
+    assert total <= most * 1001
