@@ -16,6 +16,7 @@ lint: .venv/has-lint
 
 bench: .venv/has-eggsect
 	$(BIN)/python benchmarks/solver.py
+	$(BIN)/python benchmarks/search.py
 
 .venv/has-eggsect: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "eggsect needs Python 3.11 or later; try: make PYTHON=python3.11")'

@@ -2,12 +2,12 @@
 
 import subprocess
 import sys
-import sysconfig
 import time
 import tracemalloc
 from pathlib import Path
 
 import gmpy2
+from measure import EGGSECT, best_of, row, run
 
 from eggsect import Plan, max_floors, min_drops
 
@@ -48,15 +48,6 @@ def seconds_per_call(function, inputs):
     return (time.perf_counter() - started) / len(inputs)
 
 
-def best_of(repeats, function, *arguments):
-    def once():
-        started = time.perf_counter()
-        function(*arguments)
-        return time.perf_counter() - started
-
-    return min(once() for _ in range(repeats))
-
-
 def against_baseline(label, ours, baseline, inputs, target):
     """Rounds alternate, so that a noisy moment hits both sides. A slow baseline runs once."""
     started = time.perf_counter()
@@ -76,11 +67,6 @@ def against_baseline(label, ours, baseline, inputs, target):
         f"{target:,}x",
         theirs / mine >= target,
     )
-
-
-def row(*cells):
-    *texts, met = cells
-    print("{:<44}{:>14}{:>22}{:>20}".format(*texts), "" if met else " MISSED", flush=True)
 
 
 def small_and_medium():
@@ -123,12 +109,8 @@ def million_digits(eggs, tie):
 
 
 def start_up():
-    def run(*command):
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-
-    eggsect = Path(sysconfig.get_path("scripts"), "eggsect")
     bare = best_of(30, run, sys.executable, "-c", "")
-    ours = best_of(30, run, eggsect, "solve", "--eggs", "2", "--floors", "36")
+    ours = best_of(30, run, EGGSECT, "solve", "--eggs", "2", "--floors", "36")
     ratio = ours / bare
     row(
         "eggsect solve, whole process",

@@ -6,10 +6,11 @@ import sys
 from importlib import import_module
 
 from eggsect.cli.parser import parse
-from eggsect.errors import EggsectError
-from eggsect.views.text import printable
+from eggsect.errors import EggsectError, Interrupted, Stopped
+from eggsect.views.text import say
 
 BAD_INPUT = 2
+STOPPED = 3
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
@@ -27,6 +28,8 @@ def main(argv: list[str] | None = None) -> int:
         finally:
             if sys.stdout:
                 sys.stdout.flush()
+    except Stopped as stop:
+        return _complain(str(stop), INTERRUPTED if isinstance(stop, Interrupted) else STOPPED)
     except EggsectError as error:
         return _complain(str(error), BAD_INPUT)
     except KeyboardInterrupt:
@@ -40,8 +43,5 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _complain(message: str, code: int) -> int:
-    try:
-        print(f"eggsect: {printable(message)}", file=sys.stderr, flush=True)
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    say(f"eggsect: {message}")
     return code

@@ -1,5 +1,7 @@
 """Small pieces of text that every view needs. Quick to import."""
 
+import os
+import sys
 from typing import TYPE_CHECKING
 
 from eggsect.numerals import brief, digits
@@ -17,6 +19,14 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def say(line: str) -> None:
+    """A line on standard error. Nobody reading it is no reason to stop a search."""
+    try:
+        print(printable(line), file=sys.stderr, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def quoted(text: str) -> str:

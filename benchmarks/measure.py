@@ -1,0 +1,29 @@
+"""What the benchmarks share."""
+
+import subprocess
+import sysconfig
+import time
+from pathlib import Path
+
+EGGSECT = Path(sysconfig.get_path("scripts"), "eggsect")
+
+
+def best_of(repeats, function, *arguments, **keywords):
+    """The least seconds that a call took."""
+
+    def once():
+        started = time.perf_counter()
+        function(*arguments, **keywords)
+        return time.perf_counter() - started
+
+    return min(once() for _ in range(repeats))
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+def row(*cells):
+    """Four columns, and whether the target was met."""
+    *texts, met = cells
+    print("{:<48}{:>16}{:>22}{:>20}".format(*texts), "" if met else " MISSED", flush=True)

@@ -1,0 +1,113 @@
+"""What a search saves, and what eggsect itself adds. Run it on the disk that you care about."""
+
+import os
+import statistics
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+from measure import EGGSECT, best_of, row, run
+
+from eggsect import Search, find
+from eggsect.runner.session import Session
+from eggsect.runner.state import StateFolder
+from eggsect.search.outcomes import Outcome
+
+
+def simulated(label, passes, fails, target, **options):
+    totals = []
+    for safe in range(1001):
+        search, total = Search(range(1, 1001), **options), 0
+        while not search.done:
+            value = search.ask()
+            seconds = passes if value <= safe else fails
+            search.tell(value, value <= safe, seconds=seconds)
+            total += seconds
+        totals.append(total)
+    mean = round(statistics.mean(totals), 1)
+    row(
+        label,
+        "simulated",
+        f"{mean} (worst {max(totals)})",
+        str(target or ""),
+        mean <= (target or mean),
+    )
+
+
+def real_processes(folder):
+    def total(*flags):
+        seconds = 0
+        for safe in range(25, 1000, 50):
+            script = f"test {{}} -le {safe} && exec sleep 0.02; sleep 0.4; false"
+            command = (EGGSECT, "run", "--range", "1..1000", *flags, "--", "sh", "-c", script)
+            seconds += best_of(1, run, *command, cwd=folder)
+        return seconds
+
+    plain = total()
+    row("real processes, 20 boundaries: bisection", f"{plain:.1f} s", "", "", True)
+    for label, flags in [
+        ("costs given", ["--fail-cost", "20"]),
+        ("costs learned", ["--learn-costs"]),
+    ]:
+        seconds = total(*flags)
+        row(
+            f"  {label}",
+            f"{seconds:.1f} s",
+            f"{1 - seconds / plain:.0%} less",
+            "less",
+            seconds < plain,
+        )
+
+
+def overhead(folder):
+    trials = 500
+    flags = ("--range", f"1..{trials}", "--eggs", "1")
+    ours = best_of(
+        3, run, EGGSECT, "run", *flags, "--", "test", "{}", "-lt", str(trials), cwd=folder
+    )
+    bare = best_of(3, run, "sh", "-c", f"seq {trials} | xargs -n1 test 0 -lt")
+    each = (ours - bare) / trials * 1000
+    row(
+        "overhead a trial, synced",
+        f"{each:.1f} ms",
+        f"{ours / bare:.1f}x xargs",
+        "20 ms",
+        each < 20,
+    )
+
+
+def replay_seconds(folder, trials):
+    state = StateFolder(str(Path(folder, f"long-{trials}")))
+    run(EGGSECT, "start", "--range", f"1..{trials + 1}", "--eggs", "1", "--state", state.name)
+    session = Session.open(state)
+    with mock.patch.object(os, "fsync"):  # Only the replay is timed.
+        for n in range(1, trials + 1):
+            begun = session.write(
+                "begin", trial=n, round=n, job=1, value=str(n), mark=1, boot="", time=0
+            )
+            session.end(begun, Outcome.PASS, "exit 0", 1.0)
+    return best_of(3, lambda: Session.open(state).engine)
+
+
+def growth(label, seconds_for):
+    short, long = seconds_for(10_000), seconds_for(100_000)
+    row(label, f"{long:.2f} s", f"{long / short:.1f}x 10,000", "about 10x", long < 15 * short)
+
+
+if __name__ == "__main__":
+    row("1,000 values", "Time", "Measured", "Target", True)
+    simulated("failure 20x as slow: bisection", 1, 20, None)
+    simulated("  costs given", 1, 20, 64.2, fail_cost=20)
+    simulated("  costs learned", 1, 20, 70, learn_costs=True)
+    simulated("pass 20x as slow: bisection", 20, 1, None)
+    simulated("  costs given", 20, 1, 64.2, pass_cost=20)
+    simulated("  costs learned", 20, 1, None, learn_costs=True)
+    simulated("equally slow: bisection", 1, 1, None)
+    simulated("  costs learned", 1, 1, None, learn_costs=True)
+    with tempfile.TemporaryDirectory(dir=".") as scratch:
+        real_processes(scratch)
+        overhead(scratch)
+        growth(
+            "find, one egg, 100,000 values", lambda n: best_of(3, find, lambda _: True, range(n), 1)
+        )
+        growth("replay of 100,000 trials", lambda n: replay_seconds(scratch, n))

@@ -1,0 +1,43 @@
+"""Picking up after eggsect, or the machine, died in the middle of something."""
+
+import psutil
+
+from eggsect.errors import Stopped
+from eggsect.runner import processes
+from eggsect.runner.journal import Record
+from eggsect.runner.session import Session
+from eggsect.search.outcomes import Outcome
+
+
+def leftovers(session: Session) -> list[int]:
+    """The ids of live processes from a trial or a recovery that never ended."""
+    unended = [*session.undecided.values(), *session.unrecovered.values()]
+    marks = [record["mark"] for record in unended if "mark" in record]
+    return sorted(process.pid for mark in marks for process in processes.members(mark))
+
+
+def refuse_if_running(session: Session) -> None:
+    if pids := " ".join(map(str, leftovers(session))):
+        raise Stopped(
+            f"an earlier trial is still running (process {pids}); wait for it, "
+            f"or end it with 'kill {pids}'"
+        )
+
+
+def seconds_until_reboot(begun: Record) -> float | None:
+    """How long it took from `begun` until the machine came back, if it has restarted since."""
+    if begun["boot"] == processes.boot_id():
+        return None
+    return max(0.0, float(psutil.boot_time() - begun["time"]))
+
+
+def settle(session: Session, choice: str) -> list[Record]:
+    """Apply an --on-crash choice to the undecided trials. Returns the results that it recorded."""
+    ended = []
+    for begun in list(session.undecided.values()):
+        if choice == "retry":
+            session.write("cancel", trial=begun["trial"], detail="to be retried")
+        else:
+            seconds = seconds_until_reboot(begun) or None
+            ended.append(session.end(begun, Outcome(choice), "never ended", seconds))
+    return ended

@@ -1,0 +1,116 @@
+"""The journal file: JSON lines, each synced and checksummed. docs/journal.md has the format."""
+
+import json
+import os
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from eggsect.errors import InputError, Stopped
+
+FORMAT = 1
+_CRC_KEY = b', "crc": '
+
+Record = dict[str, Any]
+
+
+def _sealed(record: Record, previous: int) -> tuple[bytes, int]:
+    """A line and its checksum. Each sum starts from the last, so a missing line shows too."""
+    text = json.dumps(record).encode()
+    crc = zlib.crc32(text, previous)
+    return b"%s%s%d}\n" % (text[:-1], _CRC_KEY, crc), crc
+
+
+def sync_folder(folder: Path) -> None:
+    """A new file survives a power cut only once its folder is synced too."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def create(path: Path, settings: Record) -> None:
+    header = {"event": "search", "format": FORMAT, **settings}
+    path.unlink(missing_ok=True)
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        file.write(_sealed(header, 0)[0])
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def check_owner(path: Path, status: os.stat_result) -> None:
+    """A journal holds a command that `resume` runs, so nobody else may have written it."""
+    if status.st_uid != os.geteuid():
+        raise InputError(
+            f"{path} belongs to another user; run as that user, or use another --state"
+        )
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._crc = 0
+        self._length = 0
+        self._ends_in_newline = True
+
+    def read(self) -> Iterator[Record]:
+        """Every whole record. Reading never changes the file, and must come before `append`."""
+        check_owner(self.path, self.path.stat())
+        with self.path.open("rb") as file:
+            check_owner(self.path, os.fstat(file.fileno()))
+            for number, line in enumerate(file, 1):
+                if line.strip():
+                    try:
+                        record = json.loads(line)
+                    except (ValueError, RecursionError):
+                        # A power cut can also leave zeros where the start of a line should be.
+                        if not line.endswith(b"\n") or (
+                            line.startswith(b"\0") and not file.read(1)
+                        ):
+                            return
+                        raise self._damaged(number) from None
+                    self._verify(record, line, number)
+                    yield record
+                self._length += len(line)
+                self._ends_in_newline = line.endswith(b"\n")
+
+    def _verify(self, record: object, line: bytes, number: int) -> None:
+        if not isinstance(record, dict):
+            raise self._damaged(number)
+        version = record.get("format")
+        if isinstance(version, int) and version > FORMAT:
+            raise InputError(
+                f"{self.path} has format {version}, newer than this eggsect's {FORMAT}; "
+                f"upgrade eggsect"
+            )
+        crc = record.pop("crc", None)
+        text = line.removeprefix(BOM_UTF8).rpartition(_CRC_KEY)[0] + b"}"
+        if crc != zlib.crc32(text, self._crc):
+            raise self._damaged(number)
+        self._crc = crc
+
+    def _damaged(self, number: int) -> InputError:
+        return InputError(
+            f"{self.path} is damaged at line {number}; restore it from a copy, "
+            f"or begin again with --restart"
+        )
+
+    def append(self, record: Record) -> None:
+        """Return only once `record` is on the disk."""
+        line, crc = _sealed(record, self._crc)
+        data = line if self._ends_in_newline else b"\n" + line
+        try:
+            with self.path.open("r+b") as file:
+                # Anything past the last whole record is torn, and would swallow this one.
+                if file.seek(0, os.SEEK_END) > self._length:
+                    file.truncate(self._length)
+                file.seek(self._length)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise Stopped(f"can't write {self.path}: {error.strerror}; fix that first") from None
+        self._crc, self._length, self._ends_in_newline = crc, self._length + len(data), True

@@ -1,0 +1,122 @@
+import errno
+import json
+import os
+import resource
+import shutil
+
+import pytest
+
+from eggsect.cli import main
+from eggsect.runner import state
+from support import ROOT, bounds
+
+RUN = ("run --range 1..6 --eggs 2 --recover true -- sh -c", "echo {} >>tried; test {} -le 3")
+
+
+@pytest.fixture
+def journal(shell):
+    return shell.folder / ".eggsect/journal.jsonl"
+
+
+def test_a_journal_cut_at_every_byte(shell, journal, capsys, monkeypatch):
+    expected = shell.json(*RUN)
+    whole = journal.read_bytes()
+    monkeypatch.chdir(shell.folder)
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # Only to keep two thousand resumes quick.
+    for length in range(len(whole) + 1):
+        journal.write_bytes(whole[:length])
+        (shell.folder / "tried").write_text("")
+        code = main(["resume", "--json", "--on-crash", "retry"])
+        printed = capsys.readouterr()
+        if length < whole.index(b"\n"):
+            assert (code, "no search" in printed.err) == (2, True)
+            continue
+        assert (code, json.loads(printed.out)) == (0, expected)
+        kept = whole[: whole.rfind(b"\n", 0, length + 1) + 1]
+        assert journal.read_bytes().startswith(kept.rstrip())
+        assert len(shell.lines("tried")) == expected["trials"] - kept.count(b'"event": "end"')
+        assert all(map(json.loads, journal.read_bytes().splitlines()))
+
+
+def test_damage_is_refused_and_left_alone(shell, journal):
+    shell(*RUN)
+    whole = journal.read_bytes()
+    lines = whole.splitlines(keepends=True)
+    for damaged, cause in [
+        (whole.replace(b'"pass"', b'"fail"', 1), "damaged at line 3"),
+        (b"".join(lines[:2] + lines[3:]), "damaged at line 3"),
+        (b"".join([*lines[:2], b"\xff{\n", *lines[2:]]), "damaged at line 3"),
+        (whole + b"[]\n", "damaged"),
+        (whole.replace(b'"format": 1', b'"format": 99'), "upgrade"),
+    ]:
+        journal.write_bytes(damaged)
+        assert cause in shell.refused("resume")
+        assert cause in shell.refused(*RUN)
+        assert journal.read_bytes() == damaged
+    shell("start --range 1..9 --restart")
+    assert journal.with_name("journal-1.jsonl").read_bytes() == damaged
+
+
+def test_harmless_changes_are_not_damage(shell, journal):
+    expected = shell.json(*RUN)
+    whole = journal.read_bytes()
+    for changed in (whole.replace(b"\n", b"\r\n"), b"\xef\xbb\xbf" + whole, whole + b"\0\0\0}\n"):
+        journal.write_bytes(changed)
+        assert shell.json("status") == expected
+
+
+def test_another_users_journal_is_refused(shell, journal, monkeypatch, capsys):
+    shell(*RUN)
+    monkeypatch.chdir(shell.folder)
+    monkeypatch.setattr(os, "geteuid", lambda: journal.stat().st_uid + 1)
+    for words in ("resume", "status", "start --range 1..9 --restart"):
+        assert main(words.split()) == 2
+        assert "another user" in capsys.readouterr().err
+
+
+def test_each_trial_is_synced_before_it_starts_and_after_it_ends(shell, journal, monkeypatch):
+    synced, fsync = [], os.fsync
+
+    def watch(descriptor):
+        fsync(descriptor)
+        if os.path.exists(journal) and os.path.samestat(os.fstat(descriptor), journal.stat()):
+            last = json.loads(journal.read_text().splitlines()[-1])
+            synced.append((last["event"], len(shell.lines("tried"))))
+
+    monkeypatch.chdir(shell.folder)
+    monkeypatch.setattr(os, "fsync", watch)
+    main(["run", "--range", "1..2", "--eggs", "1", "--", "sh", "-c", "echo {} >>tried"])
+    assert synced == [("begin", 0), ("end", 1), ("begin", 1), ("end", 2)]
+
+
+@pytest.mark.parametrize("room", [10, 250, 400])
+def test_no_trial_runs_unrecorded_on_a_full_disk(shell, journal, room):
+    shell(*RUN)
+    size = journal.read_bytes().index(b"\n") + room
+    shutil.rmtree(journal.parent)
+    (shell.folder / "tried").unlink()
+    done = shell(
+        *RUN, code=3, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+    )
+    assert "can't write" in done.stderr
+    begun = [line for line in journal.read_text().split("\n")[:-1] if '"begin"' in line]
+    assert len(shell.lines("tried")) == len(begun)
+    assert bounds(shell.json("resume --on-crash retry")) == ("found", "3", "4")
+
+
+def test_a_failure_on_a_full_disk_is_not_trusted(shell, monkeypatch):
+    def full(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.chdir(shell.folder)
+    monkeypatch.setattr(state.tempfile, "TemporaryFile", full)
+    assert main(["run", "--range", "1..9", "--", "false"]) == 3
+    assert shell.json("status")["failures"] == 0
+
+
+def test_the_sample_of_format_1_still_opens(shell, journal):
+    journal.parent.mkdir()
+    shutil.copyfile(ROOT / "tests/data/journal-format-1.jsonl", journal)
+    before = shell.json("status")
+    assert (before["status"], before["next"], before["trials"]) == ("searching", "0.425", 3)
+    assert bounds(shell.json("resume --on-crash retry")) == ("found", "0.425", "0.450")
