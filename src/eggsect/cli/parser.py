@@ -64,6 +64,20 @@ def _plan(parser: _Parser) -> None:
     parser.count("--eggs", "eggs that may break (default: unlimited)")
     parser.count("--floors", "floors in the building", required=True)
     _costs(parser, "a drop that the egg survives", "a drop that breaks it")
+    parser.add_argument("--tree", action="store_true", help="also print the decision tree")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write the tree as .svg or .dot, or a page to play with as .html",
+    )
+
+
+def _explain(parser: _Parser) -> None:
+    parser.epilog = _NUMBERS
+    parser.count("--eggs", "eggs that may break", required=True)
+    parser.count("--floors", "floors in the building", required=True)
+    parser.add_argument("--method", metavar="NAME", help=f"{_METHODS} (default: compare them all)")
 
 
 def _state(parser: _Parser) -> None:
@@ -156,6 +170,7 @@ def _tell(parser: _Parser) -> None:
 _COMMANDS: dict[str, tuple[str, Callable[[_Parser], None], str]] = {
     "solve": ("solve.solve", _solve, "given two of eggs, floors and drops, find the third"),
     "plan": ("plan.plan", _plan, "show the best floors to drop from"),
+    "explain": ("explain.explain", _explain, "show how a method gets its answer, or compare them"),
     "run": ("run.run", _run, "find where a command starts to fail"),
     "resume": ("run.resume", _resume, "go on with a search that stopped, or print its result"),
     "start": ("manual.start", _start, "begin a search whose trials you run by hand"),

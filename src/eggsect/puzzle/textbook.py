@@ -37,7 +37,7 @@ def table(eggs: int, floors: int, note: Note = ignore) -> int:
         for n in range(1, floors + 1):
             outcomes = [(drops[k - 1][x - 1], drops[k][n - x]) for x in range(1, n + 1)]
             drops[k].append(1 + min(max(breaks, survives) for breaks, survives in outcomes))
-            note("cell", outcomes)
+            note("candidates", outcomes)
     note("table", drops)
     return drops[eggs][floors]
 

@@ -1,0 +1,264 @@
+"""Each method's working, in words and tables."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, TypeVar
+
+from rich.console import RenderableType
+
+from eggsect.numerals import brief, counted
+from eggsect.puzzle.methods import METHODS
+from eggsect.puzzle.working import Call, Working
+from eggsect.views import terminal
+
+T = TypeVar("T")
+Parts = Iterator[RenderableType]
+
+_MOST_ROWS = 40
+_D = "D(k, n) is the fewest drops for k eggs and n floors."
+_F = "F(k, m) is the most floors that k eggs and m drops settle."
+
+
+def explain(working: Working, eggs: int) -> Parts:
+    floors, method = working.floors, METHODS[working.method]
+    yield f"{counted(eggs, 'egg')}, {counted(floors, 'floor')}, by the {working.method} method."
+    if working.eggs < eggs:
+        yield f"No more than {working.eggs} eggs can matter here, so the rest are set aside."
+    yield from (
+        _SHOW[working.method](working) if floors else ["With no floors there is nothing to find."]
+    )
+    yield ""
+    yield (
+        f"Answer: {counted(working.drops, 'drop')}, in {counted(working.steps, 'step')}. "
+        f"Time {method.time}; space {method.space}."
+    )
+
+
+def side_by_side(eggs: int, floors: int, measured: list[dict[str, Any]]) -> Parts:
+    yield f"{counted(eggs, 'egg')}, {counted(floors, 'floor')}, by every method."
+    yield ""
+    rows = []
+    for row in measured:
+        if "not_run" in row:
+            figures = ["-", "-", row["not_run"]]
+        else:
+            figures = [brief(row["drops"]), f"{row['work']:,}", f"{row['seconds'] * 1000:,.3f} ms"]
+        rows.append([row["method"], *figures, row["time"], row["space"]])
+    yield terminal.table(["Method", "Drops", "Steps", "Measured", "Time", "Space"], rows, (0, 4, 5))
+    yield ""
+    yield "Time and space are for k eggs, n floors and m drops. --method NAME shows the working."
+
+
+def _ends(items: Sequence[T], most: int) -> list[T | None]:
+    """All of `items`, or their two ends with None between."""
+    if len(items) <= most:
+        return list(items)
+    return [*items[: most - most // 2 - 1], None, *items[-(most // 2) :]]
+
+
+def _rows(
+    headings: Sequence[str],
+    items: Sequence[T],
+    cells: Callable[[T], Sequence[int | str]],
+    left: Sequence[int] = (),
+) -> Parts:
+    shown = _ends(items, _MOST_ROWS)
+    yield terminal.table(
+        headings,
+        (
+            ["..."]
+            if item is None
+            else [c if isinstance(c, str) else brief(c) for c in cells(item)]
+            for item in shown
+        ),
+        left,
+    )
+    if None in shown:
+        yield f"(Shortened: {len(items) - len(shown) + 1:,} rows in the middle are left out.)"
+
+
+def _grid(corner: str, rows: list[list[int]]) -> Parts:
+    """Rows and columns numbered from 1, with as many columns as fit the window."""
+    count = len(rows[0])
+    width = 2 + max(len(brief(number)) for number in (count, rows[0][-1], rows[-1][-1]))
+    fit = (min(terminal.console().width, 160) - len(corner) - 1) // width
+    columns = _ends(range(count), max(3, fit))
+    yield from _rows(
+        [corner, *("..." if c is None else str(c + 1) for c in columns)],
+        range(len(rows)),
+        lambda r: [r + 1, *("..." if c is None else rows[r][c] for c in columns)],
+    )
+    if None in columns:
+        yield f"(Shortened: {count - len(columns) + 1:,} columns in the middle are left out.)"
+
+
+def _recursion(working: Working) -> Parts:
+    def line(call: Call) -> tuple[int, str]:
+        again = f"  <- repeat, visit {call.visit:,}" if call.visit > 1 else ""
+        return call.depth, f"D({call.eggs}, {brief(call.floors)}) = {brief(call.drops)}{again}"
+
+    yield f"{_D} For each floor x in turn, a call asks D(k-1, x-1) and D(k, n-x)."
+    yield ""
+    yield from terminal.outline(map(line, working.first_calls))
+    if hidden := working.steps - len(working.first_calls) - len(working.last_calls):
+        yield f"... (Shortened: {hidden:,} calls in the middle are left out.)"
+    yield from terminal.outline(map(line, working.last_calls))
+    yield ""
+    distinct = len(working.visits)
+    yield (
+        f"Calls: {working.steps:,}. Different subproblems: {distinct}. Repeats: "
+        f"{working.steps - distinct:,}."
+    )
+    if repeated := [item for item in sorted(working.visits.items(), reverse=True) if item[1] > 1]:
+        yield from _rows(
+            ["Subproblem", "Times solved"], repeated, lambda item: [f"D{item[0]}", item[1]], (0,)
+        )
+
+
+def _table(working: Working) -> Parts:
+    yield f"{_D} Each cell comes from cells above it and to its left."
+    yield ""
+    yield from _grid("eggs \\ floors", working.table or [])
+    yield ""
+    if not working.candidates:
+        yield "One egg has no choice but to go up floor by floor, so D(1, n) = n."
+        return
+    k, n = working.eggs, working.floors
+
+    def candidate(x: int) -> list[int | str]:
+        breaks, survives = working.candidates[x - 1]
+        drops = 1 + max(breaks, survives)
+        return [
+            x,
+            f"D({k - 1}, {x - 1}) = {breaks}",
+            f"D({k}, {n - x}) = {survives}",
+            f"1 + max({breaks}, {survives}) = {drops}"
+            + ("  <- best" if drops == working.drops else ""),
+        ]
+
+    yield f"The last cell, D({k}, {n}), tries every floor:"
+    yield from _rows(
+        ["Floor", "Breaks", "Survives", "Drops"], range(1, n + 1), candidate, (1, 2, 3)
+    )
+    best = [x for x, pair in enumerate(working.candidates, 1) if 1 + max(pair) == working.drops]
+    yield f"Best first floor: {_spans(best)}."
+
+
+def _spans(numbers: list[int]) -> str:
+    """
+    >>> _spans([0, 1, 2, 5])
+    '0 to 2, 5'
+    """
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    return ", ".join(brief(run[0]) + f" to {brief(run[-1])}" * (len(run) > 1) for run in runs)
+
+
+def _memo(working: Working) -> Parts:
+    yield f"{_D} A cell is worked out when it is first asked for, and remembered."
+    yield ""
+    floors: dict[int, list[int]] = {}
+    for k, n in sorted(working.cells):
+        floors.setdefault(k, []).append(n)
+    yield from _rows(
+        ["Eggs", "Cells", "Floors worked out"],
+        list(floors),
+        lambda k: [k, len(floors[k]), _spans(floors[k])],
+        (2,),
+    )
+    yield ""
+    cells = len(working.cells)
+    yield (
+        f"Look-ups: {working.steps:,}. Cells worked out: {cells:,}. Look-ups that saved "
+        f"work: {working.steps - cells:,}."
+    )
+
+
+def _moves(working: Working) -> Parts:
+    yield (
+        f"{_F} F(k, m) = 1 + F(k-1, m-1) + F(k, m-1): the drop's own floor, those below "
+        f"and those above."
+    )
+    if working.method == "moves-1d":
+        yield "Each row is the same array after one more drop, updated from right to left."
+    yield ""
+    rows = working.table or []
+    yield from _grid("drops \\ eggs", rows)
+    yield ""
+    yield (
+        f"Floors covered by drop {len(rows)}: {brief(rows[-1][-1])}, the first to reach "
+        f"{brief(working.floors)}."
+    )
+
+
+def _binomial(working: Working) -> Parts:
+    def step(event: tuple[Any, ...]) -> list[int | str]:
+        _, low, high, drops, terms, covered = event
+        parts = [f"C(m,{i})" if i else "..." for i in _ends(range(1, terms + 1), 3)]
+        verdict = "enough" if covered >= working.floors else "too few"
+        return [
+            f"{brief(low)} to {brief(high)}",
+            drops,
+            f"{' + '.join(parts)} = {brief(covered)}",
+            verdict,
+        ]
+
+    yield f"{_F} It is C(m,1) + ... + C(m,k), and a sum stops as soon as it is enough."
+    yield ""
+    yield from _rows(["m is within", "Try m", "Sum", "Floors"], working.events, step, (0, 2, 3))
+
+
+def _two_eggs(working: Working) -> Parts:
+    [(_, root, triangle)] = working.events
+    yield (
+        "With two eggs, m drops settle m + (m-1) + ... + 1 = m(m+1)/2 floors: a triangular number."
+    )
+    yield ""
+    drops = working.drops
+    # A range this long has no len(), so its ends are picked out here.
+    shown = (
+        [*range(1, drops + 1)]
+        if drops < _MOST_ROWS
+        else [1, 2, 3, 4, 0, drops - 2, drops - 1, drops]
+    )
+    yield from _rows(["Drops", "Floors"], shown, lambda m: [m, m * (m + 1) // 2] if m else ["..."])
+    if 0 in shown:
+        yield f"(Shortened: {brief(drops - 7)} rows in the middle are left out.)"
+    yield ""
+    verdict = "that is enough" if root == drops else "one more drop is needed"
+    yield (
+        f"No list is needed: (isqrt(8n + 1) - 1) // 2 = {brief(root)}, which settles "
+        f"{brief(triangle)}, so {verdict}."
+    )
+
+
+_FAST_STEPS = {
+    "plenty": "Bisection takes {0} drops, and with this many eggs it never runs out.",
+    "one egg": "One egg must go up floor by floor.",
+    "root": "Two eggs have a closed form: isqrt(8n) = {0}; add 1 and halve, rounding down.",
+    "cube": "Three eggs settle (m^3 + 5m)/6 floors. From the cube root of 6n, "
+    "the first m that is enough is {0}.",
+    "nearly plenty": "With this many eggs, "
+    "bisection's {0} drops or one more will do. {0} drops are {1}.",
+    "guess": "Estimate: about {0} drops. Floating point may guess, but integers decide.",
+    "sum": "Exact sum: {0} drops settle {1} floors.",
+    "bounds": "Integer bounds on the sum: {0} drops are {1}.",
+}
+
+
+def _fast(working: Working) -> Parts:
+    yield ""
+    for event, *facts in working.events:
+        words = [("enough" if f else "too few") if type(f) is bool else brief(f) for f in facts]
+        yield _FAST_STEPS[event].format(*words)
+
+
+_SHOW: dict[str, Callable[[Working], Parts]] = {
+    "recursion": _recursion,
+    "table": _table,
+    "memo": _memo,
+    "moves": _moves,
+    "moves-1d": _moves,
+    "binomial": _binomial,
+    "two-eggs": _two_eggs,
+    "fast": _fast,
+}
