@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench picture
 
 demo: .venv/has-eggsect
 	@$(BIN)/eggsect plan --eggs 2 --floors 36
@@ -17,6 +17,9 @@ lint: .venv/has-lint
 bench: .venv/has-eggsect
 	$(BIN)/python benchmarks/solver.py
 	$(BIN)/python benchmarks/search.py
+
+picture: .venv/has-eggsect
+	$(BIN)/eggsect plan --eggs 2 --floors 36 -o docs/plan.svg
 
 .venv/has-eggsect: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "eggsect needs Python 3.11 or later; try: make PYTHON=python3.11")'

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -11,6 +12,7 @@ from math import comb, inf
 from pathlib import Path
 
 import psutil
+import pytest
 
 ROOT = Path(__file__).parent.parent
 EGGSECT = [sys.executable, "-m", "eggsect"]
@@ -62,6 +64,14 @@ class Shell:
         assert done.stdout == ""
         [line] = done.stderr.splitlines()
         return line
+
+
+def program(*names):
+    """The first of these on the PATH. Without one the test is skipped, except under .ci/run."""
+    for path in filter(None, map(shutil.which, names)):
+        return path
+    give_up = pytest.fail if os.environ.get("EGGSECT_TESTS_NEED_PROGRAMS") else pytest.skip
+    give_up(f"this test needs {names[0]} on the PATH")
 
 
 def wait_for(condition):

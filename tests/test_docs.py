@@ -29,7 +29,6 @@ def test_python_examples(page):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 def test_command_examples(page, shell):
-    (shell.folder / "examples").symlink_to(ROOT / "examples")
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
         printed = subprocess.run(
@@ -43,6 +42,12 @@ def test_command_examples(page, shell):
             text=True,
         ).stdout
         assert CHECKER.check_output(shown, printed, FLAGS), f"$ {command}\n{printed}"
+
+
+def test_the_picture_is_current(shell):
+    shell("plan --eggs 2 --floors 36 -o plan.svg")
+    drawn = (shell.folder / "plan.svg").read_text()
+    assert (ROOT / "docs/plan.svg").read_text() == drawn, "run: make picture"
 
 
 def test_links_lead_somewhere():

@@ -101,6 +101,24 @@ class Plan:
             raise InputError(f"safe_floor must be from 0 to {brief(self.floors)}")
         return opening(self).drops(safe)
 
+    def __repr__(self) -> str:
+        names = ["eggs", "floors", "worst_case", "average", "first_drop"]
+        if not self.pass_cost == self.fail_cost == 1:
+            names[2:2] = ["pass_cost", "fail_cost"]
+
+        def show(number: int | Fraction | None) -> str:
+            if number is None:
+                return "None"
+            return "/".join(map(brief, number.as_integer_ratio())).removesuffix("/1")
+
+        return f"<Plan {' '.join(f'{name}={show(getattr(self, name))}' for name in names)}>"
+
+    def _repr_svg_(self) -> str:
+        # Notebooks look for this method on the object, so this one import points up to the views.
+        from eggsect.views.svg import tree_svg
+
+        return tree_svg(self)
+
 
 def opening(plan: Plan) -> Stage:
     """The stage before the first drop. One egg for each floor is as good as unlimited."""
