@@ -17,6 +17,7 @@ lint: .venv/has-lint
 bench: .venv/has-eggsect
 	$(BIN)/python benchmarks/solver.py
 	$(BIN)/python benchmarks/search.py
+	$(BIN)/python benchmarks/history.py
 
 picture: .venv/has-eggsect
 	$(BIN)/eggsect plan --eggs 2 --floors 36 -o docs/plan.svg

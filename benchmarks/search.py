@@ -83,7 +83,7 @@ def replay_seconds(folder, trials):
     with mock.patch.object(os, "fsync"):  # Only the replay is timed.
         for n in range(1, trials + 1):
             begun = session.write(
-                "begin", trial=n, round=n, job=1, value=str(n), mark=1, boot="", time=0
+                "begin", trial=n, round=n, job=0, value=str(n), mark=1, boot="", time=0
             )
             session.end(begun, Outcome.PASS, "exit 0", 1.0)
     return best_of(3, lambda: Session.open(state).engine)
@@ -104,6 +104,11 @@ if __name__ == "__main__":
     simulated("  costs learned", 20, 1, None, learn_costs=True)
     simulated("equally slow: bisection", 1, 1, None)
     simulated("  costs learned", 1, 1, None, learn_costs=True)
+    one, seven = (
+        max(find(lambda v, s=s: v <= s, range(1, 512), jobs=jobs).rounds for s in range(512))
+        for jobs in (1, 7)
+    )
+    row("511 values, most rounds with 7 jobs", "", f"{seven}, against {one}", "3", seven == 3)
     with tempfile.TemporaryDirectory(dir=".") as scratch:
         real_processes(scratch)
         overhead(scratch)

@@ -1,6 +1,16 @@
-import pytest
+import multiprocessing
+import os
+import pickle
+import threading
+import time
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-from eggsect import find
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eggsect import SKIP, Steps, find
+from eggsect.puzzle.rounds import fewest_rounds
 from support import bounds
 
 
@@ -41,3 +51,54 @@ def test_repeat_catches_a_flaky_failure_and_stops_at_it():
     result = find(flaky, range(1, 10), eggs=1, repeat=3)
     assert calls == [1, 1, 1, 2, 2, 2, 3, 3]
     assert (result.last_pass, result.trials) == (2, 3)
+
+
+@pytest.mark.parametrize("jobs", [2, 3, 7])
+@pytest.mark.parametrize("eggs", [1, 2, 3, 5, None])
+def test_jobs_take_the_fewest_rounds_within_the_eggs(eggs, jobs):
+    for count in (1, 5, 23, 64):
+        results = [
+            find(lambda v, s=safe: v < s, range(count), eggs, jobs=jobs)
+            for safe in range(count + 1)
+        ]
+        assert [result.first_fail for result in results] == [*range(count), None]
+        assert max(result.rounds for result in results) == fewest_rounds(eggs or count, count, jobs)
+        assert max(result.failures for result in results) <= (eggs or count)
+
+
+@given(
+    st.integers(0, 60),
+    st.sets(st.integers(0, 70)),
+    st.integers(1, 6),
+    st.integers(2, 5),
+    st.booleans(),
+)
+def test_jobs_with_skips_costs_and_open_ends(safe, skips, eggs, jobs, open_ended):
+    values = Steps(0, None if open_ended else 80)
+    result = find(lambda v: SKIP if v in skips else v <= safe, values, eggs, jobs=jobs, fail_cost=9)
+    assert result.first_fail == min(set(range(safe + 1, 99)) - skips)
+    assert result.last_pass == max(set(range(safe + 1)) - skips, default=None)
+    assert result.failures <= eggs
+
+
+def test_a_round_runs_side_by_side():
+    everyone = threading.Barrier(7, timeout=60)
+    result = find(lambda v: everyone.wait() >= 0 and v <= 300, range(1, 512), jobs=7)
+    assert (result.last_pass, result.rounds, result.trials) == (300, 3, 21)
+    assert find(lambda _: True, range(999), jobs=7, max_trials=10).trials == 10
+
+
+def test_a_contradiction_within_a_round_names_the_values():
+    result = find(lambda v: v <= 32 or v == 40, range(1, 64), jobs=3)
+    assert (*bounds(result), result.conflict) == ("inconclusive", 32, 48, (36, 40))
+
+
+def test_a_process_pool():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        options = {"jobs": 2, "executor": pool, "fails_on": Exception}
+        # A negative length raises ValueError.
+        assert bounds(find(time.sleep, range(0, -9, -1), 3, **options)) == ("found", 0, -1)
+        with pytest.raises((AttributeError, pickle.PicklingError), match="local object"):
+            find(lambda _: True, range(9), **options)
+        with pytest.raises(BrokenExecutor):
+            find(os._exit, range(9), **options)

@@ -1,10 +1,11 @@
 """`eggsect start`, `pass`, `fail`, `skip`, `undo` and `status`: a person runs the trials."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from eggsect.cli import searches
 from eggsect.errors import InputError
-from eggsect.runner import crashes
+from eggsect.runner import crashes, git
 from eggsect.runner.session import Session
 from eggsect.runner.state import StateFolder
 from eggsect.search.outcomes import Outcome
@@ -18,7 +19,7 @@ def start(args: Namespace) -> int:
         session = searches.begin(folder, settings, restart=args.restart)
         say(promise(session.engine))
         say(f"After each trial, type {folder.command('pass')}, or the same with fail or skip.")
-        return searches.print_state(session, json=args.json)
+        return searches.conclude(session, json=args.json)
 
 
 def tell(args: Namespace) -> int:
@@ -32,17 +33,17 @@ def tell(args: Namespace) -> int:
         if undecided and value not in undecided:
             raise _settle_first(session)
         try:
-            news = value in undecided or engine.is_news(index, outcome)
+            news = engine.is_news(index, outcome)
         except InputError as error:
             raise InputError(
                 f"{error}; {folder.command('undo')} takes back the last result"
             ) from None
         if news:
             number = engine.rounds + (index not in engine.outcomes)
-            trial = {"trial": session.last_trial + 1, "round": number, "job": 1, "value": value}
+            trial = {"trial": session.last_trial + 1, "round": number, "job": 0, "value": value}
             session.end(undecided.get(value, trial), outcome, "by hand", by_hand=True)
         say(f"{'Recorded' if news else 'Already recorded'}: {outcome.value} at {value}.")
-        return searches.print_state(session, json=args.json)
+        return searches.conclude(session, json=args.json)
 
 
 def _told_index(session: Session, text: str | None) -> int:
@@ -54,6 +55,10 @@ def _told_index(session: Session, text: str | None) -> int:
             )
     elif "range" in session.settings.values:
         text = searches.decimal_text("VALUE", text)
+    elif pinned := session.settings.values.get("git"):
+        # In the worktree, HEAD means the commit under test.
+        in_worktree = Path.cwd().is_relative_to(session.folder.worktrees.resolve())
+        text = git.resolve("." if in_worktree else pinned["top"], text.strip())
     return session.index(text.strip())
 
 
@@ -75,7 +80,7 @@ def undo(args: Namespace) -> int:
         last = next(reversed(session.ended.values()))
         session.write("undo", trial=last["trial"])
         say(f"Took back the {last['outcome']} at {last['value']}.")
-        return searches.print_state(session, json=args.json)
+        return searches.conclude(session, json=args.json)
 
 
 def status(args: Namespace) -> int:

@@ -84,7 +84,6 @@ def _state(parser: _Parser) -> None:
     parser.add_argument(
         "--state",
         metavar="DIR",
-        default=".eggsect",
         help="where the search is kept (default: .eggsect)",
     )
 
@@ -98,6 +97,12 @@ def _start(parser: _Parser) -> None:
     )
     values.add_argument(
         "--values", metavar="FILE", help="one value a line, safest first; - is standard input"
+    )
+    values.add_argument(
+        "--git", metavar="GOOD..BAD", help="commits, tried in a worktree of their own"
+    )
+    parser.add_argument(
+        "--first-parent", action="store_true", help="with --git: blame a merge, not a commit in it"
     )
     parser.add_argument(
         "--step",
@@ -128,7 +133,10 @@ def _running(parser: _Parser) -> None:
 
 
 def _run(parser: _Parser) -> None:
-    parser.usage = "%(prog)s (--range FIRST..LAST | --values FILE) [OPTIONS] -- COMMAND [ARG ...]"
+    parser.usage = (
+        "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) "
+        "[OPTIONS] -- COMMAND [ARG ...]"
+    )
     parser.epilog = (
         "COMMAND runs without a shell. Each {} in it becomes the value, which is also in "
         "EGGSECT_VALUE. Exit 0 is a pass, and 125 a skip. Exit 1 to 124 or 129 to 192, a signal "
@@ -141,6 +149,13 @@ def _run(parser: _Parser) -> None:
     parser.cost("--timeout", "a run that takes longer is ended, and fails: 90s, 10m, 1h30m", "T")
     parser.count(
         "--repeat", "passes in a row that a value needs (default: 1)", 1, _MOST_SAVED, default=1
+    )
+    parser.count(
+        "--jobs",
+        "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
+        1,
+        1024,
+        default=1,
     )
     parser.count(
         "--fail-code",

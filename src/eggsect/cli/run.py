@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from eggsect.cli import searches
+from eggsect.cli.narrator import Narrator, trial_line
 from eggsect.errors import InputError, Stopped
 from eggsect.runner import crashes
 from eggsect.runner.conductor import conduct
-from eggsect.runner.journal import Record
 from eggsect.runner.session import Session
-from eggsect.runner.state import StateFolder, log_tail
+from eggsect.runner.state import StateFolder
 from eggsect.views import search as words
 from eggsect.views.progress import Progress
 from eggsect.views.text import say
@@ -30,6 +30,7 @@ def run(args: Namespace) -> int:
         learn_costs=args.learn_costs,
         max_trials=args.max_trials,
         repeat=args.repeat,
+        jobs=args.jobs,
         timeout=args.timeout and float(args.timeout),
         setup=args.setup,
         recover=args.recover,
@@ -41,7 +42,7 @@ def run(args: Namespace) -> int:
         session = searches.begin(folder, settings, restart=args.restart)
         with _resumable(session, args):
             _finish(session)
-        return searches.print_state(session, json=args.json)
+        return searches.conclude(session, json=args.json)
 
 
 def resume(args: Namespace) -> int:
@@ -61,9 +62,9 @@ def resume(args: Namespace) -> int:
                     choice = args.on_crash or settings.on_crash or _ask(session)
                     say(f"{_never_ended(session)}; going on with --on-crash {choice}.")
                     for ended in crashes.settle(session, choice):
-                        say(_trial_line(ended))
+                        say(trial_line(session, ended))
                 _finish(session)
-        return searches.print_state(session, json=args.json)
+        return searches.conclude(session, json=args.json)
 
 
 def _amend(session: Session, **given: object) -> None:
@@ -84,8 +85,8 @@ def _resumable(session: Session, args: Namespace) -> Iterator[None]:
 
 
 def _never_ended(session: Session) -> str:
-    values = ", ".join(begun["value"] for begun in session.undecided.values())
-    return f"The trial of {values} began and never ended"
+    trials = "trial" if len(session.undecided) == 1 else "trials"
+    return f"The {trials} of {searches.undecided_values(session)} began and never ended"
 
 
 def _ask(session: Session) -> str:
@@ -104,38 +105,19 @@ def _ask(session: Session) -> str:
 
 
 def _finish(session: Session) -> None:
+    settings = session.settings
     if not session.engine.done:
         say(words.promise(session.engine))
-        say(f"Logs are in {Path(session.folder.name, 'logs', session.settings.id)}")
+        if settings.jobs > 1 and (settings.learn_costs or settings.pass_cost != settings.fail_cost):
+            say("With several jobs the search takes the fewest rounds, and ignores costs.")
+        say(f"Logs are in {Path(session.folder.name, 'logs', settings.id)}")
     with Progress() as progress:
-        conduct(session, _Narrator(session, progress))
-    settings, outcomes = session.settings, set(session.engine.outcomes.values())
-    mentioned = any("{}" in word or "EGGSECT_VALUE" in word for word in settings.command or ())
-    if len(outcomes) == 1 and not mentioned and "EGGSECT_VALUE" not in (settings.setup or ""):
+        conduct(session, Narrator(session, progress))
+    command = settings.command or ()
+    mentioned = any("{}" in word or "EGGSECT_VALUE" in word for word in command)
+    handed_over = "git" in settings.values or "EGGSECT_VALUE" in (settings.setup or "")
+    if len(set(session.engine.outcomes.values())) == 1 and not (mentioned or handed_over):
         say(
             "Warning: every trial came out alike, and the command never mentions the value; "
             "put {} in its arguments, or have it read EGGSECT_VALUE."
         )
-
-
-def _trial_line(ended: Record) -> str:
-    took = "" if ended["seconds"] is None else f", {words.duration(ended['seconds'])}"
-    return f"#{ended['trial']} {ended['outcome']} at {ended['value']} ({ended['detail']}{took})"
-
-
-class _Narrator:
-    def __init__(self, session: Session, progress: Progress) -> None:
-        self._session, self._progress = session, progress
-
-    def doing(self, activity: str) -> None:
-        self._progress.doing(activity, words.remaining(self._session.engine))
-
-    def ended(self, record: Record) -> None:
-        line = f"{_trial_line(record)}; {words.remaining(self._session.engine)}"
-        self._progress.say(line, record["outcome"])
-
-    def show_log(self, path: Path) -> None:
-        if lines := log_tail(path):
-            self._progress.say(f"The end of {path}:")
-            for line in lines:
-                self._progress.say(f"  {line.expandtabs()}")

@@ -9,7 +9,7 @@ from typing import Any
 
 from eggsect.cli.numbers import read_number
 from eggsect.errors import InputError
-from eggsect.runner import crashes, sources
+from eggsect.runner import crashes, git, sources
 from eggsect.runner.session import Session
 from eggsect.runner.settings import Settings
 from eggsect.runner.state import StateFolder
@@ -52,8 +52,12 @@ def new_settings(args: Namespace, **for_run: Any) -> Settings:
     """Checks all of the input, before anything is written."""
     if args.step is not None and args.range is None:
         raise InputError("--step goes with --range; leave it out")
+    if args.first_parent and args.git is None:
+        raise InputError("--first-parent goes with --git; leave it out")
     values: dict[str, Any]
-    if args.range is not None:
+    if args.git is not None:
+        values = {"git": git.pin_range(args.git, first_parent=args.first_parent)}
+    elif args.range is not None:
         values = {"range": _range(args.range, args.step)}
         sources.load(values)
     else:
@@ -72,19 +76,19 @@ def new_settings(args: Namespace, **for_run: Any) -> Settings:
 def begin(folder: StateFolder, settings: Settings, *, restart: bool) -> Session:
     try:
         earlier = Session.open(folder)
-        unfinished = earlier and not earlier.finished
     except InputError:
         if not restart:
             raise
-        earlier = unfinished = None
-    if earlier and unfinished and not restart:
-        raise InputError(
-            f"{folder.name} holds an unfinished search; go on with "
-            f"{folder.command('resume' if earlier.settings.command else 'status')}, "
-            f"or set it aside with --restart"
-        )
+        earlier = None
     if earlier:
+        if not restart and not earlier.finished:
+            go_on = folder.command("resume" if earlier.settings.command else "status")
+            raise InputError(
+                f"{folder.name} holds an unfinished search; go on with {go_on}, "
+                "or set it aside with --restart"
+            )
         crashes.refuse_if_running(earlier)
+        earlier.workspace.remove()
     folder.begin(settings)
     return reopen(folder)
 
@@ -95,38 +99,60 @@ def reopen(folder: StateFolder) -> Session:
     raise folder.no_search()
 
 
+def _worktree(session: Session) -> str | None:
+    """Where the next commit is checked out for someone to test by hand."""
+    settings = session.settings
+    by_hand = "git" in settings.values and not settings.command and not session.finished
+    return str(session.workspace.cwd(0)) if by_hand else None
+
+
+def conclude(session: Session, *, json: bool) -> int:
+    """After a change: bring the worktree into line, and print the state."""
+    if session.finished and not session.unrecovered:
+        session.workspace.remove()
+    elif _worktree(session) and (value := session.next_value()):
+        session.workspace.prepare(0, value)
+    return print_state(session, json=json)
+
+
 def print_json(session: Session) -> None:
     result = session.engine.result()
-    state = vars(result) | {
-        "status": result.status if session.finished else "searching",
-        "skipped": list(result.skipped),
-        "next": session.next_value(),
-    }
-    print(as_json(state))
+    status = result.status if session.finished else "searching"
+    more = {"status": status, "next": session.next_value(), "worktree": _worktree(session)}
+    print(as_json(vars(result) | more))
 
 
 def print_state(session: Session, *, json: bool) -> int:
     """Print the result, or what to try next. Returns the exit code."""
-    engine = session.engine
     if json:
         print_json(session)
     else:
-        lines = words.report(engine)
-        if not session.finished:
-            lines += [
-                words.remaining(engine).replace("left: ", "Left:       ", 1),
-                *_what_next(session),
-            ]
-        print("\n".join(map(printable, lines)))
-    return NO_BOUNDARY if session.finished and engine.status != "found" else 0
+        lines = words.report(session.engine, _culprit(session))
+        print("\n".join(map(printable, lines if session.finished else lines + _what_next(session))))
+    return NO_BOUNDARY if session.finished and session.engine.status != "found" else 0
+
+
+def _culprit(session: Session) -> list[str]:
+    pinned, result = session.settings.values.get("git"), session.engine.result()
+    if pinned and result.status in ("found", "all_fail") and result.first_fail != pinned["good"]:
+        return git.describe(pinned["top"], str(result.first_fail))
+    return []
+
+
+def undecided_values(session: Session) -> str:
+    values = (begun["value"] for begun in session.undecided.values())
+    return ", ".join(words.short(session.engine, value) for value in values)
 
 
 def _what_next(session: Session) -> list[str]:
+    fields = {"Left": words.remaining(session.engine)}
     if not session.undecided:
-        return [f"Try next:   {session.next_value()}"]
-    values = ", ".join(begun["value"] for begun in session.undecided.values())
-    if crashes.leftovers(session):
-        return [f"Running:    {values}"]
-    return [
-        f"Undecided:  {values} began and never ended; go on with {session.folder.command('resume')}"
-    ]
+        fields |= {"Try next": str(session.next_value()), "Worktree": _worktree(session) or ""}
+    elif crashes.leftovers(session):
+        fields["Running"] = undecided_values(session)
+    else:
+        resume = session.folder.command("resume")
+        fields["Undecided"] = (
+            f"{undecided_values(session)} began and never ended; go on with {resume}"
+        )
+    return [words.field(name, text) for name, text in fields.items() if text]

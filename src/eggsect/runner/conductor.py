@@ -17,7 +17,8 @@ from eggsect.search.outcomes import Outcome
 
 
 class Listener(Protocol):
-    def doing(self, activity: str) -> None: ...
+    def trying(self, values: list[str]) -> None: ...
+    def recovering(self, value: str) -> None: ...
     def ended(self, record: Record) -> None: ...
     def show_log(self, path: Path) -> None: ...
 
@@ -71,6 +72,7 @@ class _Conductor:
     async def run(self) -> None:
         session = self._session
         while True:
+            # Recoveries wait for their round to end, so that a restart can't fail another trial.
             for failure in list(session.unrecovered.values()):
                 await self._recover(failure)
             if not (indexes := session.engine.next_round()):
@@ -79,18 +81,27 @@ class _Conductor:
 
     async def _round(self, values: list[str]) -> None:
         session = self._session
+        for job, value in enumerate(values):
+            session.workspace.prepare(job, value)
         await self._obey_signal()
-        [value] = values
-        begun = session.write(
-            "begin",
-            trial=session.last_trial + 1,
-            round=session.engine.rounds + 1,
-            job=1,
-            value=value,
-            **_stamp(),
-        )
-        self._listener.doing(f"trying {value}")
-        await self._trial(Trial(session, begun, self._stop))
+        number = session.engine.rounds + 1
+        begun = [
+            session.write(
+                "begin",
+                trial=session.last_trial + 1,
+                round=number,
+                job=job,
+                value=value,
+                **_stamp(),
+            )
+            for job, value in enumerate(values)
+        ]
+        self._listener.trying(values)
+        trials = (self._trial(Trial(session, record, self._stop)) for record in begun)
+        # One trial's trouble must not lose the others' results.
+        errors = [error for error in await asyncio.gather(*trials, return_exceptions=True) if error]
+        if errors:
+            raise next((error for error in errors if isinstance(error, Interrupted)), errors[0])
 
     async def _trial(self, trial: Trial) -> None:
         session, begun = self._session, trial.record
@@ -102,7 +113,7 @@ class _Conductor:
             # Someone pressed Ctrl-C, so the trial is innocent. Any other signal may be its doing.
             if self._stop.result() == signal.SIGINT:
                 session.write("cancel", trial=begun["trial"], detail=detail)
-                raise Interrupted(f"interrupted; {name} was ended, and no egg was spent")
+                raise Interrupted("interrupted; what was running was ended, and spent no egg")
             raise Stopped(
                 f"{signal.Signals(self._stop.result()).name} ended {name}, which stays undecided"
             )
@@ -132,9 +143,10 @@ class _Conductor:
             # The recovery may have been the reboot, and running it again would loop for ever.
             session.write("recovered", trial=number, ok=True, seconds=seconds)
             return
+        session.workspace.prepare(failure["job"], failure["value"])
         await self._obey_signal()
         mark = session.write("recover", trial=number, **_stamp())["mark"]
-        self._listener.doing(f"recovering after {failure['value']}")
+        self._listener.recovering(failure["value"])
         trial, started = Trial(session, failure, self._stop), time.monotonic()
         try:
             code = await trial.hook(session.settings.recover or "", mark)

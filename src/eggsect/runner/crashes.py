@@ -32,11 +32,19 @@ def seconds_until_reboot(begun: Record) -> float | None:
 
 
 def settle(session: Session, choice: str) -> list[Record]:
-    """Apply an --on-crash choice to the undecided trials. Returns the results that it recorded."""
+    """Apply an --on-crash choice to the undecided trials. Returns the results that it recorded.
+
+    If one of several trials brought the machine down, only the riskiest is sure to fail. Blaming
+    the others could give a wrong answer, so they stay untried, and keep their eggs.
+    """
+    trials = sorted(session.undecided.values(), key=lambda begun: session.index(begun["value"]))
     ended = []
-    for begun in list(session.undecided.values()):
-        if choice == "retry":
-            session.write("cancel", trial=begun["trial"], detail="to be retried")
+    for begun in trials:
+        window, index = session.engine.window, session.index(begun["value"])
+        if choice == "retry" or window.contradiction(index, Outcome.FAIL) is not None:
+            session.write("cancel", trial=begun["trial"], detail="never ended")
+        elif choice == "fail" and begun is not trials[-1] and index in window:
+            session.write("cancel", trial=begun["trial"], detail="never ended", holds_egg=True)
         else:
             seconds = seconds_until_reboot(begun) or None
             ended.append(session.end(begun, Outcome(choice), "never ended", seconds))

@@ -10,6 +10,7 @@ from eggsect.runner import sources
 from eggsect.runner.journal import Journal, Record
 from eggsect.runner.settings import Settings
 from eggsect.runner.state import StateFolder
+from eggsect.runner.workspace import Workspace, Worktrees
 from eggsect.search.engine import Engine, Observation
 from eggsect.search.outcomes import Outcome
 from eggsect.search.values import Values
@@ -26,6 +27,7 @@ class Session:
         self.undecided: dict[int, Record] = {}  # The `begin` of each trial that has no end.
         self.ended: dict[int, Record] = {}
         self.unrecovered: dict[int, Record] = {}  # Failures whose recovery has yet to succeed.
+        self._held: list[str] = []
         self._recovery_seconds: dict[int, float] = {}
         self._engine: Engine[str] | None = None
 
@@ -48,6 +50,12 @@ class Session:
     def values(self) -> Values[str]:
         return sources.load(self.settings.values)
 
+    @cached_property
+    def workspace(self) -> Workspace:
+        if "git" in self.settings.values:
+            return Worktrees(self.settings, self.folder.worktrees)
+        return Workspace(self.settings)
+
     @property
     def engine(self) -> Engine[str]:
         if self._engine is None:
@@ -59,9 +67,12 @@ class Session:
                 fail_cost=Fraction(settings.fail_cost),
                 learn_costs=settings.learn_costs,
                 max_trials=settings.max_trials,
+                jobs=settings.jobs,
             )
             for record in self.ended.values():
                 self._engine.record(self._observation(record))
+            for value in self._held:
+                self._engine.hold(self.index(value))
             self._engine.add_recovery(sum(self._recovery_seconds.values()))
         return self._engine
 
@@ -117,7 +128,10 @@ class Session:
             case "ready":
                 self.undecided[trial] = self.undecided[trial] | {"mark": record["mark"]}
             case "cancel":
-                del self.undecided[trial]
+                begun = self.undecided.pop(trial)
+                if record.get("holds_egg"):
+                    self._held.append(begun["value"])
+                    self._engine = None
             case "end":
                 self.undecided.pop(trial, None)
                 self.ended[trial] = record

@@ -18,6 +18,7 @@ class Settings:
     learn_costs: bool = False
     max_trials: int | None = None
     repeat: int = 1
+    jobs: int = 1
     timeout: float | None = None
     setup: str | None = None
     recover: str | None = None

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from eggsect.errors import InputError
+from eggsect.runner import git
 from eggsect.search.steps import Steps
 from eggsect.search.values import Values, values_of
 
@@ -24,6 +25,8 @@ _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
 
 
 def load(saved: dict[str, Any]) -> Values[str]:
+    if "git" in saved:
+        return git.commits(**saved["git"])
     if "list" in saved:
         return values_of(saved["list"])
     first, last, step = saved["range"]

@@ -17,20 +17,30 @@ from eggsect.runner import journal
 from eggsect.runner.settings import Settings
 
 # By name and not as *, in case the folder also holds a user's files.
-_IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n"
+_IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n/worktrees/\n"
+
+
+def _default_folder() -> str:
+    """.eggsect, unless someone is testing by hand inside a search's own worktree."""
+    for folder in Path.cwd().parents:
+        if folder.name == "worktrees" and (folder.parent / "journal.jsonl").exists():
+            return ".eggsect" if Path(".eggsect").exists() else str(folder.parent)
+    return ".eggsect"
 
 
 class StateFolder:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str | None) -> None:
         if os.name != "posix":
             raise InputError("saved searches need Linux; elsewhere, use eggsect.find from Python")
-        self.name = name
-        self.path = Path(name).absolute()
+        self._named = name is not None
+        self.name = _default_folder() if name is None else name
+        self.path = Path(self.name).absolute()
+        self.worktrees = self.path / "worktrees"
         self.journal = self.path / "journal.jsonl"
 
     def command(self, words: str) -> str:
         """An eggsect command for this search, for a message to quote."""
-        state = "" if self.name == ".eggsect" else f" --state {shlex.quote(self.name)}"
+        state = f" --state {shlex.quote(self.name)}" if self._named else ""
         return f"'eggsect {words}{state}'"
 
     def no_search(self) -> InputError:

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-from pathlib import Path
 from typing import NamedTuple
 
 from eggsect.runner import processes
@@ -54,8 +53,12 @@ class Trial:
         self._session, self.record, self._stop = session, record, stop
         self.log = session.folder.log(session.settings.id, record["trial"])
         self.survivors: list[int] = []
-        self._cwd = Path(session.settings.folder)
-        self._env = os.environ | {"EGGSECT_VALUE": record["value"], "PWD": str(self._cwd)}
+        self._cwd = session.workspace.cwd(record["job"])
+        self._env = session.workspace.environment() | {
+            "EGGSECT_VALUE": record["value"],
+            "EGGSECT_JOB": str(record["job"]),
+            "PWD": str(self._cwd),
+        }
 
     async def run(self) -> Verdict:
         settings, mark = self._session.settings, self.record["mark"]
@@ -91,7 +94,7 @@ class Trial:
             return Verdict(None, "interrupted")
         settings = self._session.settings
         argv = [word.replace("{}", self.record["value"]) for word in settings.command or ()]
-        tree = self._start(argv, mark)
+        tree = self._start(self._session.workspace.command(self.record["job"], argv), mark)
         code = await tree.wait(self._stop, settings.timeout)
         interrupted = self._stop.done()
         self.survivors = await tree.end()

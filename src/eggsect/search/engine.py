@@ -4,13 +4,15 @@ from typing import Generic, NamedTuple, SupportsIndex, TypeVar
 
 from eggsect.errors import InputError
 from eggsect.puzzle.checks import count, egg_count
-from eggsect.puzzle.costs import Cost, Weights, exact_cost
+from eggsect.puzzle.costs import EQUAL, Cost, Weights, exact_cost
 from eggsect.puzzle.nodes import dearest_node, depth_bound
+from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.search import strategy
+from eggsect.search.history import History
 from eggsect.search.learning import Timings
+from eggsect.search.line import Line
 from eggsect.search.outcomes import Outcome, Result, Status
 from eggsect.search.values import Values
-from eggsect.search.window import Line
 
 T = TypeVar("T")
 
@@ -25,10 +27,11 @@ class Observation(NamedTuple):
 
 
 class Outlook(NamedTuple):
-    """The most that is still to come, if nothing is skipped."""
+    """The most that is still to come, if nothing is skipped and the values stand in a row."""
 
     trials: int
     failures: int
+    rounds: int
 
 
 class Engine(Generic[T]):
@@ -43,21 +46,26 @@ class Engine(Generic[T]):
         fail_cost: Cost,
         learn_costs: bool,
         max_trials: SupportsIndex | None,
+        jobs: SupportsIndex = 1,
     ) -> None:
         self.values = values
         self.eggs = egg_count(eggs, floors=1)
-        self.learn_costs = learn_costs
-        self._given = Weights.of(
-            exact_cost("pass_cost", pass_cost), exact_cost("fail_cost", fail_cost)
-        )
+        self.jobs = count("jobs", jobs, least=1)
+        given = Weights.of(exact_cost("pass_cost", pass_cost), exact_cost("fail_cost", fail_cost))
+        # Several jobs minimise rounds, and costs play no part.
+        self._given = given if self.jobs == 1 else EQUAL
+        self.learn_costs = learn_costs and self.jobs == 1
         if max_trials is None and values.count is None:
             max_trials = OPEN_ENDED_TRIALS
         self.max_trials = None if max_trials is None else count("max_trials", max_trials, least=1)
-        self.window = Line(values.count)
+        self.window = History(values.parents) if values.parents else Line(values.count)
         self.timings = Timings()
         self.outcomes: dict[int, Outcome] = {}
         self.failures = 0
         self.rounds = 0
+        self.conflict: tuple[int, int] | None = None  # A failure, and a pass beyond it.
+        self._bounds_before_round: tuple[int | None, int | None] = None, None
+        self._held: list[int] = []
         self._next: list[int] | None = None
 
     @property
@@ -73,27 +81,50 @@ class Engine(Generic[T]):
         return self.timings.weights(self._given) if self.learn_costs else self._given
 
     @property
-    def at_trial_limit(self) -> bool:
-        return self.max_trials is not None and self.trials >= self.max_trials
+    def trials_left(self) -> int | None:
+        return None if self.max_trials is None else max(0, self.max_trials - self.trials)
 
     @property
     def done(self) -> bool:
-        return self.window.untried == 0 or self.eggs_left == 0 or self.at_trial_limit
+        exhausted = self.window.untried == 0 and self.window.unverified is None
+        return exhausted or self.eggs_left == 0 or self.trials_left == 0 or bool(self.conflict)
 
     def next_round(self) -> list[int]:
         """The indexes to try now, safest first; none once the search is done."""
         if self._next is None:
-            self._next = [] if self.done else self.window.pick(self._ranks())
+            window = self.window
+            if self.done:
+                self._next = []
+            elif window.untried == 0 and window.unverified is not None:
+                self._next = [window.unverified]
+            else:
+                self._next = window.pick(self._ranks()[: self.trials_left])
         return self._next
 
     def _ranks(self) -> list[int]:
-        untried, skips = self.window.untried, len(self.window.skipped)
-        if untried is None:
-            return strategy.climbing(self.eggs_left, self.window.start, skips)
-        eggs = self.eggs_left or untried
-        if eggs > 1 and skips in strategy.STRETCH:
-            return strategy.clear_of_skips(eggs, untried, self.weights, self.window.skip_ranks())
-        return strategy.planned(eggs, untried, self.weights)
+        window, free = self.window, self._free_eggs()
+        if isinstance(window, Line) and window.untried is None:
+            jobs = min(self.jobs, self.trials_left or 1)
+            return strategy.climbing(free, window.start, window.skip_count, jobs)
+        untried = window.untried or 0
+        eggs = free or untried
+        if eggs > 1 and window.skip_count in strategy.STRETCH:
+            return strategy.clear_of_skips(
+                eggs, untried, self.weights, self.jobs, window.skip_ranks()
+            )
+        return strategy.planned(eggs, untried, self.weights, self.jobs)
+
+    def _free_eggs(self) -> int | None:
+        """The eggs that no lost trial holds. One is always free, or nothing could go on."""
+        if self.eggs_left is None:
+            return None
+        held = sum(self.window.contradiction(index, Outcome.FAIL) is None for index in self._held)
+        return max(1, self.eggs_left - held)
+
+    def hold(self, index: int) -> None:
+        """A trial was lost in another's crash. It keeps its egg until it is known to pass."""
+        self._held.append(index)
+        self._next = None
 
     def is_news(self, index: int, outcome: Outcome) -> bool:
         """Whether a caller's claim should be recorded. Raises if it can't be true or afforded."""
@@ -115,12 +146,20 @@ class Engine(Generic[T]):
         return True
 
     def record(self, observation: Observation) -> None:
-        index, outcome, seconds, self.rounds = observation
+        """Take in a fact. One that contradicts another ends the search, and voids its round."""
+        index, outcome, seconds, round_number = observation
+        window = self.window
+        if round_number != self.rounds:
+            self._bounds_before_round = window.last_pass, window.first_fail
+        self.rounds = round_number
         self.outcomes[index] = outcome
         self.failures += outcome is Outcome.FAIL
         if seconds is not None:
             self.timings.add(outcome, seconds)
-        self.window.narrow(index, outcome)
+        if (other := window.contradiction(index, outcome)) is None:
+            window.narrow(index, outcome)
+        else:
+            self.conflict = (index, other) if outcome is Outcome.FAIL else (other, index)
         self._next = None
 
     def add_recovery(self, seconds: float) -> None:
@@ -131,30 +170,48 @@ class Engine(Generic[T]):
     def status(self) -> Status:
         if not self.done:
             return "searching"
-        if self.window.untried != 0 or self.window.skipped:
+        if self.conflict or self.window.untried != 0 or self.window.skip_count:
             return "inconclusive"
         if self.window.first_fail is None:
             return "all_pass"
         return "all_fail" if self.window.last_pass is None else "found"
 
     def result(self) -> Result[T]:
-        last_pass, first_fail = (
-            None if index is None else self.values.at(index)
-            for index in (self.window.last_pass, self.window.first_fail)
+        window, at = self.window, self.values.at
+        bounds = (
+            self._bounds_before_round if self.conflict else (window.last_pass, window.first_fail)
         )
-        skipped = tuple(map(self.values.at, self.window.skipped))
+        last_pass, first_fail = (None if index is None else at(index) for index in bounds)
         return Result(
-            self.status, last_pass, first_fail, self.trials, self.failures, self.rounds, skipped
+            self.status,
+            last_pass,
+            first_fail,
+            self.trials,
+            self.failures,
+            self.rounds,
+            skipped=tuple(map(at, window.skipped)),
+            conflict=tuple(map(at, self.conflict or ())),
         )
 
     def outlook(self) -> Outlook | None:
         """By the present costs; None while the values have no end."""
         untried = self.window.untried
-        if self.done or untried is None:
-            return Outlook(0, 0) if self.done else None
-        eggs, weights = self.eggs_left or untried, strategy.usable(self.weights, untried)
-        cost = dearest_node(eggs, untried, weights)
-        trials = depth_bound(eggs, cost, weights)
-        if self.max_trials is not None:
-            trials = min(trials, self.max_trials - self.trials)
-        return Outlook(trials, min(eggs, trials, cost // weights.breaks + 1))
+        if untried is None:
+            return None
+        eggs, weights = self._free_eggs() or untried, strategy.usable(self.weights, untried)
+        if not untried:
+            trials = failures = rounds = 0
+        elif self.jobs > 1:
+            rounds = fewest_rounds(eggs, untried, self.jobs)
+            trials = failures = min(untried, rounds * min(self.jobs, eggs))
+        else:
+            cost = dearest_node(eggs, untried, weights)
+            trials = rounds = depth_bound(eggs, cost, weights)
+            failures = cost // weights.breaks + 1
+        check = self.window.unverified is not None
+        trials = min(trials + check, self.trials_left or trials + check)
+        return Outlook(
+            trials,
+            min(failures + check, trials, self.eggs_left or trials),
+            min(rounds + check, trials),
+        )

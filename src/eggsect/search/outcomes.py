@@ -39,6 +39,7 @@ class Result(Generic[T]):
     """What a search knows. `last_pass` and `first_fail` were really tried, or are None.
 
     `skipped` holds the skipped values between those two, which may hide the boundary.
+    `conflict` is empty, or holds a value that failed and a later one that passed in its round.
     """
 
     status: Status
@@ -48,3 +49,4 @@ class Result(Generic[T]):
     failures: int
     rounds: int
     skipped: tuple[T, ...] = ()
+    conflict: tuple[T, ...] = ()

@@ -6,6 +6,7 @@ from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.puzzle.counts import max_floors, min_drops
 from eggsect.puzzle.nodes import best_drop
 from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS
+from eggsect.puzzle.rounds import best_round
 
 # One skip is bad luck, and a few suggest a stretch. Past the upper end there is no clear
 # ground left to look for, and looking would make a long run of skips quadratic.
@@ -17,12 +18,16 @@ def usable(weights: Weights, untried: int) -> Weights:
     return weights if untried <= MAX_WEIGHTED_FLOORS else EQUAL
 
 
-def planned(eggs: int, untried: int, weights: Weights) -> list[int]:
+def planned(eggs: int, untried: int, weights: Weights, jobs: int) -> list[int]:
+    if jobs > 1:
+        return best_round(eggs, untried, jobs)
     return [best_drop(eggs, untried, usable(weights, untried))]
 
 
-def clear_of_skips(eggs: int, untried: int, weights: Weights, skip_ranks: list[int]) -> list[int]:
-    """Plan within the most promising gap that the skips leave. Needs an egg to spare.
+def clear_of_skips(
+    eggs: int, untried: int, weights: Weights, jobs: int, skip_ranks: list[int]
+) -> list[int]:
+    """Plan within the most promising gap that the skips leave, and keep an egg for the others.
 
     A gap between two skips is probably more of the same stretch, and each further skip makes
     that likelier. So the stretch's two ends are found first, in a logarithmic number of trials.
@@ -34,12 +39,16 @@ def clear_of_skips(eggs: int, untried: int, weights: Weights, skip_ranks: list[i
         return (high - low) << (len(skip_ranks) if number in (0, len(gaps) - 1) else 0)
 
     low, high = gaps[max(range(len(gaps)), key=promise)]
-    return [low + rank for rank in planned(eggs, high - low, weights)]
+    return [low + rank for rank in planned(eggs, high - low, weights, min(jobs, eggs - 1))]
 
 
-def climbing(eggs: int | None, cleared: int, skips: int) -> list[int]:
+def climbing(eggs: int | None, cleared: int, skips: int, jobs: int) -> list[int]:
     """With no top floor, the j-th drop is from floor F(eggs, j). `cleared` floors are safe."""
-    drop = min_drops(eggs, cleared + 1)
-    if eggs != 1:
-        drop += max(0, skips - 1)
-    return [max_floors(eggs, drop) - cleared]
+    if eggs == 1:
+        return [1]
+    if eggs is not None:
+        # The whole round may break, and the gap below it must still have an egg.
+        jobs = min(jobs, eggs - 1)
+        eggs -= jobs - 1
+    first = min_drops(eggs, cleared + 1) + max(0, skips - 1)
+    return [max_floors(eggs, drop) - cleared for drop in range(first, first + jobs)]

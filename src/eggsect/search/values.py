@@ -13,11 +13,15 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Values(Generic[T]):
-    """Values by index, safest first. `count` is None if they never end."""
+    """Values by index, safest first. `count` is None if they never end.
+
+    Commits also have `parents`, by index; see `History`.
+    """
 
     count: int | None
     at: Callable[[int], T]
     index: Callable[[Any], int | None]
+    parents: list[list[int]] | None = None
 
 
 def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:

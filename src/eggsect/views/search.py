@@ -2,9 +2,12 @@
 
 from eggsect.numerals import brief, counted
 from eggsect.search.engine import Engine
+from eggsect.search.history import GOOD, History
 from eggsect.search.outcomes import Outcome
 
 _MOST_LISTED = 50
+_GOOD_FAILS = "GOOD fails too, so no commit in the range is to blame; check the test, or go back."
+_UNVERIFIED = "GOOD is unverified; check that it passes before you blame a commit."
 
 
 def duration(seconds: float) -> str:
@@ -24,23 +27,33 @@ def duration(seconds: float) -> str:
     return f"{hours}h{minutes:02}m" if hours else f"{minutes}m{whole_seconds:02}s"
 
 
+def short(engine: Engine[str], value: str) -> str:
+    return value[:12] if engine.values.parents else value
+
+
 def promise(engine: Engine[str]) -> str:
-    """What the rest of the search can take. It says only what always holds, skips aside."""
-    outlook, untried, eggs = engine.outlook(), engine.window.untried, engine.eggs_left
-    limit = engine.max_trials and engine.max_trials - engine.trials
+    """What the rest of the search can take. "At most" holds unless a value is skipped."""
+    outlook, eggs, limit = engine.outlook(), engine.eggs_left, engine.trials_left
+    exact = engine.window.is_linear and not (engine.learn_costs or engine.window.skip_count)
+    parts = []
     if outlook and not engine.learn_costs:
-        trials, failures = outlook.trials, outlook.failures
+        bound = "at most" if exact else "about"
+        if engine.jobs > 1:
+            parts.append(f"{bound} {counted(outlook.rounds, 'round')}")
+        parts.append(f"{bound} {counted(outlook.trials, 'trial')}")
+    elif limit:
+        parts.append(f"at most {counted(limit, 'trial')}")
     else:
-        trials = min(bound for bound in (limit, untried) if bound)
-        failures = min(trials, eggs or trials)
-    parts = [f"at most {counted(trials, 'trial')}", f"at most {counted(failures, 'failure')}"]
-    if engine.learn_costs and trials == untried:
-        parts = ["the number of trials follows the measured costs", *(parts[1:] if eggs else [])]
+        parts.append("as many trials as the measured costs call for")
+    if failures := outlook.failures if outlook and exact else eggs:
+        parts.append(f"at most {counted(failures, 'failure')}")
     return f"Searching {_span(engine)}: {', '.join(parts)}."
 
 
 def _span(engine: Engine[str]) -> str:
     window, at = engine.window, engine.values.at
+    if isinstance(window, History):
+        return counted(window.untried, "commit") if window.untried else "GOOD itself"
     if window.stop is None:
         return f"{at(window.start)} and up"
     if window.stop - window.start == 1:
@@ -52,41 +65,59 @@ def remaining(engine: Engine[str]) -> str:
     """The values, eggs and time left."""
     eggs = counted(engine.eggs_left, "egg")
     if engine.done:
-        return f"done, {eggs} left"
-    parts = [f"left: {_span(engine)}", eggs]
+        return f"nothing, {eggs}"
+    parts = [_span(engine), eggs]
     means = [mean for outcome in Outcome if (mean := engine.timings.mean(outcome))]
-    if means and (outlook := engine.outlook()) and outlook.trials < 10**12:
+    if means and (outlook := engine.outlook()) and outlook.rounds < 10**12:
         passes = engine.timings.mean(Outcome.PASS) or means[0]
         fails = engine.timings.mean(Outcome.FAIL) or passes
-        seconds = outlook.trials * passes + outlook.failures * max(0, fails - passes)
-        parts.append(f"up to about {duration(seconds)}")
+        slow_rounds = min(outlook.failures, outlook.rounds)
+        parts.append(
+            f"up to about "
+            f"{duration(outlook.rounds * passes + slow_rounds * max(0, fails - passes))}"
+        )
     return ", ".join(parts)
 
 
-def report(engine: Engine[str]) -> list[str]:
-    """The result, or what is known so far."""
+def field(name: str, text: str) -> str:
+    return f"{name + ':':<12}{text}"
+
+
+def report(engine: Engine[str], culprit: list[str]) -> list[str]:
+    """The result, or what is known so far. `culprit` is a commit's author, date and subject."""
     result = engine.result()
     tally = f"{counted(result.trials, 'trial')}, {counted(result.failures, 'failure')}"
+    if engine.jobs > 1:
+        tally += f", {counted(result.rounds, 'round')}"
     lines = [f"{_headline(engine)} ({tally})."]
-    lines += [f"Last pass:  {result.last_pass}"] * (result.last_pass is not None)
-    lines += [f"First fail: {result.first_fail}"] * (result.first_fail is not None)
+    bounds = {"Last pass": result.last_pass, "First fail": result.first_fail}
+    lines += [field(name, value) for name, value in bounds.items() if value is not None]
+    lines += map(field, ("Author", "Date", "Subject"), culprit)
     if result.skipped:
         more = len(result.skipped) - _MOST_LISTED
         rest = f" and {brief(more)} more, which --json lists" if more > 0 else ""
-        lines.append(f"Skipped:    {', '.join(result.skipped[:_MOST_LISTED])}{rest}")
+        listed = ", ".join(short(engine, value) for value in result.skipped[:_MOST_LISTED])
+        lines.append(field("Skipped", listed + rest))
+    if engine.done and engine.values.parents and result.last_pass is None:
+        lines.append(_GOOD_FAILS if result.first_fail == engine.values.at(GOOD) else _UNVERIFIED)
     return lines
 
 
 def _headline(engine: Engine[str]) -> str:
-    if engine.status != "inconclusive":
-        return {
-            "searching": "Searching",
-            "found": "Found the boundary",
-            "all_pass": "No boundary: even the last value passed",
-            "all_fail": "No boundary: even the first value failed",
-        }[engine.status]
-    if engine.window.untried == 0:
-        return "Inconclusive: skipped values hide the boundary"
-    if engine.eggs_left == 0:
-        return "Inconclusive: no egg is left"
-    return "Inconclusive: reached the trial limit, which 'resume --max-trials N' raises"
+    if engine.conflict:
+        failed, passed = (short(engine, engine.values.at(index)) for index in engine.conflict)
+        cause = "the test may be flaky, or the jobs may disturb each other"
+        return f"Inconclusive: {failed} failed but {passed} passed; {cause}"
+    if engine.status == "inconclusive":
+        if engine.window.untried == 0:
+            return "Inconclusive: skipped values hide the boundary"
+        if engine.eggs_left == 0:
+            return "Inconclusive: no egg is left"
+        return "Inconclusive: reached the trial limit, which 'resume --max-trials N' raises"
+    commits = bool(engine.values.parents)
+    return {
+        "searching": "Searching",
+        "found": "Found the first bad commit" if commits else "Found the boundary",
+        "all_pass": f"No boundary: even {'BAD' if commits else 'the last value'} passed",
+        "all_fail": "No boundary: {'nothing passed' if commits else 'even the first value failed'}",
+    }[engine.status]

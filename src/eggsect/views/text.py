@@ -59,7 +59,7 @@ def as_json(value: object) -> str:
             return digits(item)
         if isinstance(item, dict):
             return "{" + ", ".join(f"{write(k)}: {write(v)}" for k, v in item.items()) + "}"
-        if isinstance(item, list):
+        if isinstance(item, list | tuple):
             return "[" + ", ".join(map(write, item)) + "]"
         return json.dumps(item)
 

@@ -11,6 +11,9 @@ class Line:
     The untried ones are the floors of a building, and a *rank* is a floor number in it.
     """
 
+    is_linear = True
+    unverified = None
+
     def __init__(self, count: int | None) -> None:
         self._count = count
         self.last_pass: int | None = None
@@ -24,6 +27,10 @@ class Line:
     @property
     def stop(self) -> int | None:
         return self._count if self.first_fail is None else self.first_fail
+
+    @property
+    def skip_count(self) -> int:
+        return len(self.skipped)
 
     @property
     def untried(self) -> int | None:

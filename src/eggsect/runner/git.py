@@ -1,0 +1,123 @@
+"""Asking git about a range of commits. Nothing here changes a repository."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from eggsect.errors import InputError
+from eggsect.search.history import GOOD
+from eggsect.search.values import Values
+
+# Inside a hook or an alias these point at the user's own checkout.
+_LOCATIONS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+_UNSHALLOW = "run 'git fetch --unshallow'"
+
+
+class GitError(InputError):
+    """git ran and refused; the message is its own."""
+
+
+def environment() -> dict[str, str]:
+    return {name: text for name, text in os.environ.items() if name not in _LOCATIONS}
+
+
+def git(folder: Path | str, *words: str) -> str:
+    try:
+        done = subprocess.run(
+            ["git", "-C", str(folder), "-c", f"core.hooksPath={os.devnull}", *words],
+            env=environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            start_new_session=True,  # Ctrl-C must not leave a checkout half done.
+        )
+    except FileNotFoundError:
+        raise InputError("--git needs git, which is not on the PATH; install git") from None
+    if done.returncode:
+        raise GitError(f"git: {' '.join(done.stderr.decode(errors='replace').split())}")
+    return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def resolve(folder: Path | str, revision: str) -> str:
+    """The full hash of a commit."""
+    try:
+        # In two steps, since a suffix would become part of a name such as ":/fix typo".
+        name = git(folder, "rev-parse", "--verify", "--end-of-options", revision)
+        return git(folder, "rev-parse", "--verify", f"{name}^{{commit}}")
+    except GitError:
+        remedy = (
+            f"this clone is shallow, so {_UNSHALLOW}"
+            if _shallow_ends(folder)
+            else "check the name, or fetch it"
+        )
+        raise InputError(f"unknown revision {revision!r}; {remedy}") from None
+
+
+def _shallow_ends(folder: Path | str) -> set[str]:
+    path = Path(folder, git(folder, "rev-parse", "--git-path", "shallow"))
+    return set(path.read_text().split()) if path.exists() else set()
+
+
+def _is_ancestor(top: str, older: str, newer: str) -> bool:
+    return not git(top, "rev-list", "-1", older, f"^{newer}", "--")
+
+
+def pin_range(text: str, *, first_parent: bool) -> dict[str, Any]:
+    """Check GOOD..BAD, and fix its ends as hashes for the journal."""
+    names = text.split("..")
+    if len(names) != 2 or not names[0] or "..." in text:
+        raise InputError(f"--git can't read {text!r}; write GOOD..BAD, as in v1.0..HEAD")
+    try:
+        bare = git(".", "rev-parse", "--is-bare-repository") == "true"
+        top = git(".", "rev-parse", "--absolute-git-dir" if bare else "--show-toplevel")
+    except GitError as error:
+        raise InputError(f"--git must be run inside a git repository ({error})") from None
+    good_name, bad_name = names[0], names[1] or "HEAD"
+    good, bad = resolve(top, good_name), resolve(top, bad_name)
+    shallow = _shallow_ends(top)
+    if good == bad:
+        raise InputError(f"{good_name} and {bad_name} are the same commit; give an older GOOD")
+    if _is_ancestor(top, bad, good):
+        raise InputError(
+            f"the ends are swapped: {good_name} is the newer; write {bad_name}..{good_name}"
+        )
+    walk = ["--first-parent"] if first_parent else []
+    if shallow and shallow.intersection(git(top, "rev-list", *walk, bad, f"^{good}", "--").split()):
+        raise InputError(f"this shallow clone lacks part of {text}; {_UNSHALLOW}")
+    if not _is_ancestor(top, good, bad):
+        raise InputError(
+            f"{good_name} is not an ancestor of {bad_name}; "
+            f"as GOOD, try the commit that 'git merge-base {good_name} {bad_name}' prints"
+        )
+    return {"top": top, "good": good, "bad": bad, "first_parent": first_parent}
+
+
+def commits(top: str, good: str, bad: str, first_parent: bool) -> Values[str]:
+    """GOOD, and then the range with parents first and each merged branch in one piece."""
+    walk = ["--first-parent"] if first_parent else []
+    parents_of = {}
+    for line in git(top, "rev-list", "--parents", *walk, bad, f"^{good}", "--").splitlines():
+        commit, *parents = line.split()
+        parents_of[commit] = parents[:1] if first_parent else parents
+
+    indexes = {good: GOOD}
+    graph: list[list[int]] = [[]]
+    pending = [bad]
+    while pending:
+        commit = pending[-1]
+        inside = [parent for parent in parents_of[commit] if parent in parents_of]
+        if waiting := [parent for parent in inside if parent not in indexes]:
+            pending.append(waiting[0])
+            continue
+        indexes[pending.pop()] = len(graph)
+        # Whatever lies outside the range is an ancestor of GOOD, which stands for all of it.
+        graph.append([indexes[parent] for parent in inside] or [GOOD])
+    return Values(len(graph), list(indexes).__getitem__, indexes.get, graph)
+
+
+def describe(top: str, commit: str) -> list[str]:
+    """A commit's author, date and subject."""
+    layout = "--format=%an <%ae>%x00%ai%x00%s"
+    return git(
+        top, "log", "-1", "--no-show-signature", "--encoding=UTF-8", layout, commit, "--"
+    ).split("\0")

@@ -1,0 +1,130 @@
+"""The window, when the values are commits and a failure is inherited through merges."""
+
+from collections.abc import Container, Iterator
+
+from eggsect.search.outcomes import Outcome
+
+GOOD = 0
+
+
+class History:
+    """The commits that may still be the first to fail. It has the same methods as `Line`.
+
+    Index 0 is GOOD, and parents come before their children. A commit with w untried ancestors,
+    itself included, splits the suspects as floor w splits a building, so w is its rank.
+    """
+
+    def __init__(self, parents: list[list[int]]) -> None:
+        self._parents = parents
+        self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
+        self.is_linear = all(ps == [child - 1] for child, ps in enumerate(parents) if child)
+        self._suspects = dict.fromkeys(range(1, len(parents)))  # An ordered set.
+        self._skipped: set[int] = set()
+        self._failed: set[int] = set()
+        self._cleared_by: dict[int, int] = {}
+        self._latest_pass: int | None = None
+        self.first_fail: int | None = None
+        # GOOD is only assumed to pass, so if nothing else does, it is tried at the end.
+        self.unverified: int | None = GOOD
+
+    @property
+    def last_pass(self) -> int | None:
+        """The pass that cleared a parent of the first failure, or else the latest one."""
+        parents = [] if self.first_fail is None else self._parents[self.first_fail]
+        return next(
+            (self._cleared_by[p] for p in parents if p in self._cleared_by), self._latest_pass
+        )
+
+    @property
+    def skipped(self) -> list[int]:
+        return sorted(self._skipped)
+
+    @property
+    def skip_count(self) -> int:
+        return len(self._skipped)
+
+    @property
+    def untried(self) -> int:
+        return len(self._suspects) - len(self._skipped)
+
+    def __contains__(self, index: int) -> bool:
+        return index in self._suspects or (index == GOOD and self._latest_pass is None)
+
+    def _ancestors(self, commit: int, within: Container[int] | None = None) -> Iterator[int]:
+        """`commit` and its ancestors, as far as they are `within`, or else not yet cleared."""
+        seen, pending = {commit}, [commit]
+        while pending:
+            commit = pending.pop()
+            if commit not in self._cleared_by if within is None else commit in within:
+                yield commit
+                pending += (fresh := [p for p in self._parents[commit] if p not in seen])
+                seen.update(fresh)
+
+    def contradiction(self, index: int, outcome: Outcome) -> int | None:
+        if outcome is Outcome.PASS and self._failed:
+            return next(
+                (commit for commit in self._ancestors(index) if commit in self._failed), None
+            )
+        return self._cleared_by.get(index) if outcome is Outcome.FAIL else None
+
+    def narrow(self, index: int, outcome: Outcome) -> None:
+        if outcome is Outcome.PASS:
+            for commit in list(self._ancestors(index)):
+                self._cleared_by[commit] = self._latest_pass = index
+                self._suspects.pop(commit, None)
+                self._skipped.discard(commit)
+        elif outcome is Outcome.FAIL:
+            self._failed.add(index)
+            if index in self:
+                self.first_fail = index
+                earlier = set(self._ancestors(index, self._suspects)) - {index}
+                self._suspects = dict.fromkeys(sorted(earlier))
+                self._skipped &= earlier
+        elif index in self._suspects:
+            self._skipped.add(index)
+        if index == GOOD or outcome is Outcome.PASS:
+            self.unverified = None
+
+    def skip_ranks(self) -> list[int]:
+        """By the order of the commits, in which a branch's own commits stand together."""
+        ranks: list[int] = []
+        for position, commit in enumerate(self._suspects):
+            if commit in self._skipped:
+                ranks.append(position - len(ranks))
+                if len(ranks) == len(self._skipped):
+                    break
+        return ranks
+
+    def pick(self, ranks: list[int]) -> list[int]:
+        """The commits nearest to `ranks`, each an ancestor of the next so results line up."""
+        pool = self._ranks_up_to(ranks[-1])
+        picked: list[int] = []
+        for rank in reversed(ranks):
+            if picked:
+                earlier = set(self._ancestors(picked[-1], self._suspects)) - {picked[-1]}
+                pool = {commit: own for commit, own in pool.items() if commit in earlier}
+            if pool:
+                picked.append(min((abs(own - rank), commit) for commit, own in pool.items())[1])
+        return picked[::-1]
+
+    def _ranks_up_to(self, wanted: int) -> dict[int, int]:
+        """The ranks of untried commits, far enough to find one at or near `wanted`."""
+        ranks: dict[int, int] = {}
+        reach: dict[int, tuple[int, int]] = {}  # Untried ancestors, as bits and as a count.
+        for commit in self._suspects:
+            bits = rank = 0
+            for parent in self._parents[commit]:
+                if parent in reach:
+                    more, more_rank = reach[parent]
+                    rank = (bits | more).bit_count() if bits else more_rank
+                    bits |= more
+                    # Keeping every set would take memory quadratic in the commits.
+                    if self._last_child[parent] == commit:
+                        del reach[parent]
+            if commit not in self._skipped:
+                bits, rank = bits | 1 << len(ranks), rank + 1
+                ranks[commit] = rank
+                if rank == wanted or len(ranks) >= 2 * wanted:
+                    break
+            reach[commit] = bits, rank
+        return ranks
