@@ -15,6 +15,7 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 
 bench: .venv/has-eggsect
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/solver.py
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/history.py

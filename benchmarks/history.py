@@ -24,14 +24,14 @@ def ours(folder, script, *flags):
 
 def wall_time(folder):
     theirs = mine = 0
-    for culprit in random.Random(0).sample(range(2, 1001), 12):
+    for culprit in range(25, 1000, 50):
         good, bad = f"sleep {GOOD_SECONDS}", f"sleep {20 * GOOD_SECONDS}"
         script = f"test $(cat n) -lt {culprit} && exec {good}; {bad}; false"
         theirs += best_of(1, histories.git_bisect, folder, "sh", "-c", script)
         mine += best_of(1, ours, folder, script, "--fail-cost", "20")
     saved = 1 - mine / theirs
     row(
-        "1,000 commits, bad 20x as slow, 12 culprits",
+        "1,000 commits, bad 20x as slow, 20 culprits",
         f"{mine:.0f} s",
         f"{saved:.0%} less than git",
         "30% less",

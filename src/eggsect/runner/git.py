@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -58,8 +59,18 @@ def _shallow_ends(folder: Path | str) -> set[str]:
     return set(path.read_text().split()) if path.exists() else set()
 
 
-def _is_ancestor(top: str, older: str, newer: str) -> bool:
-    return not git(top, "rev-list", "-1", older, f"^{newer}", "--")
+@lru_cache(maxsize=1)
+def _parents(top: str, good: str, bad: str, first_parent: bool) -> dict[str, list[str]]:
+    """The parents of each commit in the range. Kept, as walking a long history takes seconds."""
+    walk = ["--first-parent"] if first_parent else []
+    try:
+        listed = git(top, "rev-list", "--parents", *walk, bad, f"^{good}", "--")
+    except GitError as error:
+        raise InputError(
+            f"can't list the search's commits ({error}); restore them, or use --restart"
+        ) from None
+    last = 2 if first_parent else None
+    return {hashes[0]: hashes[1:last] for hashes in map(str.split, listed.splitlines())}
 
 
 def pin_range(text: str, *, first_parent: bool) -> dict[str, Any]:
@@ -74,17 +85,18 @@ def pin_range(text: str, *, first_parent: bool) -> dict[str, Any]:
         raise InputError(f"--git must be run inside a git repository ({error})") from None
     good_name, bad_name = names[0], names[1] or "HEAD"
     good, bad = resolve(top, good_name), resolve(top, bad_name)
-    shallow = _shallow_ends(top)
     if good == bad:
         raise InputError(f"{good_name} and {bad_name} are the same commit; give an older GOOD")
-    if _is_ancestor(top, bad, good):
+    parents_of = _parents(top, good, bad, first_parent)
+    if not parents_of:
         raise InputError(
             f"the ends are swapped: {good_name} is the newer; write {bad_name}..{good_name}"
         )
-    walk = ["--first-parent"] if first_parent else []
-    if shallow and shallow.intersection(git(top, "rev-list", *walk, bad, f"^{good}", "--").split()):
+    if _shallow_ends(top) & parents_of.keys():
         raise InputError(f"this shallow clone lacks part of {text}; {_UNSHALLOW}")
-    if not _is_ancestor(top, good, bad):
+    reached = any(good in parents for parents in parents_of.values())
+    # Along first parents alone, GOOD may be an ancestor and still not be reached.
+    if not reached and git(top, "rev-list", "-1", good, f"^{bad}", "--"):
         raise InputError(
             f"{good_name} is not an ancestor of {bad_name}; "
             f"as GOOD, try the commit that 'git merge-base {good_name} {bad_name}' prints"
@@ -94,12 +106,7 @@ def pin_range(text: str, *, first_parent: bool) -> dict[str, Any]:
 
 def commits(top: str, good: str, bad: str, first_parent: bool) -> Values[str]:
     """GOOD, and then the range with parents first and each merged branch in one piece."""
-    walk = ["--first-parent"] if first_parent else []
-    parents_of = {}
-    for line in git(top, "rev-list", "--parents", *walk, bad, f"^{good}", "--").splitlines():
-        commit, *parents = line.split()
-        parents_of[commit] = parents[:1] if first_parent else parents
-
+    parents_of = _parents(top, good, bad, first_parent)
     indexes = {good: GOOD}
     graph: list[list[int]] = [[]]
     pending = [bad]
