@@ -11,6 +11,8 @@ from pathlib import Path
 
 from measure import EGGSECT, best_of, row, run
 
+from eggsect import Plan
+
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories
 
@@ -22,9 +24,19 @@ def ours(folder, script, *flags):
     return json.loads(run(*command, cwd=folder))
 
 
+def typical_culprits(count):
+    """Even quantiles of what bisection pays. Evenly spaced commits would alias with its halving."""
+    halving = Plan(None, 999)
+
+    def cost(culprit):
+        return sum(20 if commit >= culprit else 1 for commit in halving.drops(culprit - 1))
+
+    return sorted(range(1, 1001), key=cost)[500 // count :: 1000 // count]
+
+
 def wall_time(folder):
     theirs = mine = 0
-    for culprit in range(25, 1000, 50):
+    for culprit in typical_culprits(20):
         good, bad = f"sleep {GOOD_SECONDS}", f"sleep {20 * GOOD_SECONDS}"
         script = f"test $(cat n) -lt {culprit} && exec {good}; {bad}; false"
         theirs += best_of(1, histories.git_bisect, folder, "sh", "-c", script)

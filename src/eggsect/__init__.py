@@ -1,7 +1,6 @@
 """Find the highest safe floor in the fewest drops, with only so many eggs to break."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from eggsect.errors import EggsectError
 from eggsect.puzzle.counts import max_floors, min_drops, min_eggs
@@ -20,6 +19,7 @@ __all__ = [
     "min_eggs",
 ]
 
+TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
     from eggsect.puzzle.plan import Plan
     from eggsect.runner.function import find

@@ -170,6 +170,8 @@ def test_submodules_are_set_up_by_a_hook(shell, commits, tmp_path_factory):
         git(outer / "lib", "checkout", "-q", commits[n])
         git(outer, *allow, "commit", "-qam", f"Use {n}")
     setup = "git -c protocol.file.allow=always submodule update --init --recursive"
-    done = shell("run --git HEAD~3..HEAD --setup", setup, *SH, f"cd lib; {BAD_FROM_13}", cwd=outer)
+    done = shell(
+        "run --git HEAD~3..HEAD --setup", setup, *SH, "test $(cat lib/n) -lt 13", cwd=outer
+    )
     assert "Use 15" in done.stdout
     assert (git(outer, "status", "--porcelain"), (outer / "lib/n").read_text()) == ("", "20")

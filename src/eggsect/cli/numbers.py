@@ -1,14 +1,16 @@
 """Numbers as people type them, read exactly."""
 
+from __future__ import annotations
+
 import re
 from math import log2
-from typing import TYPE_CHECKING
 
 from eggsect.errors import InputError
 from eggsect.numerals import from_digits
 from eggsect.puzzle.checks import MAX_BITS, count, too_large
 from eggsect.views.text import quoted
 
+TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
     from fractions import Fraction
 
@@ -79,7 +81,7 @@ def read_count(name: str, text: str, least: int = 0) -> int:
     return count(name, number, least)
 
 
-def read_cost(name: str, text: str) -> "Fraction":
+def read_cost(name: str, text: str) -> Fraction:
     """A positive number, a fraction such as 1/3, or a time such as 1h30m, in seconds."""
     from fractions import Fraction
 

@@ -1,14 +1,19 @@
 """Every command and flag."""
 
+from __future__ import annotations
+
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import Any, NoReturn
 
 from eggsect import __version__
 from eggsect.cli.numbers import read_cost, read_count
 from eggsect.errors import EggsectError, InputError
 from eggsect.numerals import brief
+
+TYPE_CHECKING = False  # Importing typing would slow the start of every command.
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
 
 _METHODS = "recursion, table, memo, moves, moves-1d, binomial, two-eggs or fast"
 _NUMBERS = "Counts may be written 1000000, 1_000_000, 1,000,000, 1e6, 10^6 or 10**6."

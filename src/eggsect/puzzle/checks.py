@@ -1,10 +1,15 @@
 """What counts as a count, and how large one may be."""
 
+from __future__ import annotations
+
 from operator import index
-from typing import SupportsIndex
 
 from eggsect.errors import InputError
 from eggsect.numerals import brief
+
+TYPE_CHECKING = False  # Importing typing would slow the start of every command.
+if TYPE_CHECKING:
+    from typing import SupportsIndex
 
 MAX_BITS = 2**23
 

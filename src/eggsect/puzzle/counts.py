@@ -1,6 +1,6 @@
 """The three questions: given two of eggs, floors and drops, what is the third?"""
 
-from typing import SupportsIndex
+from __future__ import annotations
 
 from eggsect.errors import InputError
 from eggsect.numerals import brief, counted
@@ -8,6 +8,10 @@ from eggsect.puzzle.checks import MAX_BITS, count, egg_count, too_large
 from eggsect.puzzle.estimates import bits_covered
 from eggsect.puzzle.fast import fewest_drops, fewest_eggs
 from eggsect.puzzle.sums import floors_covered
+
+TYPE_CHECKING = False  # Importing typing would slow the start of every command.
+if TYPE_CHECKING:
+    from typing import SupportsIndex
 
 # Plain ints below these need no checks, which would take longer than a small answer does.
 _FEW = 2**10

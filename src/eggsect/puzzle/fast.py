@@ -1,6 +1,6 @@
 """The `fast` method: a closed form where there is one, or else a guess that is checked exactly."""
 
-from math import cbrt, isqrt
+from math import cbrt, comb, isqrt
 
 from eggsect.puzzle.estimates import guess_drops, guess_eggs
 from eggsect.puzzle.notes import Note, ignore
@@ -53,15 +53,16 @@ def fewest_drops(eggs: int, floors: int, note: Note = ignore) -> int:
         return big.settle_drops(eggs, floors, drops, note)
     covered = floors_covered(eggs, drops)
     note("sum", drops, covered)
+    # F(k, m+1) = 2 F(k, m) - C(m, k) + 1 steps either way without another sum.
     if covered < floors:
         while covered < floors:
+            covered = 2 * covered - comb(drops, eggs) + 1
             drops += 1
-            covered = floors_covered(eggs, drops)
             note("sum", drops, covered)
         return drops
     while covered >= floors:
         drops -= 1
-        covered = floors_covered(eggs, drops)
+        covered = (covered + comb(drops, eggs) - 1) >> 1
         note("sum", drops, covered)
     return drops + 1
 

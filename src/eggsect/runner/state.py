@@ -20,9 +20,9 @@ from eggsect.runner.settings import Settings
 _IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n/worktrees/\n"
 
 
-def _default_folder() -> str:
+def _default_folder(here: Path) -> str:
     """.eggsect, unless someone is testing by hand inside a search's own worktree."""
-    for folder in Path.cwd().parents:
+    for folder in here.parents:
         if folder.name == "worktrees" and (folder.parent / "journal.jsonl").exists():
             return ".eggsect" if Path(".eggsect").exists() else str(folder.parent)
     return ".eggsect"
@@ -32,9 +32,13 @@ class StateFolder:
     def __init__(self, name: str | None) -> None:
         if os.name != "posix":
             raise InputError("saved searches need Linux; elsewhere, use eggsect.find from Python")
+        try:
+            here = Path.cwd()
+        except FileNotFoundError:
+            raise InputError("the current folder no longer exists; cd to one that does") from None
         self._named = name is not None
-        self.name = _default_folder() if name is None else name
-        self.path = Path(self.name).absolute()
+        self.name = _default_folder(here) if name is None else name
+        self.path = here / self.name
         self.worktrees = self.path / "worktrees"
         self.journal = self.path / "journal.jsonl"
 

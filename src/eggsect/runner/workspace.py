@@ -12,6 +12,10 @@ from eggsect.errors import Stopped
 from eggsect.runner.git import GitError, environment, git
 from eggsect.runner.settings import Settings
 
+# Forced twice, in case git still has the path on record, or locked.
+_ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")
+_CHECK_OUT = ("checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules")
+
 
 class Workspace:
     def __init__(self, settings: Settings) -> None:
@@ -56,16 +60,7 @@ class Worktrees(Workspace):
                 self._check_out(tree, value)
             except GitError:
                 self._remove(tree)
-                git(
-                    self._top,
-                    "worktree",
-                    "add",
-                    "-ff",
-                    "--detach",
-                    "--no-checkout",
-                    str(tree),
-                    value,
-                )
+                git(self._top, *_ADD, str(tree), value)
                 self._check_out(tree, value)
             self.cwd(job).mkdir(parents=True, exist_ok=True)
             self._bring_scripts(tree)
@@ -73,22 +68,13 @@ class Worktrees(Workspace):
             raise Stopped(f"can't check out {value} in {tree} ({error}); fix that first") from None
 
     def _check_out(self, tree: Path, commit: str) -> None:
-        words = (
-            "checkout",
-            "--quiet",
-            "--force",
-            "--detach",
-            "--no-recurse-submodules",
-            commit,
-            "--",
-        )
         try:
-            _in_tree(tree, *words)
+            _in_tree(tree, *_CHECK_OUT, commit, "--")
         except GitError:
             # A crash can leave locks behind. Clearing them saves the build products.
             for lock in Path(_in_tree(tree, "rev-parse", "--absolute-git-dir")).glob("*.lock"):
                 lock.unlink()
-            _in_tree(tree, *words)
+            _in_tree(tree, *_CHECK_OUT, commit, "--")
 
     @cached_property
     def _untracked(self) -> list[Path]:
@@ -98,9 +84,9 @@ class Worktrees(Workspace):
         words |= {part for word in words for part in re.split(r"""[\s;&|()<>="']+""", word)}
         paths = {self._from_home(word) for word in words if not os.path.isabs(word)}
         named = [
-            p.relative_to(self._top)
-            for p in paths
-            if p.is_relative_to(self._top) and os.path.isfile(p)
+            path.relative_to(self._top)
+            for path in paths
+            if self._is_ours(path) and os.path.isfile(path)
         ]
         return _not_tracked(named, lambda *words: git(self._top, *words))
 
@@ -133,13 +119,18 @@ class Worktrees(Workspace):
             return ["/bin/sh", *argv]  # As under `git bisect run`, which goes through the shell.
         return argv
 
+    def _is_ours(self, path: Path) -> bool:
+        """Whether `path` is in the checkout itself, not in .git, a submodule or outside."""
+        owner = next((folder for folder in path.parents if os.path.lexists(folder / ".git")), None)
+        return owner == self._top and ".git" not in path.relative_to(self._top).parts
+
     def _from_home(self, word: str) -> Path:
         return Path(os.path.normpath(self._home / word))
 
     def _from_outside(self, word: str) -> str:
         """A worktree lies elsewhere, so ../check.sh has to be spelled out."""
         path = self._from_home(word)
-        outside = word.startswith("../") and not path.is_relative_to(self._top)
+        outside = word.startswith(("../", ".git/")) and not self._is_ours(path)
         return str(path) if outside and os.path.exists(path) else word
 
     def remove(self) -> None:

@@ -1,11 +1,13 @@
 """Small pieces of text that every view needs. Quick to import."""
 
+from __future__ import annotations
+
 import os
 import sys
-from typing import TYPE_CHECKING
 
 from eggsect.numerals import brief, digits
 
+TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
     from fractions import Fraction
 
@@ -34,13 +36,13 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
-def exact(number: "int | Fraction") -> str:
+def exact(number: int | Fraction) -> str:
     """A number as "14" or "1045/101"."""
     top = digits(number.numerator)
     return top if number.denominator == 1 else f"{top}/{digits(number.denominator)}"
 
 
-def rounded(number: "int | Fraction", places: int = 2) -> str:
+def rounded(number: int | Fraction, places: int = 2) -> str:
     """A number in full if it is whole, or else to `places` decimals and at least three digits."""
     if number.denominator == 1 or number > 10**20:
         return brief(round(number))
