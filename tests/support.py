@@ -29,6 +29,7 @@ class Shell:
             for name, value in os.environ.items()
             if name not in ("COLUMNS", "FORCE_COLOR", "NO_COLOR")
         }
+        self.env["LC_ALL"] = "C.UTF-8"
         self.env["PATH"] = sysconfig.get_path("scripts") + os.pathsep + self.env["PATH"]
 
     def __call__(self, words, *more, code=0, **options):

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import sys
 
 import pytest
 
@@ -10,6 +11,7 @@ from histories import git
 from support import bounds, wait_for
 
 SH = ("--", "sh", "-c")
+SETTINGS = ["-c", "protocol.file.allow=always", "-c", "user.name=T", "-c", "user.email=t@t.invalid"]
 BAD_FROM_13 = "test $(cat n) -lt 13"
 
 
@@ -121,6 +123,8 @@ def test_by_hand_from_inside_the_worktree(shell, commits):
     state = shell.json("start --git good..main")
     tree = shell.folder / ".eggsect/worktrees/job-0"
     assert str(tree) in shell("status").stdout
+    git(tree, "checkout", "-q", "main~15")
+    assert "name the commit" in shell.refused("pass")
     shell("pass main~15")
     while state["status"] == "searching":
         state = shell.json("pass HEAD" if int((tree / "n").read_text()) < 13 else "fail", cwd=tree)
@@ -130,6 +134,18 @@ def test_by_hand_from_inside_the_worktree(shell, commits):
     assert git(state["worktree"], "rev-parse", "HEAD") == state["next"]
     shell("start --range 1..9 --restart")
     assert worktrees(shell) == 1
+
+
+def test_a_staged_script_runs_and_python_sees_each_commits_code(shell):
+    git(shell.folder, "init", "-q")
+    for n in range(8):
+        (shell.folder / "m.py").write_text(f"N = {n}")
+        git(shell.folder, "add", "m.py")
+        git(shell.folder, *SETTINGS, "commit", "-qm", f"Set {n}")
+    (shell.folder / "check.py").write_text("import m; exit(m.N >= 6)")
+    git(shell.folder, "add", "check.py")
+    shell.env.pop("PYTHONDONTWRITEBYTECODE", None)
+    assert "Set 6" in shell("run --git HEAD~7.. --eggs 1 --", sys.executable, "check.py").stdout
 
 
 def test_clear_errors(shell, tmp_path_factory):
@@ -156,19 +172,11 @@ def test_clear_errors(shell, tmp_path_factory):
 
 def test_submodules_are_set_up_by_a_hook(shell, commits, tmp_path_factory):
     outer = tmp_path_factory.mktemp("outer")
-    allow = [
-        "-c",
-        "protocol.file.allow=always",
-        "-c",
-        "user.name=T",
-        "-c",
-        "user.email=t@example.invalid",
-    ]
     git(outer, "init", "-q")
-    git(outer, *allow, "submodule", "add", "-q", str(shell.folder), "lib")
+    git(outer, *SETTINGS, "submodule", "add", "-q", str(shell.folder), "lib")
     for n in (5, 10, 15, 20):
         git(outer / "lib", "checkout", "-q", commits[n])
-        git(outer, *allow, "commit", "-qam", f"Use {n}")
+        git(outer, *SETTINGS, "commit", "-qam", f"Use {n}")
     setup = "git -c protocol.file.allow=always submodule update --init --recursive"
     done = shell(
         "run --git HEAD~3..HEAD --setup", setup, *SH, "test $(cat lib/n) -lt 13", cwd=outer

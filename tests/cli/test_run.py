@@ -160,6 +160,15 @@ def test_the_warning_for_a_command_that_ignores_the_value(shell):
     assert "never mentions" not in shell("run --range 1..9 -- true {}", code=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("command", "headline"),
+    [("true", "even the last value passed"), ("false", "even the first value failed")],
+)
+def test_no_boundary_in_words(shell, command, headline):
+    printed = shell(f"run --range 1..9 -- {command}", code=1).stdout
+    assert printed.startswith(f"No boundary: {headline} (")
+
+
 def test_the_trial_limit_can_be_raised(shell):
     stopped = shell.json("run --range 1.. --max-trials 3 -- test {} -le 50", code=1)
     assert bounds(stopped) == ("inconclusive", "7", None)

@@ -61,6 +61,7 @@ def test_on_crash(shell, choice, last_pass):
     assert "never ended" in shell("status").stdout
     assert "undecided" in shell.refused("pass 2")
     assert shell.json(f"resume --on-crash {choice}")["last_pass"] == last_pass
+    assert ("never ended" in shell("status").stdout) == (choice == "fail")
 
 
 def test_run_saves_its_on_crash_and_recovers_from_it(shell):

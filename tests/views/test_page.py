@@ -56,6 +56,14 @@ def test_losing_the_game(visit):
     expect(page.locator("#game .status")).to_contain_text("15 drops. The best possible was 14")
 
 
+def test_with_costs_the_game_adds_them_up(visit):
+    page = visit("--floors 6 --fail-cost 5")
+    play(page, 3, 2, 1)
+    status = page.locator("#game .status")
+    expect(status).to_contain_text("at a cost of 15. The best possible was a cost of 10")
+    expect(page.locator("#table .status")).to_contain_text("If it breaks, the drop costs 5")
+
+
 def test_a_cell_shows_where_it_came_from(visit):
     page = visit("--eggs 2 --floors 36")
     page.locator(".cells tr").nth(2).locator("td").nth(35).click()

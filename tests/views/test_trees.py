@@ -83,6 +83,13 @@ def test_a_narrow_ascii_terminal_without_colour(shell, words):
     assert "\\u" not in printed
 
 
+def test_the_c_locale_gets_ascii_and_a_narrow_table_splits_no_word(shell):
+    shell.env |= {"LC_ALL": "C", "COLUMNS": "40"}
+    printed = shell("plan --eggs 3 --floors 40 --fail-cost 3 --tree").stdout
+    assert printed.isascii()
+    assert "Strategy: Bisection" in printed
+
+
 def test_a_bad_path_leaves_nothing_behind(shell):
     (shell.folder / "taken.svg").mkdir()
     for name, cause in [

@@ -53,6 +53,13 @@ def _told_index(session: Session, text: str | None) -> int:
             raise InputError(
                 f"the search is over; see {folder.command('status')}, or {folder.command('undo')}"
             )
+        if (tree := searches.worktree(session)) and Path(tree).exists():
+            moved_to = git.resolve(tree, "HEAD")
+            if moved_to != text:
+                raise InputError(
+                    f"the worktree is at {moved_to[:12]}, not {text[:12]}; "
+                    f"name the commit that you tested"
+                )
     elif "range" in session.settings.values:
         text = searches.decimal_text("VALUE", text)
     elif pinned := session.settings.values.get("git"):

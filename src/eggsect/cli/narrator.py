@@ -29,7 +29,11 @@ class Narrator:
                 f"Each running trial holds an egg, "
                 f"so the eggs limit this to {counted(self._job_limit, 'job')}."
             )
-        self._doing(f"trying {', '.join(short(engine, value) for value in values)}")
+        self._doing(self._trying(values))
+
+    def _trying(self, values: list[str]) -> str:
+        names = ", ".join(short(self._session.engine, value) for value in values)
+        return names and f"trying {names}"
 
     def recovering(self, value: str) -> None:
         self._doing(f"recovering after {short(self._session.engine, value)}")
@@ -39,8 +43,10 @@ class Narrator:
 
     def ended(self, record: Record) -> None:
         line = trial_line(self._session, record)
-        if not self._session.undecided:  # What is left is known once the whole round has ended.
+        running = [begun["value"] for begun in self._session.undecided.values()]
+        if not running:  # What is left is known once the whole round has ended.
             line += f"; left: {remaining(self._session.engine)}"
+        self._progress.rename(self._trying(running))
         self._progress.say(line, record["outcome"])
 
     def show_log(self, path: Path) -> None:

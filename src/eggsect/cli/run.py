@@ -93,6 +93,8 @@ def _ask(session: Session) -> str:
     question = f"{_never_ended(session)}, and may be what stopped the machine"
     while sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
         say(f"{question}.")
+        if len(session.undecided) > 1:
+            say("Failing blames only the riskiest; the others count as untried.")
         print(
             "Count it as a [f]ail, [r]etry it, or [s]kip it? ", end="", file=sys.stderr, flush=True
         )

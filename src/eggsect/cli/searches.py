@@ -99,7 +99,7 @@ def reopen(folder: StateFolder) -> Session:
     raise folder.no_search()
 
 
-def _worktree(session: Session) -> str | None:
+def worktree(session: Session) -> str | None:
     """Where the next commit is checked out for someone to test by hand."""
     settings = session.settings
     by_hand = "git" in settings.values and not settings.command and not session.finished
@@ -110,7 +110,7 @@ def conclude(session: Session, *, json: bool) -> int:
     """After a change: bring the worktree into line, and print the state."""
     if session.finished and not session.unrecovered:
         session.workspace.remove()
-    elif _worktree(session) and (value := session.next_value()):
+    elif worktree(session) and (value := session.next_value()):
         session.workspace.prepare(0, value)
     return print_state(session, json=json)
 
@@ -118,7 +118,7 @@ def conclude(session: Session, *, json: bool) -> int:
 def print_json(session: Session) -> None:
     result = session.engine.result()
     status = result.status if session.finished else "searching"
-    more = {"status": status, "next": session.next_value(), "worktree": _worktree(session)}
+    more = {"status": status, "next": session.next_value(), "worktree": worktree(session)}
     print(as_json(vars(result) | more))
 
 
@@ -128,8 +128,17 @@ def print_state(session: Session, *, json: bool) -> int:
         print_json(session)
     else:
         lines = words.report(session.engine, _culprit(session))
+        if _first_fail_was_a_crash(session):
+            lines.append("The first fail never ended; --on-crash counted it as a failure.")
         print("\n".join(map(printable, lines if session.finished else lines + _what_next(session))))
     return NO_BOUNDARY if session.finished and session.engine.status != "found" else 0
+
+
+def _first_fail_was_a_crash(session: Session) -> bool:
+    crash = (session.engine.result().first_fail, "fail", crashes.NEVER_ENDED)
+    return any(
+        (end["value"], end["outcome"], end["detail"]) == crash for end in session.ended.values()
+    )
 
 
 def _culprit(session: Session) -> list[str]:
@@ -147,7 +156,7 @@ def undecided_values(session: Session) -> str:
 def _what_next(session: Session) -> list[str]:
     fields = {"Left": words.remaining(session.engine)}
     if not session.undecided:
-        fields |= {"Try next": str(session.next_value()), "Worktree": _worktree(session) or ""}
+        fields |= {"Try next": str(session.next_value()), "Worktree": worktree(session) or ""}
     elif crashes.leftovers(session):
         fields["Running"] = undecided_values(session)
     else:

@@ -50,7 +50,7 @@ def exact_cost(name: str, cost: Cost) -> Fraction:
         cost = index(cost)
     exact = Fraction(cost)
     if exact <= 0:
-        raise InputError(f"{name} must be more than 0; for a nearly free outcome, try 0.001")
+        raise InputError(f"{name} must be more than 0; give a positive amount, however small")
     if max(exact.as_integer_ratio()) >= 10**MAX_COST_DIGITS:
         raise out_of_range
     return exact

@@ -114,9 +114,8 @@ class _Conductor:
             if self._stop.result() == signal.SIGINT:
                 session.write("cancel", trial=begun["trial"], detail=detail)
                 raise Interrupted("interrupted; what was running was ended, and spent no egg")
-            raise Stopped(
-                f"{signal.Signals(self._stop.result()).name} ended {name}, which stays undecided"
-            )
+            cause = signal.Signals(self._stop.result()).name
+            raise Stopped(f"{cause} ended what was running, which stays undecided")
         if outcome is None:
             session.write("cancel", trial=begun["trial"], detail=detail)
             self._listener.show_log(trial.log)

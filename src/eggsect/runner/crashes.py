@@ -8,6 +8,8 @@ from eggsect.runner.journal import Record
 from eggsect.runner.session import Session
 from eggsect.search.outcomes import Outcome
 
+NEVER_ENDED = "never ended"
+
 
 def leftovers(session: Session) -> list[int]:
     """The ids of live processes from a trial or a recovery that never ended."""
@@ -42,10 +44,10 @@ def settle(session: Session, choice: str) -> list[Record]:
     for begun in trials:
         window, index = session.engine.window, session.index(begun["value"])
         if choice == "retry" or window.contradiction(index, Outcome.FAIL) is not None:
-            session.write("cancel", trial=begun["trial"], detail="never ended")
+            session.write("cancel", trial=begun["trial"], detail=NEVER_ENDED)
         elif choice == "fail" and begun is not trials[-1] and index in window:
-            session.write("cancel", trial=begun["trial"], detail="never ended", holds_egg=True)
+            session.write("cancel", trial=begun["trial"], detail=NEVER_ENDED, holds_egg=True)
         else:
             seconds = seconds_until_reboot(begun) or None
-            ended.append(session.end(begun, Outcome(choice), "never ended", seconds))
+            ended.append(session.end(begun, Outcome(choice), NEVER_ENDED, seconds))
     return ended

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -14,6 +15,7 @@ from eggsect.runner.settings import Settings
 
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")
+_LIST_HEAD = ("--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD")
 _CHECK_OUT = ("checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules")
 
 
@@ -43,6 +45,7 @@ class Worktrees(Workspace):
         super().__init__(settings)
         self._root = root
         self._top = Path(settings.values["git"]["top"])
+        self._checked_out_in: dict[Path, int] = {}
 
     def _tree(self, job: int) -> Path:
         return self._root / f"job-{job}"
@@ -54,7 +57,7 @@ class Worktrees(Workspace):
         return environment()
 
     def prepare(self, job: int, value: str) -> None:
-        tree = self._tree(job)
+        tree, second = self._tree(job), int(time.time())
         try:
             try:
                 self._check_out(tree, value)
@@ -62,6 +65,11 @@ class Worktrees(Workspace):
                 self._remove(tree)
                 git(self._top, *_ADD, str(tree), value)
                 self._check_out(tree, value)
+            # Python trusts bytecode if its source has the same size and the same whole second, so
+            # after a quick trial it could run the last commit's code.
+            if self._checked_out_in.get(tree, second) >= second - 1 and self._has_python:
+                _in_tree(tree, "clean", "-fqx", "--", "*.pyc")
+            self._checked_out_in[tree] = int(time.time())
             self.cwd(job).mkdir(parents=True, exist_ok=True)
             self._bring_scripts(tree)
         except (GitError, OSError) as error:
@@ -77,8 +85,13 @@ class Worktrees(Workspace):
             _in_tree(tree, *_CHECK_OUT, commit, "--")
 
     @cached_property
+    def _has_python(self) -> bool:
+        bad = self._settings.values["git"]["bad"]
+        return ".py\0" in git(self._top, "ls-tree", "-rz", "--name-only", bad)
+
+    @cached_property
     def _untracked(self) -> list[Path]:
-        """The untracked files of the user's checkout that the command or a hook names."""
+        """The uncommitted files of the user's checkout that the command or a hook names."""
         settings = self._settings
         words = {*(settings.command or ()), settings.setup or "", settings.recover or ""}
         words |= {part for word in words for part in re.split(r"""[\s;&|()<>="']+""", word)}
@@ -159,7 +172,7 @@ def _in_tree(tree: Path, *words: str) -> str:
 def _not_tracked(paths: list[Path], run_git: Callable[..., str]) -> list[Path]:
     if not paths:
         return []
-    tracked = run_git("--literal-pathspecs", "ls-files", "-z", "--", *map(str, paths)).split("\0")
+    tracked = run_git(*_LIST_HEAD, "--", *map(str, paths)).split("\0")
     return [path for path in paths if str(path) not in tracked]
 
 

@@ -74,6 +74,7 @@ class Steps(Generic[Number]):
         self._count: int | None = -(-abs(last[0] - first) // size) + 1 if last else None
 
     def __getitem__(self, position: int) -> Number:
+        position = index(position)
         if position < 0 and self._count:
             position += self._count
         if position < 0 or (self._count and position >= self._count):

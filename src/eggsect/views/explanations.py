@@ -23,7 +23,7 @@ def explain(working: Working, eggs: int) -> Parts:
     floors, method = working.floors, METHODS[working.method]
     yield f"{counted(eggs, 'egg')}, {counted(floors, 'floor')}, by the {working.method} method."
     if working.eggs < eggs:
-        yield f"No more than {working.eggs} eggs can matter here, so the rest are set aside."
+        yield f"{working.eggs} eggs are already plenty here, so the rest are set aside."
     yield from (
         _SHOW[working.method](working) if floors else ["With no floors there is nothing to find."]
     )
@@ -47,6 +47,7 @@ def side_by_side(eggs: int, floors: int, measured: list[dict[str, Any]]) -> Part
     yield terminal.table(["Method", "Drops", "Steps", "Measured", "Time", "Space"], rows, (0, 4, 5))
     yield ""
     yield "Time and space are for k eggs, n floors and m drops. --method NAME shows the working."
+    yield "A method gets under a second here, and longer on its own."
 
 
 def _ends(items: Sequence[T], most: int) -> list[T | None]:
@@ -232,7 +233,7 @@ def _two_eggs(working: Working) -> Parts:
 
 
 _FAST_STEPS = {
-    "plenty": "Bisection takes {0} drops, and with this many eggs it never runs out.",
+    "plenty": "With this many eggs bisection never runs out, so count n's binary digits: {0}.",
     "one egg": "One egg must go up floor by floor.",
     "root": "Two eggs have a closed form: isqrt(8n) = {0}; add 1 and halve, rounding down.",
     "cube": "Three eggs settle (m^3 + 5m)/6 floors. From the cube root of 6n, "

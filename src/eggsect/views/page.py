@@ -40,6 +40,7 @@ def plan_page(plan: Plan) -> str:
             "floors": plan.floors,
             "eggs": None if plan.eggs is None or plan.eggs > MAX_FLOORS else plan.eggs,
             "countsDrops": summary.counts_drops(plan),
+            "dropCosts": [float(plan.fail_cost), float(plan.pass_cost)],
             "firstDrop": plan.first_drop,
             "nextDrops": playbook.next_drops(start),
         }

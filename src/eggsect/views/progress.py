@@ -55,6 +55,10 @@ class Progress:
         else:
             say(f"{activity} ...")
 
+    def rename(self, activity: str) -> None:
+        """Change the live line's activity, and keep its clock."""
+        self._status = (activity, *self._status[1:])
+
     def say(self, line: str, outcome: str = "") -> None:
         if not self._live:
             return say(line)

@@ -6,6 +6,17 @@ from eggsect.search.history import GOOD, History
 from eggsect.search.outcomes import Outcome
 
 _MOST_LISTED = 50
+_HEADLINES = {
+    "searching": "Searching",
+    "found": "Found the boundary",
+    "all_pass": "No boundary: even the last value passed",
+    "all_fail": "No boundary: even the first value failed",
+}
+_COMMIT_HEADLINES = _HEADLINES | {
+    "found": "Found the first bad commit",
+    "all_pass": "No boundary: even BAD passed",
+    "all_fail": "No boundary: nothing passed",
+}
 _GOOD_FAILS = "GOOD fails too, so no commit in the range is to blame; check the test, or go back."
 _UNVERIFIED = "GOOD is unverified; check that it passes before you blame a commit."
 
@@ -114,10 +125,4 @@ def _headline(engine: Engine[str]) -> str:
         if engine.eggs_left == 0:
             return "Inconclusive: no egg is left"
         return "Inconclusive: reached the trial limit, which 'resume --max-trials N' raises"
-    commits = bool(engine.values.parents)
-    return {
-        "searching": "Searching",
-        "found": "Found the first bad commit" if commits else "Found the boundary",
-        "all_pass": f"No boundary: even {'BAD' if commits else 'the last value'} passed",
-        "all_fail": "No boundary: {'nothing passed' if commits else 'even the first value failed'}",
-    }[engine.status]
+    return (_COMMIT_HEADLINES if engine.values.parents else _HEADLINES)[engine.status]

@@ -19,7 +19,7 @@ def counts_drops(plan: Plan) -> bool:
 def title(plan: Plan) -> str:
     text = f"{counted(plan.eggs, 'egg')}, {counted(plan.floors, 'floor')}"
     if not counts_drops(plan):
-        survives, breaks = rounded(plan.pass_cost, 9), rounded(plan.fail_cost, 9)
+        survives, breaks = rounded(plan.pass_cost), rounded(plan.fail_cost)
         text += f"; surviving costs {survives}, breaking {breaks}"
     return text[0].upper() + text[1:]
 

@@ -1,8 +1,10 @@
 """Printing with rich: text stays text, and nothing is cut to fit the window."""
 
+import locale
 import os
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from rich.console import Console, RenderableType
 from rich.table import Table
@@ -34,8 +36,17 @@ def show(parts: Iterable[RenderableType]) -> None:
 
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)
-) -> Table:
-    """Columns aligned to the right, except those numbered in `left`."""
+) -> RenderableType:
+    """Columns aligned to the right, except those in `left`; or a list, if words would be split."""
+    rows = list(rows)
+    columns = list(zip_longest(headings, *rows, fillvalue=""))
+    longest_word = max(len(word) for column in columns for word in " ".join(column).split())
+    # rich narrows the widest columns evenly, so none may need to go below the longest word.
+    needed = sum(min(max(map(len, column)), longest_word) + 2 for column in columns) - 2
+    if needed > console().width:
+        return "\n".join(
+            "\n  ".join(map(": ".join, zip(headings, row, strict=False))) for row in rows
+        )
     made = Table(box=None, pad_edge=False, header_style="bold")
     for column, heading in enumerate(headings):
         made.add_column(heading, justify="left" if column in left else "right", overflow="fold")
@@ -47,7 +58,9 @@ def table(
 def outline(rows: Iterable[tuple[int, str]]) -> Iterator[str]:
     """Lines for (depth, text) rows. Where the indent would crowd out the text, it is a number."""
     out = console()
-    guide = "|  " if out.options.ascii_only else "\u2502  "
+    # In the C locale Python writes UTF-8 anyway, so the locale is asked as well.
+    plain = out.options.ascii_only or "utf" not in locale.getencoding().lower()
+    guide = "|  " if plain else "\u2502  "
     for depth, text in rows:
         indent = guide * depth if len(guide) * depth <= out.width // 2 else f"[{depth}] "
         width = max(out.width, len(indent) + 10)

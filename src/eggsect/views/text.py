@@ -42,14 +42,22 @@ def exact(number: int | Fraction) -> str:
     return top if number.denominator == 1 else f"{top}/{digits(number.denominator)}"
 
 
-def rounded(number: int | Fraction, places: int = 2) -> str:
-    """A number in full if it is whole, or else to `places` decimals and at least three digits."""
+def rounded(number: int | Fraction) -> str:
+    """A number in full if nine decimals hold it, or else to two decimals and three digits.
+
+    >>> from fractions import Fraction
+    >>> [rounded(Fraction(*ratio)) for ratio in [(6, 1), (3001, 500), (15001, 3000), (1, 300)]]
+    ['6', '6.002', '5.00', '0.00333']
+    """
     if number.denominator == 1 or number > 10**20:
         return brief(round(number))
-    while number * 10**places < 100:
-        places += 1
+    places = next((places for places in range(10) if 10**places % number.denominator == 0), None)
+    if places is None:
+        places = 2
+        while number * 10**places < 100:
+            places += 1
     whole, decimals = divmod(round(number * 10**places), 10**places)
-    return f"{whole}.{decimals:0{places}}".rstrip("0").rstrip(".")
+    return f"{whole}.{decimals:0{places}}"
 
 
 def as_json(value: object) -> str:

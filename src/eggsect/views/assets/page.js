@@ -5,6 +5,15 @@ const counted = (n, noun) => `${n} ${noun}${Number(n) === 1 ? "" : "s"}`;
 const amount = (cost) => (data.countsDrops ? counted(cost, "drop") : `a cost of ${cost}`);
 const floorSpan = (low, high) => (low === high ? `floor ${low}` : `floors ${low} to ${high}`);
 
+const tidy = (number) => Number(number.toPrecision(12));
+const dropCost = (broke) => data.dropCosts[broke ? 0 : 1];
+
+function found(safe, drops) {
+  const cost = tidy(drops.reduce((sum, { broke }) => sum + dropCost(broke), 0));
+  const paid = data.countsDrops ? "" : `, at a cost of ${cost}`;
+  return `The safe floor is ${safe}, found in ${counted(drops.length, "drop")}${paid}.`;
+}
+
 function add(parent, tag, className = "", text = "") {
   const element = parent.appendChild(document.createElement(tag));
   return Object.assign(element, { className, textContent: text });
@@ -74,7 +83,7 @@ function setUpWalk() {
     const drops = path.slice(0, step);
     const status =
       step === path.length
-        ? `The safe floor is ${safe}, found in ${counted(step, "drop")}.`
+        ? found(safe, drops)
         : `${inDoubt(knownAfter(drops))} Next, drop from floor ${path[step].floor}.`;
     showDrops(byId("walk"), drops, status, safe);
     setUsable("back", step > 0);
@@ -122,11 +131,11 @@ function setUpGame() {
   function show() {
     const known = knownAfter(drops);
     const slip = drops.find((drop) => drop.kept);
-    const found = `The safe floor is ${known.low}, found in ${counted(drops.length, "drop")}.`;
+    const ending = found(known.low, drops);
     over = known.low === known.high || !known.eggs;
     let status = `${inDoubt(known)} ${slip ? "The best possible was" : "Aim for"} ${best}${drops.length ? " in all" : ""}.`;
     if (known.low === known.high) {
-      status = slip ? `You lose. ${found} The best possible was ${best}.` : `You win! ${found} Nobody can do better.`;
+      status = slip ? `You lose. ${ending} The best possible was ${best}.` : `You win! ${ending} Nobody can do better.`;
     } else if (over) {
       status = `You lose: no eggs are left, and the safe floor could be ${known.low} to ${known.high}.`;
     }
@@ -194,9 +203,12 @@ function setUpTable() {
       element(eggs, floors - x).className = "from-survival";
       const describe = (k, n) => `${counted(k, "egg")} and ${counted(n, "floor")} take ${amount(cellAt(k, n).cost)}`;
       const others = lowest < x ? ` Any of ${floorSpan(lowest, x)} does as well.` : "";
+      const price = (broke) => (data.countsDrops ? "" : `the drop costs ${tidy(dropCost(broke))}, and then `);
+      const rule = data.countsDrops ? "plus the worse of two cells" : "and the dearer of its two outcomes";
       status =
-        `${describe(eggs, floors)}: one drop from floor ${x}, plus the worse of two cells. ` +
-        `If it breaks, ${describe(eggs - 1, x - 1)}. If it survives, ${describe(eggs, floors - x)}.${others}`;
+        `${describe(eggs, floors)}: one drop from floor ${x}, ${rule}. ` +
+        `If it breaks, ${price(true)}${describe(eggs - 1, x - 1)}. ` +
+        `If it survives, ${price(false)}${describe(eggs, floors - x)}.${others}`;
     }
     section.querySelector(".status").textContent = status;
     return Object.assign(element(eggs, floors), { className: "picked", tabIndex: 0 });
@@ -216,7 +228,7 @@ function setUpTable() {
     pick(eggs, Math.max(0, Math.min(picked.floors + move[1], data.floors))).focus();
   };
   // A small cell first, so that its sources are in view.
-  pick(Math.min(2, data.table.length), Math.min(6, data.floors));
+  pick(Math.min(2, data.table.length), Math.min(4, data.floors));
 }
 
 setUpWalk();
