@@ -46,6 +46,7 @@ def test_damage_is_refused_and_left_alone(shell, journal):
         (whole.replace(b'"pass"', b'"fail"', 1), "damaged at line 3"),
         (b"".join(lines[:2] + lines[3:]), "damaged at line 3"),
         (b"".join([*lines[:2], b"\xff{\n", *lines[2:]]), "damaged at line 3"),
+        (whole.replace(b"\n", b"\r"), "damaged at line 1"),
         (whole + b"[]\n", "damaged"),
         (whole.replace(b'"format": 1', b'"format": 99'), "upgrade"),
     ]:

@@ -6,7 +6,7 @@ import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from eggsect.errors import InputError, Stopped
 
@@ -49,6 +49,12 @@ def check_owner(path: Path, status: os.stat_result) -> None:
         )
 
 
+def _is_torn(line: bytes, rest: IO[bytes]) -> bool:
+    """Whether an unreadable line is one last record, cut short or left as zeros by a power cut."""
+    cut = not line.endswith(b"\n") or (line.startswith(b"\0") and not rest.read(1))
+    return cut and line.count(b'{"event"') < 2
+
+
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -66,10 +72,7 @@ class Journal:
                     try:
                         record = json.loads(line)
                     except (ValueError, RecursionError):
-                        # A power cut can also leave zeros where the start of a line should be.
-                        if not line.endswith(b"\n") or (
-                            line.startswith(b"\0") and not file.read(1)
-                        ):
+                        if _is_torn(line, file):
                             return
                         raise self._damaged(number) from None
                     self._verify(record, line, number)
