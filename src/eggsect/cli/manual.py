@@ -9,7 +9,7 @@ from eggsect.runner import crashes, git
 from eggsect.runner.session import Session
 from eggsect.runner.state import StateFolder
 from eggsect.search.outcomes import Outcome
-from eggsect.views.search import promise
+from eggsect.views.search import promise, short
 from eggsect.views.text import say
 
 
@@ -39,7 +39,7 @@ def tell(args: Namespace) -> int:
                 f"{error}; {folder.command('undo')} takes back the last result"
             ) from None
         if news:
-            number = engine.rounds + (index not in engine.outcomes)
+            number = engine.round_when_told(index)
             trial = {"trial": session.last_trial + 1, "round": number, "job": 0, "value": value}
             session.end(undecided.get(value, trial), outcome, "by hand", by_hand=True)
         say(f"{'Recorded' if news else 'Already recorded'}: {outcome.value} at {value}.")
@@ -56,9 +56,9 @@ def _told_index(session: Session, text: str | None) -> int:
         if (tree := searches.worktree(session)) and Path(tree).exists():
             moved_to = git.resolve(tree, "HEAD")
             if moved_to != text:
+                actual, expected = (short(session.engine, commit) for commit in (moved_to, text))
                 raise InputError(
-                    f"the worktree is at {moved_to[:12]}, not {text[:12]}; "
-                    f"name the commit that you tested"
+                    f"the worktree is at {actual}, not {expected}; name the commit that you tested"
                 )
     elif "range" in session.settings.values:
         text = searches.decimal_text("VALUE", text)

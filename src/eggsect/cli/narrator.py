@@ -7,7 +7,7 @@ from eggsect.runner.journal import Record
 from eggsect.runner.session import Session
 from eggsect.runner.state import log_tail
 from eggsect.views.progress import Progress
-from eggsect.views.search import duration, remaining, short
+from eggsect.views.search import duration, listed, remaining, short
 
 
 def trial_line(session: Session, ended: Record) -> str:
@@ -32,8 +32,7 @@ class Narrator:
         self._doing(self._trying(values))
 
     def _trying(self, values: list[str]) -> str:
-        names = ", ".join(short(self._session.engine, value) for value in values)
-        return names and f"trying {names}"
+        return f"trying {listed(self._session.engine, values)}" if values else ""
 
     def recovering(self, value: str) -> None:
         self._doing(f"recovering after {short(self._session.engine, value)}")

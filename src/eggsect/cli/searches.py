@@ -149,8 +149,7 @@ def _culprit(session: Session) -> list[str]:
 
 
 def undecided_values(session: Session) -> str:
-    values = (begun["value"] for begun in session.undecided.values())
-    return ", ".join(words.short(session.engine, value) for value in values)
+    return words.listed(session.engine, (begun["value"] for begun in session.undecided.values()))
 
 
 def _what_next(session: Session) -> list[str]:

@@ -103,7 +103,7 @@ class Plan:
 
     def __repr__(self) -> str:
         names = ["eggs", "floors", "worst_case", "average", "first_drop"]
-        if not self.pass_cost == self.fail_cost == 1:
+        if not counts_drops(self):
             names[2:2] = ["pass_cost", "fail_cost"]
 
         def show(number: int | Fraction | None) -> str:
@@ -129,3 +129,8 @@ def opening(plan: Plan) -> Stage:
 def cost_unit(plan: Plan) -> Fraction:
     """What a weight of 1 stands for, in the plan's own costs."""
     return plan.pass_cost / opening(plan).weights.survives
+
+
+def counts_drops(plan: Plan) -> bool:
+    """Whether the plan's costs are simply numbers of drops."""
+    return plan.pass_cost == plan.fail_cost == 1

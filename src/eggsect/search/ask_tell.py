@@ -76,8 +76,5 @@ class Search(Generic[T]):
             raise InputError(f"{value!r} is not one of this search's values")
         if engine.is_news(index, told):
             took = None if seconds is None else float(seconds)
-            # A value that was skipped and is now settled is still one trial, and one round.
-            engine.record(
-                Observation(index, told, took, engine.rounds + (index not in engine.outcomes))
-            )
+            engine.record(Observation(index, told, took, engine.round_when_told(index)))
             self._asked = None

@@ -145,6 +145,10 @@ class Engine(Generic[T]):
             raise InputError("no egg is left for another failure")
         return True
 
+    def round_when_told(self, index: int) -> int:
+        """A value that was skipped and is now settled is still one trial, and one round."""
+        return self.rounds + (index not in self.outcomes)
+
     def record(self, observation: Observation) -> None:
         """Take in a fact. One that contradicts another ends the search, and voids its round."""
         index, outcome, seconds, round_number = observation

@@ -7,7 +7,7 @@ from string import Template
 from typing import Any
 
 from eggsect.puzzle import playbook
-from eggsect.puzzle.plan import Plan, cost_unit, opening
+from eggsect.puzzle.plan import Plan, cost_unit, counts_drops, opening
 from eggsect.puzzle.tree import grow
 from eggsect.views import charts, summary
 from eggsect.views.svg import asset, tree_svg
@@ -39,7 +39,7 @@ def plan_page(plan: Plan) -> str:
         data = {
             "floors": plan.floors,
             "eggs": None if plan.eggs is None or plan.eggs > MAX_FLOORS else plan.eggs,
-            "countsDrops": summary.counts_drops(plan),
+            "countsDrops": counts_drops(plan),
             "dropCosts": [float(plan.fail_cost), float(plan.pass_cost)],
             "firstDrop": plan.first_drop,
             "nextDrops": playbook.next_drops(start),
@@ -68,7 +68,7 @@ def plan_page(plan: Plan) -> str:
     return Template(html).substitute(
         title=escape(summary.title(plan)),
         headline=escape(summary.headline(plan)),
-        measure="Drops" if summary.counts_drops(plan) else "Cost",
+        measure="Drops" if counts_drops(plan) else "Cost",
         notice=notice,
         floors=plan.floors if small else 0,
         comparison=_cells("th", headings) + "".join(_cells("td", row) for row in rows),

@@ -1,5 +1,7 @@
 """A search in words: its promise, where it stands, and its result."""
 
+from collections.abc import Iterable
+
 from eggsect.numerals import brief, counted
 from eggsect.search.engine import Engine
 from eggsect.search.history import GOOD, History
@@ -40,6 +42,10 @@ def duration(seconds: float) -> str:
 
 def short(engine: Engine[str], value: str) -> str:
     return value[:12] if engine.values.parents else value
+
+
+def listed(engine: Engine[str], values: Iterable[str]) -> str:
+    return ", ".join(short(engine, value) for value in values)
 
 
 def promise(engine: Engine[str]) -> str:
@@ -107,8 +113,7 @@ def report(engine: Engine[str], culprit: list[str]) -> list[str]:
     if result.skipped:
         more = len(result.skipped) - _MOST_LISTED
         rest = f" and {brief(more)} more, which --json lists" if more > 0 else ""
-        listed = ", ".join(short(engine, value) for value in result.skipped[:_MOST_LISTED])
-        lines.append(field("Skipped", listed + rest))
+        lines.append(field("Skipped", listed(engine, result.skipped[:_MOST_LISTED]) + rest))
     if engine.done and engine.values.parents and result.last_pass is None:
         lines.append(_GOOD_FAILS if result.first_fail == engine.values.at(GOOD) else _UNVERIFIED)
     return lines

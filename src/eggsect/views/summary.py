@@ -7,13 +7,9 @@ from rich.console import RenderableType
 
 from eggsect.numerals import brief, counted
 from eggsect.puzzle import rivals
-from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS, Plan, Stage, opening
+from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS, Plan, Stage, counts_drops, opening
 from eggsect.views import terminal
 from eggsect.views.text import exact, rounded
-
-
-def counts_drops(plan: Plan) -> bool:
-    return plan.pass_cost == plan.fail_cost == 1
 
 
 def title(plan: Plan) -> str:
