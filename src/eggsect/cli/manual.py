@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from eggsect.cli import searches
+from eggsect.cli.values import decimal_text
 from eggsect.errors import InputError
 from eggsect.runner import crashes, git
 from eggsect.runner.session import Session
@@ -61,7 +62,7 @@ def _told_index(session: Session, text: str | None) -> int:
                     f"the worktree is at {actual}, not {expected}; name the commit that you tested"
                 )
     elif "range" in session.settings.values:
-        text = searches.decimal_text("VALUE", text)
+        text = decimal_text("VALUE", text)
     elif pinned := session.settings.values.get("git"):
         # In the worktree, HEAD means the commit under test.
         in_worktree = Path.cwd().is_relative_to(session.folder.worktrees.resolve())

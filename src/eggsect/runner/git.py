@@ -1,4 +1,4 @@
-"""Asking git about a range of commits. Nothing here changes a repository."""
+"""Running git, and asking it about a range of commits."""
 
 import os
 import subprocess
@@ -37,6 +37,11 @@ def git(folder: Path | str, *words: str) -> str:
     if done.returncode:
         raise GitError(f"git: {' '.join(done.stderr.decode(errors='replace').split())}")
     return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def git_in_worktree(tree: Path, *words: str) -> str:
+    # Both are named because, in a damaged worktree, git would find the user's checkout above it.
+    return git(tree, f"--git-dir={tree / '.git'}", f"--work-tree={tree}", *words)
 
 
 def resolve(folder: Path | str, revision: str) -> str:
