@@ -6,8 +6,10 @@ BIN := .venv/bin
 demo: .venv/has-eggsect
 	@$(BIN)/eggsect plan --eggs 2 --floors 36
 
+# The tests start Python hundreds of times, so it must keep its bytecode. A few tests are far
+# longer than the rest, so an idle worker takes over what waits behind them.
 test: .venv/has-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
@@ -29,6 +31,7 @@ picture: .venv/has-eggsect
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
+# Most of the tools' modules are never imported, and compiling them is most of the install.
 .venv/has-test .venv/has-lint: .venv/has-%: .venv/has-eggsect
-	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[$*]'
 	@touch $@
