@@ -21,7 +21,7 @@ __all__ = [
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
-    from eggsect.puzzle.plan import Plan
+    from eggsect.api.plan import Plan
     from eggsect.runner.function import find
     from eggsect.search.ask_tell import Search
     from eggsect.search.outcomes import SKIP, Result
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use, so that a small `eggsect solve` costs little more than Python's start.
     _HOMES = {
-        "Plan": "puzzle.plan",
+        "Plan": "api.plan",
         "Result": "search.outcomes",
         "SKIP": "search.outcomes",
         "Search": "search.ask_tell",

@@ -15,3 +15,8 @@ class Stopped(EggsectError):
 
 class Interrupted(Stopped):
     """Ctrl-C stopped a search."""
+
+
+def quoted(text: str) -> str:
+    """A user's text for an error message, cut if it is long."""
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")

@@ -10,7 +10,7 @@ from eggsect import EggsectError, max_floors, min_drops, min_eggs
 from eggsect.puzzle import big
 from eggsect.puzzle.checks import MAX_BITS
 from eggsect.puzzle.estimates import guess_drops, guess_eggs
-from eggsect.puzzle.methods import METHODS
+from eggsect.puzzle.textbook.methods import METHODS
 from support import ROOT, slow_best, slow_floors
 
 OEIS = {

@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from eggsect import __version__
-from eggsect.cli.numbers import read_cost, read_count
 from eggsect.errors import EggsectError, InputError
 from eggsect.numerals import brief
+from eggsect.reading import read_cost, read_count
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:

@@ -4,11 +4,10 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from eggsect.cli.numbers import read_number
-from eggsect.errors import InputError
+from eggsect.errors import InputError, quoted
+from eggsect.reading import read_number
 from eggsect.runner import git, sources
 from eggsect.search.steps import decimal_of
-from eggsect.views.text import quoted
 
 
 def read_values(args: Namespace) -> dict[str, Any]:

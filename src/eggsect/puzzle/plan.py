@@ -113,12 +113,6 @@ class Plan:
 
         return f"<Plan {' '.join(f'{name}={show(getattr(self, name))}' for name in names)}>"
 
-    def _repr_svg_(self) -> str:
-        # Notebooks look for this method on the object, so this one import points up to the views.
-        from eggsect.views.svg import tree_svg
-
-        return tree_svg(self)
-
 
 def opening(plan: Plan) -> Stage:
     """The stage before the first drop. One egg for each floor is as good as unlimited."""

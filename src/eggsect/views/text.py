@@ -31,11 +31,6 @@ def say(line: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
-def quoted(text: str) -> str:
-    """A user's text for an error message, cut if it is long."""
-    return repr(text if len(text) <= 60 else f"{text[:57]}...")
-
-
 def exact(number: int | Fraction) -> str:
     """A number as "14" or "1045/101"."""
     top = digits(number.numerator)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from eggsect.errors import InputError
 from eggsect.numerals import counted
-from eggsect.puzzle import textbook
 from eggsect.puzzle.fast import fewest_drops
 from eggsect.puzzle.notes import Note, ignore
+from eggsect.puzzle.textbook import solvers
 
 # Effort is in units of about one addition; this many take a few seconds.
 MAX_EFFORT = 20_000_000
@@ -57,13 +57,13 @@ def _binomial_effort(eggs: int, floors: int) -> int:
 
 
 METHODS = {
-    "recursion": Method(textbook.recursion, "exponential", "n", _recursion_effort),
-    "table": Method(textbook.table, "k n^2", "k n", _table_effort),
-    "memo": Method(textbook.memo, "k n^2", "k n", _memo_effort),
-    "moves": Method(textbook.moves, "k m", "k m", _moves_effort),
-    "moves-1d": Method(textbook.moves_1d, "k m", "k", _moves_effort),
-    "binomial": Method(textbook.binomial, "k log n", "1", _binomial_effort),
-    "two-eggs": Method(textbook.two_eggs, "1", "1", lambda _, n: (n.bit_length() // 300) ** 2),
+    "recursion": Method(solvers.recursion, "exponential", "n", _recursion_effort),
+    "table": Method(solvers.table, "k n^2", "k n", _table_effort),
+    "memo": Method(solvers.memo, "k n^2", "k n", _memo_effort),
+    "moves": Method(solvers.moves, "k m", "k m", _moves_effort),
+    "moves-1d": Method(solvers.moves_1d, "k m", "k", _moves_effort),
+    "binomial": Method(solvers.binomial, "k log n", "1", _binomial_effort),
+    "two-eggs": Method(solvers.two_eggs, "1", "1", lambda _, n: (n.bit_length() // 300) ** 2),
     "fast": Method(fewest_drops, "k", "1", lambda _, __: 1),
 }
 

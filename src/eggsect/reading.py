@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from math import log2
 
-from eggsect.errors import InputError
+from eggsect.errors import InputError, quoted
 from eggsect.numerals import from_digits
 from eggsect.puzzle.checks import MAX_BITS, count, too_large
-from eggsect.views.text import quoted
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""The textbook methods, and the working that they show."""
