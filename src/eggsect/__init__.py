@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from eggsect.runner.function import find
     from eggsect.search.ask_tell import Search
     from eggsect.search.outcomes import SKIP, Result
-    from eggsect.search.steps import Steps
+    from eggsect.search.values.steps import Steps
 else:
     # Loaded on first use, so that a small `eggsect solve` costs little more than Python's start.
     _HOMES = {
@@ -33,7 +33,7 @@ else:
         "Result": "search.outcomes",
         "SKIP": "search.outcomes",
         "Search": "search.ask_tell",
-        "Steps": "search.steps",
+        "Steps": "search.values.steps",
         "find": "runner.function",
     }
 

@@ -7,9 +7,9 @@ import pytest
 import histories
 from eggsect import min_drops
 from eggsect.search.engine import Engine, Observation
-from eggsect.search.history import History
 from eggsect.search.outcomes import Outcome
-from eggsect.search.values import Values
+from eggsect.search.spaces.graph import CommitGraph
+from eggsect.search.values.base import Values
 from support import bounds
 
 
@@ -50,7 +50,7 @@ def test_every_culprit_is_found_within_the_eggs(seed):
 
 def test_ranks_count_untried_ancestors():
     parents = histories.merged(80, random.Random(1))
-    history = History(parents)
+    history = CommitGraph(parents)
     history.narrow(20, Outcome.PASS)
     history.narrow(40, Outcome.SKIP)
     after = {commit: histories.descendants(parents, commit) for commit in range(1, 81)}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eggsect import EggsectError, Steps
-from eggsect.search.values import values_of
+from eggsect.search.values.base import values_of
 
 
 @given(

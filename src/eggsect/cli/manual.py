@@ -6,7 +6,8 @@ from pathlib import Path
 from eggsect.cli import searches
 from eggsect.cli.values import decimal_text
 from eggsect.errors import InputError
-from eggsect.runner import crashes, git
+from eggsect.runner import crashes
+from eggsect.runner.git import commits as git
 from eggsect.runner.session import Session
 from eggsect.runner.state import StateFolder
 from eggsect.search.outcomes import Outcome

@@ -8,7 +8,8 @@ from typing import Any
 
 from eggsect.cli.values import read_values
 from eggsect.errors import InputError
-from eggsect.runner import crashes, git
+from eggsect.runner import crashes
+from eggsect.runner.git import commits as git
 from eggsect.runner.session import Session
 from eggsect.runner.settings import Settings
 from eggsect.runner.state import StateFolder

@@ -6,8 +6,9 @@ from typing import Any
 
 from eggsect.errors import InputError, quoted
 from eggsect.reading import read_number
-from eggsect.runner import git, sources
-from eggsect.search.steps import decimal_of
+from eggsect.runner import sources
+from eggsect.runner.git import commits as git
+from eggsect.search.values.steps import decimal_of
 
 
 def read_values(args: Namespace) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from eggsect.puzzle.checks import count
 from eggsect.puzzle.costs import Cost
 from eggsect.search.engine import Engine, Observation
 from eggsect.search.outcomes import Outcome, Result, as_outcome
-from eggsect.search.steps import Steps
-from eggsect.search.values import values_of
+from eggsect.search.values.base import values_of
+from eggsect.search.values.steps import Steps
 
 T = TypeVar("T")
 ErrorTypes = tuple[type[BaseException], ...]

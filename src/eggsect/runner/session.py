@@ -7,13 +7,13 @@ from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.runner import sources
+from eggsect.runner.git.worktrees import Workspace, Worktrees
 from eggsect.runner.journal import Journal, Record
 from eggsect.runner.settings import Settings
 from eggsect.runner.state import StateFolder
-from eggsect.runner.workspace import Workspace, Worktrees
 from eggsect.search.engine import Engine, Observation
 from eggsect.search.outcomes import Outcome
-from eggsect.search.values import Values
+from eggsect.search.values.base import Values
 
 
 class Session:

@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Any
 
 from eggsect.errors import InputError
-from eggsect.runner import git
-from eggsect.search.steps import Steps
-from eggsect.search.values import Values, values_of
+from eggsect.runner.git import commits as git
+from eggsect.search.values.base import Values, values_of
+from eggsect.search.values.steps import Steps
 
 MAX_LIST_BYTES = 64 * 2**20
 

@@ -7,12 +7,12 @@ from eggsect.puzzle.checks import count, egg_count
 from eggsect.puzzle.costs import EQUAL, Cost, Weights, exact_cost
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
-from eggsect.search import strategy
-from eggsect.search.history import History
-from eggsect.search.learning import Timings
-from eggsect.search.line import Line
 from eggsect.search.outcomes import Outcome, Result, Status
-from eggsect.search.values import Values
+from eggsect.search.policies import ranks as strategy
+from eggsect.search.spaces.graph import CommitGraph
+from eggsect.search.spaces.line import Line
+from eggsect.search.timings import Timings
+from eggsect.search.values.base import Values
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ class Engine(Generic[T]):
         if max_trials is None and values.count is None:
             max_trials = OPEN_ENDED_TRIALS
         self.max_trials = None if max_trials is None else count("max_trials", max_trials, least=1)
-        self.window = History(values.parents) if values.parents else Line(values.count)
+        self.window = CommitGraph(values.parents) if values.parents else Line(values.count)
         self.timings = Timings()
         self.outcomes: dict[int, Outcome] = {}
         self.failures = 0

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from eggsect.numerals import brief, counted
 from eggsect.search.engine import Engine
-from eggsect.search.history import GOOD, History
 from eggsect.search.outcomes import Outcome
+from eggsect.search.spaces.graph import GOOD, CommitGraph
 
 _MOST_LISTED = 50
 _HEADLINES = {
@@ -69,7 +69,7 @@ def promise(engine: Engine[str]) -> str:
 
 def _span(engine: Engine[str]) -> str:
     window, at = engine.window, engine.values.at
-    if isinstance(window, History):
+    if isinstance(window, CommitGraph):
         return counted(window.untried, "commit") if window.untried else "GOOD itself"
     if window.stop is None:
         return f"{at(window.start)} and up"

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from eggsect.errors import Stopped
-from eggsect.runner.git import GitError, environment, git, git_in_worktree
-from eggsect.runner.scripts import Scripts
+from eggsect.runner.git.commits import GitError, environment, git, git_in_worktree
+from eggsect.runner.git.scripts import Scripts
 from eggsect.runner.settings import Settings
 
 # Forced twice, in case git still has the path on record, or locked.

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from eggsect.errors import InputError
-from eggsect.search.history import GOOD
-from eggsect.search.values import Values
+from eggsect.search.spaces.graph import GOOD
+from eggsect.search.values.base import Values
 
 # Inside a hook or an alias these point at the user's own checkout.
 _LOCATIONS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from eggsect.runner.git import git, git_in_worktree
+from eggsect.runner.git.commits import git, git_in_worktree
 from eggsect.runner.settings import Settings
 
 _LIST_HEAD = ("--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD")

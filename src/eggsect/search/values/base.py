@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from eggsect.errors import InputError
-from eggsect.search.steps import Steps
+from eggsect.search.values.steps import Steps
 
 T = TypeVar("T")
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 class Values(Generic[T]):
     """Values by index, safest first. `count` is None if they never end.
 
-    Commits also have `parents`, by index; see `History`.
+    Commits also have `parents`, by index; see `CommitGraph`.
     """
 
     count: int | None

@@ -7,7 +7,7 @@ from eggsect.search.outcomes import Outcome
 GOOD = 0
 
 
-class History:
+class CommitGraph:
     """The commits that may still be the first to fail. It has the same methods as `Line`.
 
     Index 0 is GOOD, and parents come before their children. A commit with w untried ancestors,

@@ -1,0 +1,1 @@
+"""What can be tried, and what an outcome rules out."""
