@@ -9,7 +9,7 @@ from unittest import mock
 from measure import EGGSECT, best_of, row, run
 
 from eggsect import Search, find
-from eggsect.runner.session import Session
+from eggsect.runner.saved import SavedSearch
 from eggsect.runner.state import StateFolder
 from eggsect.search.outcomes import Outcome
 
@@ -79,14 +79,11 @@ def overhead(folder):
 def replay_seconds(folder, trials):
     state = StateFolder(str(Path(folder, f"long-{trials}")))
     run(EGGSECT, "start", "--range", f"1..{trials + 1}", "--eggs", "1", "--state", state.name)
-    session = Session.open(state)
+    search = SavedSearch.open(state)
     with mock.patch.object(os, "fsync"):  # Only the replay is timed.
-        for n in range(1, trials + 1):
-            begun = session.write(
-                "begin", trial=n, round=n, job=0, value=str(n), mark=1, boot="", time=0
-            )
-            session.end(begun, Outcome.PASS, "exit 0", 1.0)
-    return best_of(3, lambda: Session.open(state).engine)
+        for index in range(trials):
+            search.end(*search.begin([index]), Outcome.PASS, "exit 0", 1.0)
+    return best_of(3, lambda: SavedSearch.open(state).finished)
 
 
 def growth(label, seconds_for):

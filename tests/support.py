@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 import sysconfig
+import textwrap
 import time
 from functools import cache
 from math import comb, inf
@@ -16,6 +19,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 EGGSECT = [sys.executable, "-m", "eggsect"]
+SH = ("--", "sh", "-c")
 
 
 class Shell:
@@ -58,6 +62,27 @@ class Shell:
     def lines(self, name):
         path = self.folder / name
         return path.read_text().split() if path.exists() else []
+
+    def follow(self, printed, verb="resume", **options):
+        """Type the first such command that `printed` advises, exactly as it stands."""
+        [command, *_] = re.findall(rf"'(eggsect {verb}[^']*)'", printed)
+        return self(" ", *shlex.split(command)[1:], **options)
+
+    @property
+    def journal(self):
+        return self.folder / ".eggsect/journal.jsonl"
+
+    def python(self, program, code=0):
+        done = subprocess.run(
+            [sys.executable, "-c", textwrap.dedent(program)],
+            cwd=self.folder,
+            env=self.env,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert done.returncode == code, done.stderr
+        return done
 
     def refused(self, words, *more, **options):
         """The one line of a refusal."""

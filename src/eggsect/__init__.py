@@ -21,20 +21,21 @@ __all__ = [
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
+    from eggsect.api.find import find
     from eggsect.api.plan import Plan
-    from eggsect.runner.function import find
-    from eggsect.search.ask_tell import Search
-    from eggsect.search.outcomes import SKIP, Result
+    from eggsect.api.result import Result
+    from eggsect.api.search import Search
+    from eggsect.search.outcomes import SKIP
     from eggsect.search.values.steps import Steps
 else:
     # Loaded on first use, so that a small `eggsect solve` costs little more than Python's start.
     _HOMES = {
         "Plan": "api.plan",
-        "Result": "search.outcomes",
+        "Result": "api.result",
         "SKIP": "search.outcomes",
-        "Search": "search.ask_tell",
+        "Search": "api.search",
         "Steps": "search.values.steps",
-        "find": "runner.function",
+        "find": "api.find",
     }
 
     def __getattr__(name: str) -> object:

@@ -8,9 +8,8 @@ import pytest
 
 import histories
 from histories import git
-from support import bounds, wait_for
+from support import SH, bounds, wait_for
 
-SH = ("--", "sh", "-c")
 SETTINGS = ["-c", "protocol.file.allow=always", "-c", "user.name=T", "-c", "user.email=t@t.invalid"]
 BAD_FROM_13 = "test $(cat n) -lt 13"
 

@@ -5,9 +5,7 @@ import signal
 
 import pytest
 
-from support import bounds, is_alive, wait_for
-
-SH = ("--", "sh", "-c")
+from support import SH, bounds, is_alive, wait_for
 
 
 def test_each_job_has_its_number_and_its_log(shell):

@@ -6,9 +6,7 @@ import subprocess
 
 import pytest
 
-from support import bounds, is_alive
-
-SH = ("--", "sh", "-c")
+from support import SH, bounds, is_alive
 
 
 def test_finds_the_limit_within_its_promise(shell):

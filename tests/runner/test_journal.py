@@ -8,6 +8,7 @@ import pytest
 
 from eggsect.cli import main
 from eggsect.runner import state
+from eggsect.runner.journal import JournalFile, write_whole
 from support import ROOT, bounds
 
 RUN = ("run --range 1..6 --eggs 2 --recover true -- sh -c", "echo {} >>tried; test {} -le 3")
@@ -121,3 +122,18 @@ def test_the_sample_of_format_1_still_opens(shell, journal):
     before = shell.json("status")
     assert (before["status"], before["next"], before["trials"]) == ("searching", "0.425", 3)
     assert bounds(shell.json("resume --on-crash retry")) == ("found", "0.425", "0.450")
+
+
+@pytest.mark.parametrize(
+    ("record", "named"),
+    [
+        ({"event": "teleport"}, "unknown event 'teleport'"),
+        ({"event": "amend", "settings": {"luck": 1}}, "unknown setting 'luck'"),
+        ({"event": "undo", "trial": 1, "twice": True}, "unknown key 'twice'"),
+        ({"event": "recovered", "trial": 9, "ok": True, "seconds": 1}, "damaged at line 2"),
+    ],
+)
+def test_what_is_unknown_is_refused_by_name(shell, journal, record, named):
+    shell("start --range 1..9")
+    write_whole(journal, [*JournalFile(journal).read(), record])
+    assert named in shell.refused("status")

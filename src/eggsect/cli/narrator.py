@@ -1,55 +1,48 @@
 """Telling the user what a running search is doing."""
 
-from pathlib import Path
+from collections.abc import Iterable
 
 from eggsect.numerals import counted
-from eggsect.runner.journal import Record
+from eggsect.runner.drive import Listener
 from eggsect.runner.session import Session
-from eggsect.runner.state import log_tail
-from eggsect.views.progress import Progress
-from eggsect.views.search import duration, listed, remaining, short
+from eggsect.search.events import Begin, End
+from eggsect.views.search import words
+from eggsect.views.search.progress import Progress
 
 
-def trial_line(session: Session, ended: Record) -> str:
-    took = "" if ended["seconds"] is None else f", {duration(ended['seconds'])}"
-    value = short(session.engine, ended["value"])
-    return f"#{ended['trial']} {ended['outcome']} at {value} ({ended['detail']}{took})"
+def remaining(session: Session) -> str:
+    return words.remaining(session.report(), session.policy.outlook(), session.ledger.timings)
 
 
-class Narrator:
+class Narrator(Listener):
     def __init__(self, session: Session, progress: Progress) -> None:
         self._session, self._progress = session, progress
-        self._job_limit = session.settings.jobs
+        self._job_limit = session.options.jobs
+        self._first_report = session.report()
+        self._left = remaining(session)
 
-    def trying(self, values: list[str]) -> None:
-        engine = self._session.engine
-        if engine.eggs_left and engine.eggs_left < self._job_limit:
-            self._job_limit = engine.eggs_left
+    def trying(self, begun: list[Begin]) -> None:
+        eggs = self._session.ledger.eggs_left
+        if eggs and eggs < self._job_limit:
+            self._job_limit = eggs
             self._progress.say(
-                f"Each running trial holds an egg, "
-                f"so the eggs limit this to {counted(self._job_limit, 'job')}."
+                "Each running trial holds an egg, "
+                f"so the eggs limit this to {counted(eggs, 'job')}."
             )
-        self._doing(self._trying(values))
+        self._progress.doing(self._activity("trying", begun), f"left: {self._left}")
 
-    def _trying(self, values: list[str]) -> str:
-        return f"trying {listed(self._session.engine, values)}" if values else ""
+    def recovering(self, failure: End) -> None:
+        self._progress.doing(self._activity("recovering after", [failure]), f"left: {self._left}")
 
-    def recovering(self, value: str) -> None:
-        self._doing(f"recovering after {short(self._session.engine, value)}")
+    def _activity(self, verb: str, trials: Iterable[Begin | End]) -> str:
+        values = words.listed(self._first_report, (str(trial.value) for trial in trials))
+        return values and f"{verb} {values}"
 
-    def _doing(self, activity: str) -> None:
-        self._progress.doing(activity, f"left: {remaining(self._session.engine)}")
-
-    def ended(self, record: Record) -> None:
-        line = trial_line(self._session, record)
-        running = [begun["value"] for begun in self._session.undecided.values()]
+    def ended(self, end: End) -> None:
+        line = words.trial_line(self._first_report, end)
+        running = list(self._session.ledger.undecided.values())
         if not running:  # What is left is known once the whole round has ended.
-            line += f"; left: {remaining(self._session.engine)}"
-        self._progress.rename(self._trying(running))
-        self._progress.say(line, record["outcome"])
-
-    def show_log(self, path: Path) -> None:
-        if lines := log_tail(path):
-            self._progress.say(f"The end of {path}:")
-            for line in lines:
-                self._progress.say(f"  {line.expandtabs()}")
+            self._left = remaining(self._session)
+            line += f"; left: {self._left}"
+        self._progress.rename(self._activity("trying", running))
+        self._progress.say(line, end.outcome.value)

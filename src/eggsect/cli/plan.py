@@ -1,12 +1,9 @@
 """`eggsect plan`."""
 
-import errno
-import os
-import secrets
 from argparse import Namespace
-from contextlib import suppress
 from pathlib import Path
 
+from eggsect.cli.files import write_whole
 from eggsect.errors import InputError
 from eggsect.puzzle.plan import Plan
 from eggsect.views import page, summary, svg, terminal, trees
@@ -23,7 +20,7 @@ def plan(args: Namespace) -> int:
             raise InputError(
                 f"can't tell what to write to {args.output!r}; end it with .svg, .dot or .html"
             )
-        _write_whole(args.output, draw(best))
+        write_whole(args.output, draw(best))
         say(f"Wrote {args.output}")
     if args.json:
         figures = {
@@ -39,23 +36,3 @@ def plan(args: Namespace) -> int:
         if args.tree:
             terminal.show(["", *trees.tree_lines(best)])
     return 0
-
-
-def _write_whole(name: str, text: str) -> None:
-    """Write all of `text`, or leave any earlier file as it was."""
-    path = Path(os.path.realpath(name))
-    draft = path.with_name(f".eggsect-{secrets.token_hex(4)}")
-    try:
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            raise OSError(errno.EACCES, "it is not a writable file")
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except FileNotFoundError:
-        raise InputError(
-            f"can't write {name}: its folder does not exist; create it first"
-        ) from None
-    except OSError as error:
-        raise InputError(f"can't write {name}: {error.strerror}; choose another path") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -7,15 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from eggsect.cli import searches
-from eggsect.cli.narrator import Narrator, trial_line
+from eggsect.cli import given, show, signals
+from eggsect.cli.narrator import Narrator
 from eggsect.errors import InputError, Stopped
-from eggsect.runner import crashes
-from eggsect.runner.conductor import conduct
-from eggsect.runner.session import Session
+from eggsect.puzzle.costs import EQUAL
+from eggsect.runner import amending, crashes
+from eggsect.runner.drive import Unrecorded, drive
+from eggsect.runner.saved import SavedSearch
 from eggsect.runner.state import StateFolder
-from eggsect.views import search as words
-from eggsect.views.progress import Progress
+from eggsect.runner.trials.command import CommandTrials
+from eggsect.search.options import Options
+from eggsect.views.search import words
+from eggsect.views.search.progress import Progress
 from eggsect.views.text import say
 
 _CHOICES = ("fail", "retry", "skip")
@@ -24,76 +27,84 @@ _CHOICES = ("fail", "retry", "skip")
 def run(args: Namespace) -> int:
     if not args.command:
         raise InputError("give the trial's command after --, as in: -- ./train --batch {}")
-    settings = searches.new_settings(
-        args,
-        command=args.command,
-        learn_costs=args.learn_costs,
-        max_trials=args.max_trials,
-        repeat=args.repeat,
-        jobs=args.jobs,
-        timeout=args.timeout and float(args.timeout),
-        setup=args.setup,
-        recover=args.recover,
-        fail_codes=args.fail_code,
-        on_crash=args.on_crash,
-    )
-    folder = StateFolder(args.state)
+    if args.go_on and args.restart:
+        raise InputError("--continue keeps the search that --restart sets aside; choose one")
+    folder, options = StateFolder(args.state), Options(**given.settings(args))
     with folder.locked(create=True):
-        session = searches.begin(folder, settings, restart=args.restart)
-        with _resumable(session, args):
-            _finish(session)
-        return searches.conclude(session, json=args.json)
+        if args.go_on and (search := SavedSearch.find(folder)):
+            remedy = "Use another --state, or --restart in place of --continue"
+            amending.continue_same(search, options, remedy)
+            return _go_on(search, args, options.on_crash)
+        search = SavedSearch.create(folder, options, restart=args.restart)
+        with _resumable(search, args):
+            _run_trials(search, args)
+        return show.conclude(search, json=args.json)
 
 
 def resume(args: Namespace) -> int:
+    if args.restart:
+        raise InputError("resume keeps the results; to set them aside, give --restart to run")
     folder = StateFolder(args.state)
     with folder.locked():
-        session = searches.reopen(folder)
-        with _resumable(session, args):
-            _amend(session, max_trials=args.max_trials, recover=args.recover)
-            settings = session.settings
-            if settings.command and (session.unrecovered or not session.finished):
-                say(f"Resuming in {settings.folder}: {shlex.join(settings.command)}")
-                for flag, hook in (("--setup", settings.setup), ("--recover", settings.recover)):
-                    if hook:
-                        say(f"  with {flag} {shlex.quote(hook)}")
-                crashes.refuse_if_running(session)
-                if session.undecided:
-                    choice = args.on_crash or settings.on_crash or _ask(session)
-                    say(f"{_never_ended(session)}; going on with --on-crash {choice}.")
-                    for ended in crashes.settle(session, choice):
-                        say(trial_line(session, ended))
-                _finish(session)
-        return searches.conclude(session, json=args.json)
+        search = SavedSearch.open(folder)
+        changes = given.settings(args, search.options.source)
+        on_crash = changes.pop("on_crash", None)
+        with _resumable(search, args):
+            amending.amend(search, changes)
+        return _go_on(search, args, on_crash)
 
 
-def _amend(session: Session, **given: object) -> None:
-    now = vars(session.settings)
-    if changes := {name: new for name, new in given.items() if new not in (None, now[name])}:
-        session.write("amend", settings=changes)
+def _go_on(search: SavedSearch, args: Namespace, on_crash: str | None) -> int:
+    options, ledger = search.options, search.ledger
+    with _resumable(search, args):
+        runs = options.command and (ledger.unrecovered or not search.finished)
+        if runs:
+            say(f"Resuming in {options.folder}: {shlex.join(options.command or ())}")
+            for flag, hook in (("--setup", options.setup), ("--recover", options.recover)):
+                if hook:
+                    say(f"  with {flag} {shlex.quote(hook)}")
+            search.refuse_if_running()
+        if ledger.undecided and (runs or on_crash):
+            search.refuse_if_running()
+            choice = on_crash or options.on_crash or _ask(search)
+            say(f"{_never_ended(search)}; going on with --on-crash {choice}.")
+            for end in crashes.settle(search, choice):
+                say(words.trial_line(search.report(), end))
+        if runs:
+            _run_trials(search, args)
+    return show.conclude(search, json=args.json)
 
 
 @contextmanager
-def _resumable(session: Session, args: Namespace) -> Iterator[None]:
+def _resumable(search: SavedSearch, args: Namespace) -> Iterator[None]:
+    """Add to a stop what shows its cause, and what to type next."""
     try:
         yield
     except Stopped as stop:
+        show.log_end(stop.log)
         if args.json:
-            searches.print_json(session)
-        flag = " --on-crash fail|retry|skip" if session.undecided else ""
-        raise type(stop)(f"{stop}. To go on: {session.folder.command('resume' + flag)}") from None
+            show.print_json(search)
+        go_on = stop.go_on or f"You can {search.how_to_go_on()}"
+        if isinstance(stop, Unrecorded) and stop.outcome:
+            record = search.folder.command(stop.outcome.value, str(stop.value))
+            go_on = (
+                f"Then record the trial with {record}, and use {search.folder.command('resume')}"
+            )
+        stop.args = (f"{stop}. {go_on}",)
+        raise
 
 
-def _never_ended(session: Session) -> str:
-    trials = "trial" if len(session.undecided) == 1 else "trials"
-    return f"The {trials} of {searches.undecided_values(session)} began and never ended"
+def _never_ended(search: SavedSearch) -> str:
+    trials = "trial" if len(search.ledger.undecided) == 1 else "trials"
+    values = words.listed(search.report(), search.awaited())
+    return f"The {trials} of {values} began and never ended"
 
 
-def _ask(session: Session) -> str:
-    question = f"{_never_ended(session)}, and may be what stopped the machine"
+def _ask(search: SavedSearch) -> str:
+    question = f"{_never_ended(search)}, and may be what stopped the machine"
     while sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
         say(f"{question}.")
-        if len(session.undecided) > 1:
+        if len(search.ledger.undecided) > 1:
             say("Failing blames only the riskiest; the others count as untried.")
         print(
             "Count it as a [f]ail, [r]etry it, or [s]kip it? ", end="", file=sys.stderr, flush=True
@@ -103,23 +114,19 @@ def _ask(session: Session) -> str:
         for choice in _CHOICES:
             if answer.strip().lower() in (choice, choice[0]):
                 return choice
-    raise Stopped(f"t{question[1:]}; say what to do with it")
+    raise Stopped(f"t{question[1:]}")
 
 
-def _finish(session: Session) -> None:
-    settings = session.settings
-    if not session.engine.done:
-        say(words.promise(session.engine))
-        if settings.jobs > 1 and (settings.learn_costs or settings.pass_cost != settings.fail_cost):
-            say("With several jobs the search takes the fewest rounds, and ignores costs.")
-        say(f"Logs are in {Path(session.folder.name, 'logs', settings.id)}")
-    with Progress() as progress:
-        conduct(session, Narrator(session, progress))
-    command = settings.command or ()
-    mentioned = any("{}" in word or "EGGSECT_VALUE" in word for word in command)
-    handed_over = "git" in settings.values or "EGGSECT_VALUE" in (settings.setup or "")
-    if len(set(session.engine.outcomes.values())) == 1 and not (mentioned or handed_over):
-        say(
-            "Warning: every trial came out alike, and the command never mentions the value; "
-            "put {} in its arguments, or have it read EGGSECT_VALUE."
-        )
+def _run_trials(search: SavedSearch, args: Namespace) -> None:
+    options = search.options
+    with signals.deferred() as stop:
+        trials = CommandTrials(search, stop)
+        for end in trials.count_new_fail_codes():
+            say(words.trial_line(search.report(), end))
+        if not search.policy.done:
+            show.opening(search)
+            if options.jobs > 1 and (options.learn_costs or options.weights != EQUAL):
+                say("With several jobs the search takes the fewest rounds, and ignores costs.")
+            say(f"Logs are in {Path(search.folder.name, 'logs', options.id)}")
+        with Progress() as progress:
+            drive(search, trials, Narrator(search, progress), args.max_time)

@@ -4,13 +4,13 @@ import json
 import os
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
 from eggsect.errors import InputError, Stopped
 
-FORMAT = 1
+NEWEST_FORMAT = 2
 _CRC_KEY = b', "crc": '
 
 Record = dict[str, Any]
@@ -32,11 +32,14 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-def create(path: Path, settings: Record) -> None:
-    header = {"event": "search", "format": FORMAT, **settings}
+def write_whole(path: Path, records: Iterable[Record]) -> None:
+    """A new journal, for its owner alone."""
     path.unlink(missing_ok=True)
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-        file.write(_sealed(header, 0)[0])
+        crc = 0
+        for record in records:
+            line, crc = _sealed(record, crc)
+            file.write(line)
         file.flush()
         os.fsync(file.fileno())
 
@@ -55,9 +58,10 @@ def _is_torn(line: bytes, rest: IO[bytes]) -> bool:
     return cut and line.count(b'{"event"') < 2
 
 
-class Journal:
+class JournalFile:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.line = 0
         self._crc = 0
         self._length = 0
         self._ends_in_newline = True
@@ -68,13 +72,14 @@ class Journal:
         with self.path.open("rb") as file:
             check_owner(self.path, os.fstat(file.fileno()))
             for number, line in enumerate(file, 1):
+                self.line = number
                 if line.strip():
                     try:
                         record = json.loads(line)
                     except (ValueError, RecursionError):
                         if _is_torn(line, file):
                             return
-                        raise self._damaged(number) from None
+                        raise self.damaged(number) from None
                     self._verify(record, line, number)
                     yield record
                 self._length += len(line)
@@ -82,20 +87,20 @@ class Journal:
 
     def _verify(self, record: object, line: bytes, number: int) -> None:
         if not isinstance(record, dict):
-            raise self._damaged(number)
+            raise self.damaged(number)
         version = record.get("format")
-        if isinstance(version, int) and version > FORMAT:
+        if isinstance(version, int) and version > NEWEST_FORMAT:
             raise InputError(
-                f"{self.path} has format {version}, newer than this eggsect's {FORMAT}; "
+                f"{self.path} has format {version}, newer than this eggsect's {NEWEST_FORMAT}; "
                 f"upgrade eggsect"
             )
         crc = record.pop("crc", None)
         text = line.removeprefix(BOM_UTF8).rpartition(_CRC_KEY)[0] + b"}"
         if crc != zlib.crc32(text, self._crc):
-            raise self._damaged(number)
+            raise self.damaged(number)
         self._crc = crc
 
-    def _damaged(self, number: int) -> InputError:
+    def damaged(self, number: int) -> InputError:
         return InputError(
             f"{self.path} is damaged at line {number}; restore it from a copy, "
             f"or begin again with --restart"

@@ -1,29 +1,35 @@
-"""Starting a process, and ending all that it started and nothing else.
+"""Starting a process, timing it, and ending all that it started and nothing else.
 
 A process group misses a `setsid` child, parent links miss an orphan, and `env -i` wipes a
-variable. So each tree carries a random *mark* in RLIMIT_LOCKS, which every descendant inherits
+variable. So each family carries a random *mark* in RLIMIT_LOCKS, which every descendant inherits
 and which Linux no longer enforces. The mark also outlives eggsect, unlike a process id, which
 can be reused.
 """
 
-import asyncio
+import os
 import secrets
 import signal
 import subprocess
 import time
-from collections.abc import Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from os import fsencode, getsid
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 from typing import IO
 
 import psutil
 
 _GRACE_SECONDS = 2
 _KILL_SECONDS = 10
+_TICK_SECONDS = 0.05
 _SHUTDOWN_CODES = (-signal.SIGTERM, -signal.SIGHUP, 128 + signal.SIGTERM, 128 + signal.SIGHUP)
+_starting = Lock()  # A mark is set on this whole process, for the moment of a start.
+
+
+class Stop:
+    """The first stopping signal, once one has come. Whatever waits looks at it now and then."""
+
+    signal: int | None = None
 
 
 def new_mark() -> int:
@@ -37,40 +43,65 @@ def boot_id() -> str:
         return ""
 
 
-@contextmanager
-def _marking(mark: int) -> Iterator[None]:
-    """Mark what starts inside the block. Where that can't be done, sessions and parents remain."""
+def seconds_until_reboot(boot: str, began: float) -> float | None:
+    """How long it took from `began` until the machine came back, if it has restarted since."""
+    return None if boot == boot_id() else max(0.0, float(psutil.boot_time() - began))
+
+
+def describe_exit(code: int) -> str:
+    return f"exit {code}" if code >= 0 else f"signal {-code}, {signal.strsignal(-code)}"
+
+
+def set_mark(mark: int) -> int | None:
+    """Mark this process and what it starts. Returns the old mark, or None if it can't be done."""
     import resource
 
-    before = None
-    with suppress(AttributeError, ValueError, OSError):
-        before = resource.getrlimit(psutil.RLIMIT_LOCKS)
-        resource.setrlimit(psutil.RLIMIT_LOCKS, (mark, before[1]))
     try:
-        yield
-    finally:
-        if before:
-            resource.setrlimit(psutil.RLIMIT_LOCKS, before)
+        before, most = resource.getrlimit(psutil.RLIMIT_LOCKS)
+        resource.setrlimit(psutil.RLIMIT_LOCKS, (mark, most))
+    except (AttributeError, ValueError, OSError):
+        return None
+    return before
 
 
-def members(mark: int, session: int | None = None) -> set[psutil.Process]:
+@contextmanager
+def _marking(mark: int) -> Iterator[None]:
+    with _starting:
+        before = set_mark(mark)
+        try:
+            yield
+        finally:
+            if before is not None:
+                set_mark(before)
+
+
+def _members(mark: int, session: int | None) -> set[psutil.Process]:
     """The live processes that carry `mark` or are in `session`, and their descendants."""
     import resource
 
     found: set[psutil.Process] = set()
     for pid in psutil.pids():
-        # A plain `try`: this runs for every process on the machine, after every trial.
+        # A plain `try`: this runs for every process on the machine.
         try:
-            if getsid(pid) == session or resource.prlimit(pid, psutil.RLIMIT_LOCKS)[0] == mark:
+            if os.getsid(pid) == session or resource.prlimit(pid, psutil.RLIMIT_LOCKS)[0] == mark:
                 found.add(psutil.Process(pid))
         except (AttributeError, OSError, psutil.Error):
             continue
-    pids = {process.pid for process in found}
-    for process in list(found):
+    return with_descendants(found)
+
+
+def with_descendants(roots: set[psutil.Process]) -> set[psutil.Process]:
+    found, pids = set(roots), {process.pid for process in roots}
+    for process in roots:
         with suppress(psutil.Error):
             if process.ppid() not in pids:
                 found.update(process.children(recursive=True))
     return set(filter(_is_alive, found))
+
+
+def leftovers(mark: int, log: Path) -> list[int]:
+    """The ids of a family that outlived the eggsect that started it."""
+    return [process.pid for process in _members(mark, None)]
 
 
 def _is_alive(process: psutil.Process) -> bool:
@@ -85,51 +116,55 @@ def _is_alive(process: psutil.Process) -> bool:
 
 def _encoded(text: str) -> bytes:
     try:
-        return fsencode(text)
+        return os.fsencode(text)
     except UnicodeEncodeError:  # A saved value may be beyond the present locale.
         return text.encode("utf-8", "surrogateescape")
 
 
-class Tree:
-    """A process and everything that it starts."""
-
-    def __init__(
-        self, argv: list[str], cwd: Path, env: dict[str, str], log: IO[bytes], mark: int
-    ) -> None:
-        with _marking(mark):
-            leader = subprocess.Popen(
-                list(map(_encoded, argv)),
-                cwd=_encoded(str(cwd)),
-                env={name: _encoded(text) for name, text in env.items()},
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
-        self._mark, self._session = mark, leader.pid
-        exited: Future[int] = Future()
-        # A daemon thread, so that a process stuck in the kernel can't hold up eggsect's exit.
-        Thread(target=lambda: exited.set_result(leader.wait()), daemon=True).start()
-        self._exited = asyncio.wrap_future(exited)
-
-    async def wait(self, stop: "asyncio.Future[int]", timeout: float | None) -> int | None:
-        """The leader's exit code, or None if `stop` or the time-out came first."""
-        await asyncio.wait(
-            [self._exited, stop], timeout=timeout, return_when=asyncio.FIRST_COMPLETED
+def start(argv: list[str], cwd: Path, env: dict[str, str], log: IO[bytes], mark: int) -> "Family":
+    with _marking(mark):
+        leader = subprocess.Popen(
+            list(map(_encoded, argv)),
+            cwd=_encoded(str(cwd)),
+            env={name: _encoded(text) for name, text in env.items()},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
         )
-        if not self._exited.done():
-            return None
-        if self._exited.result() in _SHUTDOWN_CODES:
-            # A shutdown signals everyone at once. If ours is next, this is no failure.
-            await asyncio.wait([stop], timeout=0.25)
-        return None if stop.done() and self._exited.result() else self._exited.result()
+    return Family(leader.pid, leader.wait, mark)
 
-    async def end(self) -> list[int]:
+
+class Family:
+    """A process that leads a session, and everything that it starts. `reap` gives its exit code."""
+
+    def __init__(self, leader: int, reap: Callable[[], int], mark: int) -> None:
+        self.leader, self._mark = leader, mark
+        self._codes: list[int] = []
+        # A daemon thread, so that a process stuck in the kernel can't hold up eggsect's exit.
+        self._reaper = Thread(target=lambda: self._codes.append(reap()), daemon=True)
+        self._reaper.start()
+
+    def wait(self, stop: Stop, timeout: float | None) -> int | None:
+        """The leader's exit code, or None if `stop` or the time-out came first."""
+        started = time.monotonic()
+        while not self._codes:
+            left = _TICK_SECONDS if timeout is None else started + timeout - time.monotonic()
+            if stop.signal or left <= 0:
+                return None
+            self._reaper.join(min(left, _TICK_SECONDS))
+        if self._codes[0] in _SHUTDOWN_CODES:
+            # A shutdown signals everyone at once. If ours is next, this is no failure.
+            for _ in range(5):
+                time.sleep(0 if stop.signal else _TICK_SECONDS)
+        return None if stop.signal and self._codes[0] else self._codes[0]
+
+    def end(self) -> list[int]:
         """SIGTERM, then SIGKILL. Returns the ids of any processes that outlive both."""
         started = time.monotonic()
         warned: set[psutil.Process] = set()
         # Those seen once are remembered: a parent's death can cut the only link to them.
-        while alive := members(self._mark, self._session) | set(filter(_is_alive, warned)):
+        while alive := _members(self._mark, self.leader) | set(filter(_is_alive, warned)):
             waited = time.monotonic() - started
             if waited > _KILL_SECONDS:
                 return sorted(process.pid for process in alive)
@@ -140,5 +175,5 @@ class Tree:
                     elif process not in warned:
                         process.terminate()
             warned |= alive
-            await asyncio.sleep(min(0.05, 0.002 + waited / 4))
+            time.sleep(min(0.05, 0.002 + waited / 4))
         return []

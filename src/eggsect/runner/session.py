@@ -1,165 +1,138 @@
-"""A saved search: what its journal's records add up to."""
+"""A search under way: its ledger, its policy, and the store that its events go to."""
 
 from dataclasses import replace
-from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from eggsect.errors import InputError
-from eggsect.runner import sources
-from eggsect.runner.git.worktrees import Workspace, Worktrees
-from eggsect.runner.journal import Journal, Record
-from eggsect.runner.settings import Settings
-from eggsect.runner.state import StateFolder
-from eggsect.search.engine import Engine, Observation
+from eggsect.search.doubts import doubts
+from eggsect.search.events import BY_HAND, Begin, End, Event
+from eggsect.search.ledger import Ledger
+from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome
+from eggsect.search.policies.base import Policy
+from eggsect.search.policies.choice import policy_for
+from eggsect.search.report import Report
 from eggsect.search.values.base import Values
 
 
+class Stamp(NamedTuple):
+    """What a later process needs, to see what became of something that began."""
+
+    mark: int = 0
+    boot: str = ""
+    time: float = 0
+
+
+class Store(Protocol):
+    def append(self, event: Event) -> None:
+        """Return only once `event` is safe."""
+
+    def stamp(self) -> Stamp: ...
+
+
+class Memory:
+    """The store of a search that ends with its process: the ledger is the only copy."""
+
+    _NO_STAMP = Stamp()
+
+    def append(self, event: Event) -> None:
+        pass
+
+    def stamp(self) -> Stamp:
+        return self._NO_STAMP
+
+
 class Session:
-    """Replaying and running share `_apply`, so a resumed search is the same search."""
-
-    def __init__(self, folder: StateFolder, settings: Settings, journal: Journal) -> None:
-        self.folder = folder
-        self.settings = settings
-        self._journal = journal
-        self.last_trial = 0
-        self.undecided: dict[int, Record] = {}  # The `begin` of each trial that has no end.
-        self.ended: dict[int, Record] = {}
-        self.unrecovered: dict[int, Record] = {}  # Failures whose recovery has yet to succeed.
-        self._held: list[str] = []
-        self._recovery_seconds: dict[int, float] = {}
-        self._engine: Engine[str] | None = None
-
-    @classmethod
-    def open(cls, folder: StateFolder) -> "Session | None":
-        """The search in `folder`, or None if not even its first line was written."""
-        if not folder.journal.exists():
-            return None
-        journal = Journal(folder.journal)
-        records = journal.read()
-        if (header := next(records, None)) is None:
-            return None
-        del header["event"], header["format"]
-        session = cls(folder, Settings(**header), journal)
-        for record in records:
-            session._apply(record)
-        return session
-
-    @cached_property
-    def values(self) -> Values[str]:
-        return sources.load(self.settings.values)
-
-    @cached_property
-    def workspace(self) -> Workspace:
-        if "git" in self.settings.values:
-            return Worktrees(self.settings, self.folder.worktrees)
-        return Workspace(self.settings)
+    def __init__(self, ledger: Ledger, store: Store, values: Values[Any] | None = None) -> None:
+        self.ledger, self.store, self._values = ledger, store, values
+        self._policy: tuple[int, Policy] | None = None
 
     @property
-    def engine(self) -> Engine[str]:
-        if self._engine is None:
-            settings = self.settings
-            self._engine = Engine(
-                self.values,
-                eggs=settings.eggs,
-                pass_cost=Fraction(settings.pass_cost),
-                fail_cost=Fraction(settings.fail_cost),
-                learn_costs=settings.learn_costs,
-                max_trials=settings.max_trials,
-                jobs=settings.jobs,
-            )
-            for record in self.ended.values():
-                self._engine.record(self._observation(record))
-            for value in self._held:
-                self._engine.hold(self.index(value))
-            self._engine.add_recovery(sum(self._recovery_seconds.values()))
-        return self._engine
+    def options(self) -> Options:
+        return self.ledger.options
+
+    @property
+    def values(self) -> Values[Any]:
+        assert self._values is not None
+        return self._values
+
+    @property
+    def policy(self) -> Policy:
+        if self._policy is None or self._policy[0] != self.ledger.revision:
+            self._policy = self.ledger.revision, policy_for(self.ledger, self.values)
+        return self._policy[1]
 
     @property
     def finished(self) -> bool:
-        return self.engine.done and not self.undecided
+        return not self.ledger.undecided and self.policy.done
 
-    def next_value(self) -> str | None:
-        """The value whose outcome is awaited."""
-        for begun in self.undecided.values():
-            return str(begun["value"])
-        return next(map(self.values.at, self.engine.next_round()), None)
+    def write(self, event: Event) -> None:
+        self.store.append(event)
+        self.ledger.apply(event)
 
-    def index(self, value: str) -> int:
-        index = self.values.index(value)
-        if index is None:
-            raise InputError(
-                f"{value!r} is not one of this search's values; see {self.folder.command('status')}"
-            )
-        return index
-
-    def write(self, event: str, **fields: Any) -> Record:
-        record = {"event": event, **fields}
-        self._journal.append(record)
-        self._apply(record)
-        return record
+    def begin(self, indexes: list[int]) -> list[Begin]:
+        """Record that a round starts."""
+        ledger, key, begun = self.ledger, self.values.key, []
+        for job, index in enumerate(indexes):
+            number = ledger.last_trial + 1
+            begun.append(Begin(number, ledger.rounds + 1, job, key(index), *self.store.stamp()))
+            self.write(begun[-1])
+        return begun
 
     def end(
         self,
-        trial: Record,
+        begin: Begin,
         outcome: Outcome,
         detail: str,
         seconds: float | None = None,
-        *,
-        by_hand: bool = False,
-    ) -> Record:
+        measured: float | None = None,
+    ) -> End:
         """Record how a trial came out. Someone who reports a failure has also dealt with it."""
-        return self.write(
-            "end",
-            **{key: trial[key] for key in ("trial", "round", "job", "value")},
-            outcome=outcome.value,
-            detail=detail,
-            seconds=None if seconds is None else round(seconds, 6),
-            recover=outcome is Outcome.FAIL and bool(self.settings.recover) and not by_hand,
-        )
+        owed = outcome is Outcome.FAIL and bool(self.options.recover) and detail != BY_HAND
+        end = End(*begin[:4], outcome, detail, seconds, owed, measured)
+        self.write(end)
+        return end
 
-    def _apply(self, record: Record) -> None:
-        trial = record.get("trial", 0)
-        self.last_trial = max(self.last_trial, trial)
-        match record["event"]:
-            case "begin":
-                self.undecided[trial] = record
-            case "ready":
-                self.undecided[trial] = self.undecided[trial] | {"mark": record["mark"]}
-            case "cancel":
-                begun = self.undecided.pop(trial)
-                if record.get("holds_egg"):
-                    self._held.append(begun["value"])
-                    self._engine = None
-            case "end":
-                self.undecided.pop(trial, None)
-                self.ended[trial] = record
-                if record["recover"]:
-                    self.unrecovered[trial] = record
-                if self._engine:
-                    self._engine.record(self._observation(record))
-            case "recover":
-                self.unrecovered[trial] = self.ended[trial] | record
-            case "recovered" if not record["ok"]:
-                self.unrecovered[trial] = self.ended[trial]
-            case "recovered":
-                del self.unrecovered[trial]
-                # Recovery is part of a failure's time, so without that time it says too little.
-                if self.ended[trial]["seconds"] is not None:
-                    self._recovery_seconds[trial] = record["seconds"]
-                    if self._engine:
-                        self._engine.add_recovery(record["seconds"])
-            case "undo":
-                del self.ended[trial]
-                self.unrecovered.pop(trial, None)
-                self._recovery_seconds.pop(trial, None)
-                self._engine = None
-            case "amend":
-                self.settings = replace(self.settings, **record["settings"])
-                self._engine = None
+    def tell(
+        self,
+        index: int,
+        outcome: Outcome,
+        seconds: float | None = None,
+        measured: float | None = None,
+    ) -> bool:
+        """Record a trial that someone else ran, if it is news. Returns whether it was."""
+        ledger, policy, position = self.ledger, self.policy, self.values.position
+        if not policy.is_news(index, outcome):
+            return False
+        if outcome is Outcome.FAIL and ledger.eggs_left == 0:
+            raise InputError("no egg is left for another failure")
+        for begin in ledger.undecided.values():
+            if position(begin.value) == index:
+                break
+        else:
+            number, key = policy.round_when_told(index), self.values.key(index)
+            begin = Begin(ledger.last_trial + 1, number, 0, key, *Stamp())
+        self.end(begin, outcome, BY_HAND, seconds, measured)
+        return True
 
-    def _observation(self, end: Record) -> Observation:
-        return Observation(
-            self.index(end["value"]), Outcome(end["outcome"]), end["seconds"], end["round"]
+    def report(self) -> Report:
+        ledger, values, standing = self.ledger, self.values, self.policy.standing()
+        if ledger.undecided:
+            standing = standing._replace(status="searching", reason=None)
+        report = Report(
+            ledger.options,
+            standing,
+            self.policy.trials,
+            ledger.failures,
+            ledger.rounds,
+            (),
+            values.count,
+            values.ancestry is not None,
+            values.at,
+            values.position,
+            ledger.results,
+            len(ledger.results),
         )
+        if standing.status == "searching":
+            return report
+        return replace(report, warnings=tuple(doubts(report, ledger)))

@@ -2,19 +2,16 @@
 
 import errno
 import os
+import re
 import shlex
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from eggsect.errors import InputError
 from eggsect.runner import journal
-from eggsect.runner.settings import Settings
 
 # By name and not as *, in case the folder also holds a user's files.
 _IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n/worktrees/\n"
@@ -26,6 +23,12 @@ def _default_folder(here: Path) -> str:
         if folder.name == "worktrees" and (folder.parent / "journal.jsonl").exists():
             return ".eggsect" if Path(".eggsect").exists() else str(folder.parent)
     return ".eggsect"
+
+
+def _as_typed(word: str) -> str:
+    """Quoted for a shell; if possible with double quotes, since messages use single ones."""
+    quoted = shlex.quote(word)
+    return quoted if quoted == word or re.search(r"""["$`\\!]""", word) else f'"{word}"'
 
 
 class StateFolder:
@@ -42,10 +45,14 @@ class StateFolder:
         self.worktrees = self.path / "worktrees"
         self.journal = self.path / "journal.jsonl"
 
-    def command(self, words: str) -> str:
-        """An eggsect command for this search, for a message to quote."""
-        state = f" --state {shlex.quote(self.name)}" if self._named else ""
-        return f"'eggsect {words}{state}'"
+    def command(self, words: str, value: str | None = None) -> str:
+        """An eggsect command for this search, which works as typed, for a message to quote."""
+        state = f" --state {_as_typed(self.name)}" if self._named else ""
+        if value is None:
+            return f"'eggsect {words}{state}'"
+        if value.startswith("-") and not re.fullmatch(r"-[0-9]*\.?[0-9]+", value):
+            return f"'eggsect {words}{state} -- {_as_typed(value)}'"
+        return f"'eggsect {words} {_as_typed(value)}{state}'"
 
     def no_search(self) -> InputError:
         return InputError(
@@ -55,6 +62,8 @@ class StateFolder:
 
     @contextmanager
     def locked(self, *, create: bool = False) -> Iterator[None]:
+        from filelock import FileLock, Timeout  # Slow to import, and a reader needs no lock.
+
         if self.journal.exists():
             journal.check_owner(self.journal, self.journal.stat())
         elif not create:
@@ -76,12 +85,21 @@ class StateFolder:
         finally:
             lock.release()
 
-    def begin(self, settings: Settings) -> None:
-        """Start a new journal. The old one is kept, and gives way only once the new one is safe."""
+    def is_locked(self) -> bool:
+        """Whether another process holds the lock. Taking it to find out could shut that one out."""
+        with suppress(OSError):
+            status = (self.path / "lock").stat()
+            place = f"{os.major(status.st_dev):02x}:{os.minor(status.st_dev):02x}:{status.st_ino}"
+            holders = (line.split() for line in Path("/proc/locks").read_text().splitlines())
+            return any(place in words and str(os.getpid()) not in words for words in holders)
+        return False
+
+    def replace_journal(self, records: Iterable[journal.Record], *, keep_old: bool) -> None:
+        """The old journal gives way only once the new one is safe."""
         with self._writing():
             fresh = self.path / "journal-new.jsonl"
-            journal.create(fresh, asdict(settings))
-            if self.journal.exists():
+            journal.write_whole(fresh, records)
+            if keep_old and self.journal.exists():
                 names = (self.path / f"journal-{number}.jsonl" for number in count(1))
                 self.journal.rename(next(name for name in names if not name.exists()))
             fresh.rename(self.journal)
@@ -110,10 +128,10 @@ class StateFolder:
             ) from None
 
 
-def log_tail(path: Path, lines: int = 10) -> list[str]:
+def log_tail(path: Path | str, lines: int = 10) -> list[str]:
     """The end of a log of any size."""
     try:
-        with path.open("rb") as log:
+        with open(path, "rb") as log:
             log.seek(max(0, log.seek(0, os.SEEK_END) - 4096))
             return log.read(4096).decode(errors="replace").splitlines()[-lines:]
     except OSError:

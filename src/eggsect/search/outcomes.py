@@ -1,12 +1,9 @@
 """How a trial can come out, and how a search can."""
 
-from dataclasses import dataclass
 from enum import Enum
-from typing import Final, Generic, Literal, TypeVar
+from typing import Final, Literal
 
 from eggsect.puzzle.checks import is_boolean
-
-T = TypeVar("T")
 
 
 class Outcome(Enum):
@@ -14,12 +11,15 @@ class Outcome(Enum):
     FAIL = "fail"
     SKIP = "skip"
 
+    __hash__ = object.__hash__  # Enum's own is Python code, and every trial needs it.
+
     def __repr__(self) -> str:
         return self.name
 
 
 SKIP: Final = Outcome.SKIP
 Status = Literal["searching", "found", "all_pass", "all_fail", "inconclusive"]
+Reason = Literal["skips", "trial_limit", "no_eggs", "conflict"]
 
 
 def as_outcome(answer: object) -> Outcome:
@@ -32,21 +32,3 @@ def as_outcome(answer: object) -> Outcome:
     raise TypeError(
         f"an outcome must be True, False or eggsect.SKIP, not {type(answer).__name__}{remedy}"
     )
-
-
-@dataclass(frozen=True)
-class Result(Generic[T]):
-    """What a search knows. `last_pass` and `first_fail` were really tried, or are None.
-
-    `skipped` holds the skipped values between those two, which may hide the boundary.
-    `conflict` is empty, or holds a value that failed and a later one that passed in its round.
-    """
-
-    status: Status
-    last_pass: T | None
-    first_fail: T | None
-    trials: int
-    failures: int
-    rounds: int
-    skipped: tuple[T, ...] = ()
-    conflict: tuple[T, ...] = ()

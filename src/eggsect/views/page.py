@@ -10,7 +10,8 @@ from eggsect.puzzle import playbook
 from eggsect.puzzle.plan import Plan, cost_unit, counts_drops, opening
 from eggsect.puzzle.tree import grow
 from eggsect.views import charts, summary
-from eggsect.views.svg import asset, tree_svg
+from eggsect.views.markup import asset
+from eggsect.views.svg import tree_svg
 from eggsect.views.text import rounded
 
 MAX_FLOORS = 1000

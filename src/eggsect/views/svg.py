@@ -6,15 +6,14 @@ can overlap.
 """
 
 from html import escape
-from importlib.resources import files
 from typing import NamedTuple
 
 from eggsect.puzzle.plan import Plan
 from eggsect.puzzle.tree import Node, Tree, grow
+from eggsect.views.markup import SVG, asset, tag
 from eggsect.views.summary import headline, title
 from eggsect.views.trees import BRANCHES, cut_notice, label
 
-_SVG = "http://www.w3.org/2000/svg"
 _MARGIN = 24
 _ROW = 82
 _HEIGHT = 42
@@ -27,10 +26,6 @@ class Box(NamedTuple):
     x: int
     y: int
     width: int
-
-
-def asset(name: str) -> str:
-    return (files("eggsect.views") / "assets" / name).read_text(encoding="utf-8")
 
 
 def _grid(nodes: list[Node]) -> dict[Node, tuple[int, int]]:
@@ -75,38 +70,27 @@ def _boxes(nodes: list[Node], top: int) -> dict[Node, Box]:
     }
 
 
-def _tag(name: str, content: str = "", **attributes: object) -> str:
-    written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{value}"'
-        for key, value in attributes.items()
-        if value != ""
-    )
-    return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
-
-
 def _arrow(parent: Box, child: Box, branch: str) -> str:
     if parent.y == child.y:
         start, tip = parent.x + parent.width // 2, child.x - child.width // 2
         line, head = f"M{start} {child.y}H{tip - 7}", f"M{tip} {child.y}l-9-5v10z"
-        word = _tag("text", branch, x=start + 6, y=child.y - 8)
+        word = tag("text", branch, x=start + 6, y=child.y - 8)
     else:
         start, tip = parent.y + _HEIGHT // 2, child.y - _HEIGHT // 2
         line, head = f"M{child.x} {start}V{tip - 7}", f"M{child.x} {tip}l-5-9h10z"
-        word = _tag("text", branch, x=child.x + 8, y=start + 20)
-    return _tag(
-        "g", _tag("path", class_="line", d=line) + _tag("path", d=head) + word, class_=branch
-    )
+        word = tag("text", branch, x=child.x + 8, y=start + 20)
+    return tag("g", tag("path", class_="line", d=line) + tag("path", d=head) + word, class_=branch)
 
 
 def _shape(node: Node, box: Box) -> str:
     x, y, width = box
     lines = label(node)
     if node.kind == "drop":
-        oval = _tag("ellipse", cx=x, cy=y, rx=width // 2, ry=_HEIGHT // 2)
-        return oval + _tag("text", lines[0], x=x, y=y + 7)
-    frame = _tag("rect", x=x - width // 2, y=y - _HEIGHT // 2, width=width, height=_HEIGHT, rx=5)
+        oval = tag("ellipse", cx=x, cy=y, rx=width // 2, ry=_HEIGHT // 2)
+        return oval + tag("text", lines[0], x=x, y=y + 7)
+    frame = tag("rect", x=x - width // 2, y=y - _HEIGHT // 2, width=width, height=_HEIGHT, rx=5)
     for line, baseline in zip(lines, (y - 3, y + 14), strict=True):
-        frame += _tag("text", line, x=x, y=baseline, class_="" if line[0].isdigit() else "small")
+        frame += tag("text", line, x=x, y=baseline, class_="" if line[0].isdigit() else "small")
     return frame
 
 
@@ -118,7 +102,7 @@ def tree_svg(plan: Plan, tree: Tree | None = None) -> str:
     parts, top, width = [], _MARGIN, 0
     for text, style, size in captions:
         if text and not for_page:
-            parts.append(_tag("text", text, class_=style, x=_MARGIN, y=top + size))
+            parts.append(tag("text", text, class_=style, x=_MARGIN, y=top + size))
             top, width = top + size + 12, max(width, _MARGIN + round(len(text) * size * 0.6))
     boxes = _boxes(tree.nodes, top + 12 * bool(parts))
     arrows = {
@@ -129,17 +113,15 @@ def tree_svg(plan: Plan, tree: Tree | None = None) -> str:
     for node, box in boxes.items():
         place = f"{node.stage.low} {node.stage.high} {node.depth}" if for_page else ""
         parts.append(
-            _tag("g", arrows.get(node, "") + _shape(node, box), class_=node.kind, data_at=place)
+            tag("g", arrows.get(node, "") + _shape(node, box), class_=node.kind, data_at=place)
         )
     width = max(width, *(box.x + max(box.width // 2, 50) for box in boxes.values())) + _MARGIN
     height = max(box.y for box in boxes.values()) + _HEIGHT // 2 + _MARGIN
     head = [
-        _tag("title", f"Decision tree. {caption}"),
-        _tag("style", asset("tree.css")),
-        _tag("rect", class_="paper", width=width, height=height),
+        tag("title", f"Decision tree. {caption}"),
+        tag("style", asset("tree.css")),
+        tag("rect", class_="paper", width=width, height=height),
     ]
     size_attributes = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
     body = "\n".join(["", *head, *parts, ""])
-    return (
-        _tag("svg", body, xmlns=_SVG, class_="eggsect-tree", role="img", **size_attributes) + "\n"
-    )
+    return tag("svg", body, xmlns=SVG, class_="eggsect-tree", role="img", **size_attributes) + "\n"

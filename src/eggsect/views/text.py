@@ -69,3 +69,20 @@ def as_json(value: object) -> str:
         return json.dumps(item)
 
     return write(value)
+
+
+def duration(seconds: float) -> str:
+    """
+    >>> [duration(s) for s in (0.0421, 9.5, 600, 5400, 200_000)]
+    ['42ms', '9.5s', '10m00s', '1h30m', '2d07h']
+    """
+    if seconds < 1:
+        return f"{seconds * 1000:.0f}ms"
+    if seconds < 60:
+        return f"{seconds:.1f}s"
+    minutes, whole_seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    if days:
+        return f"{days}d{hours:02}h"
+    return f"{hours}h{minutes:02}m" if hours else f"{minutes}m{whole_seconds:02}s"

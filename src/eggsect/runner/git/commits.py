@@ -1,47 +1,15 @@
-"""Running git, and asking it about a range of commits."""
+"""Asking git about a range of commits."""
 
-import os
-import subprocess
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from eggsect.errors import InputError
+from eggsect.runner.git.command import GitError, git
 from eggsect.search.spaces.graph import GOOD
-from eggsect.search.values.base import Values
+from eggsect.search.values.base import Ancestry, TextList
+from eggsect.search.values.sources import GitRange
 
-# Inside a hook or an alias these point at the user's own checkout.
-_LOCATIONS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 _UNSHALLOW = "run 'git fetch --unshallow'"
-
-
-class GitError(InputError):
-    """git ran and refused; the message is its own."""
-
-
-def environment() -> dict[str, str]:
-    return {name: text for name, text in os.environ.items() if name not in _LOCATIONS}
-
-
-def git(folder: Path | str, *words: str) -> str:
-    try:
-        done = subprocess.run(
-            ["git", "-C", str(folder), "-c", f"core.hooksPath={os.devnull}", *words],
-            env=environment(),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            start_new_session=True,  # Ctrl-C must not leave a checkout half done.
-        )
-    except FileNotFoundError:
-        raise InputError("--git needs git, which is not on the PATH; install git") from None
-    if done.returncode:
-        raise GitError(f"git: {' '.join(done.stderr.decode(errors='replace').split())}")
-    return os.fsdecode(done.stdout).removesuffix("\n")
-
-
-def git_in_worktree(tree: Path, *words: str) -> str:
-    # Both are named because, in a damaged worktree, git would find the user's checkout above it.
-    return git(tree, f"--git-dir={tree / '.git'}", f"--work-tree={tree}", *words)
 
 
 def resolve(folder: Path | str, revision: str) -> str:
@@ -78,7 +46,7 @@ def _parents(top: str, good: str, bad: str, first_parent: bool) -> dict[str, lis
     return {hashes[0]: hashes[1:last] for hashes in map(str.split, listed.splitlines())}
 
 
-def pin_range(text: str, *, first_parent: bool) -> dict[str, Any]:
+def pin_range(text: str, *, first_parent: bool) -> GitRange:
     """Check GOOD..BAD, and fix its ends as hashes for the journal."""
     names = text.split("..")
     if len(names) != 2 or not names[0] or "..." in text:
@@ -106,15 +74,15 @@ def pin_range(text: str, *, first_parent: bool) -> dict[str, Any]:
             f"{good_name} is not an ancestor of {bad_name}; "
             f"as GOOD, try the commit that 'git merge-base {good_name} {bad_name}' prints"
         )
-    return {"top": top, "good": good, "bad": bad, "first_parent": first_parent}
+    return GitRange(top, good, bad, first_parent)
 
 
-def commits(top: str, good: str, bad: str, first_parent: bool) -> Values[str]:
+def load(source: GitRange) -> TextList:
     """GOOD, and then the range with parents first and each merged branch in one piece."""
-    parents_of = _parents(top, good, bad, first_parent)
-    indexes = {good: GOOD}
+    parents_of = _parents(*source)
+    indexes = {source.good: GOOD}
     graph: list[list[int]] = [[]]
-    pending = [bad]
+    pending = [source.bad]
     while pending:
         commit = pending[-1]
         inside = [parent for parent in parents_of[commit] if parent in parents_of]
@@ -124,7 +92,7 @@ def commits(top: str, good: str, bad: str, first_parent: bool) -> Values[str]:
         indexes[pending.pop()] = len(graph)
         # Whatever lies outside the range is an ancestor of GOOD, which stands for all of it.
         graph.append([indexes[parent] for parent in inside] or [GOOD])
-    return Values(len(graph), list(indexes).__getitem__, indexes.get, graph)
+    return TextList(list(indexes), Ancestry(graph))
 
 
 def describe(top: str, commit: str) -> list[str]:

@@ -7,21 +7,21 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from eggsect.runner.git.commits import git, git_in_worktree
-from eggsect.runner.settings import Settings
+from eggsect.runner.git.command import git, git_in_worktree
+from eggsect.search.options import Options
 
 _LIST_HEAD = ("--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD")
 
 
 class Scripts:
-    def __init__(self, settings: Settings, top: Path) -> None:
-        self._settings, self._top, self._home = settings, top, Path(settings.folder)
+    def __init__(self, options: Options, top: Path) -> None:
+        self._options, self._top, self._home = options, top, Path(options.folder)
 
     @cached_property
     def _untracked(self) -> list[Path]:
         """The uncommitted files of the user's checkout that the command or a hook names."""
-        settings = self._settings
-        words = {*(settings.command or ()), settings.setup or "", settings.recover or ""}
+        options = self._options
+        words = {*(options.command or ()), options.setup or "", options.recover or ""}
         words |= {part for word in words for part in re.split(r"""[\s;&|()<>="']+""", word)}
         paths = {self._from_home(word) for word in words if not os.path.isabs(word)}
         named = [
@@ -48,7 +48,7 @@ class Scripts:
         program, original = cwd / argv[0], self._from_home(argv[0])
         # A tool such as .venv/bin/python works only where it is. But the user's own build must
         # not stand in for one that --setup left out.
-        built_here = self._settings.setup and not original.is_symlink()
+        built_here = self._options.setup and not original.is_symlink()
         untracked = original in (self._top / path for path in self._untracked)
         if untracked and not program.exists() and not built_here:
             return [str(original), *argv[1:]]

@@ -1,49 +1,30 @@
-"""Where trials run: the user's folder, or for commits, a worktree for each job."""
+"""Where commits are tried: a worktree for each job."""
 
-import os
 import shutil
 import time
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from eggsect.errors import Stopped
-from eggsect.runner.git.commits import GitError, environment, git, git_in_worktree
+from eggsect.errors import InputError, Stopped
+from eggsect.runner.git import commits
+from eggsect.runner.git.command import GitError, environment, git, git_in_worktree
 from eggsect.runner.git.scripts import Scripts
-from eggsect.runner.settings import Settings
+from eggsect.runner.state import StateFolder
+from eggsect.runner.workspace import Workspace
+from eggsect.search.options import Options
+from eggsect.search.values.sources import GitRange
 
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")
 _CHECK_OUT = ("checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules")
 
 
-class Workspace:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._home = Path(settings.folder)
-
-    def cwd(self, job: int) -> Path:
-        return self._home
-
-    def environment(self) -> dict[str, str]:
-        return dict(os.environ)
-
-    def prepare(self, job: int, value: str) -> None:
-        """Make `cwd(job)` ready for a trial of `value`."""
-
-    def command(self, job: int, argv: list[str]) -> list[str]:
-        return argv
-
-    def remove(self) -> None:
-        """Clear away whatever `prepare` made."""
-
-
 class Worktrees(Workspace):
-    def __init__(self, settings: Settings, root: Path) -> None:
-        super().__init__(settings)
-        self._root = root
-        self._top = Path(settings.values["git"]["top"])
-        self._scripts = Scripts(settings, self._top)
+    def __init__(self, options: Options, source: GitRange, folder: StateFolder) -> None:
+        super().__init__(options)
+        self._source, self._root, self._top = source, folder.worktrees, Path(source.top)
+        self._scripts = Scripts(options, self._top)
         self._checked_out_in: dict[Path, int] = {}
 
     def _tree(self, job: int) -> Path:
@@ -87,11 +68,29 @@ class Worktrees(Workspace):
 
     @cached_property
     def _has_python(self) -> bool:
-        bad = self._settings.values["git"]["bad"]
-        return ".py\0" in git(self._top, "ls-tree", "-rz", "--name-only", bad)
+        return ".py\0" in git(self._top, "ls-tree", "-rz", "--name-only", self._source.bad)
 
     def command(self, job: int, argv: list[str]) -> list[str]:
         return self._scripts.command(self.cwd(job), argv)
+
+    def offered(self, value: str) -> Path | None:
+        return self.cwd(0)
+
+    def named(self, text: str) -> str:
+        # In the worktree, HEAD means the commit under test.
+        in_worktree = Path.cwd().is_relative_to(self._root.resolve())
+        return commits.resolve("." if in_worktree else self._top, text)
+
+    def check_tested(self, value: str) -> None:
+        if self.cwd(0).exists() and (actual := commits.resolve(self.cwd(0), "HEAD")) != value:
+            raise InputError(
+                f"the worktree is at {actual[:12]}, not {value[:12]}; "
+                "name the commit that you tested"
+            )
+
+    def about(self, value: str) -> dict[str, str]:
+        facts = commits.describe(self._source.top, value)
+        return dict(zip(("Author", "Date", "Subject"), facts, strict=False))
 
     def remove(self) -> None:
         trees = set(self._root.glob("job-*"))

@@ -1,21 +1,22 @@
-"""The window, when the values are commits and a failure is inherited through merges."""
+"""The space of commits, in which a failure is inherited through merges."""
 
 from collections.abc import Container, Iterator
 
 from eggsect.search.outcomes import Outcome
+from eggsect.search.values.base import Ancestry
 
 GOOD = 0
 
 
 class CommitGraph:
-    """The commits that may still be the first to fail. It has the same methods as `Line`.
+    """A `Space`: the commits that may still be the first to fail.
 
     Index 0 is GOOD, and parents come before their children. A commit with w untried ancestors,
     itself included, splits the suspects as floor w splits a building, so w is its rank.
     """
 
-    def __init__(self, parents: list[list[int]]) -> None:
-        self._parents = parents
+    def __init__(self, ancestry: Ancestry) -> None:
+        self._parents = parents = ancestry.parents
         self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
         self.is_linear = all(ps == [child - 1] for child, ps in enumerate(parents) if child)
         self._suspects = dict.fromkeys(range(1, len(parents)))  # An ordered set.

@@ -1,32 +1,92 @@
 """One face for every kind of values: how many, which is where, and where is which."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from eggsect.errors import InputError
 from eggsect.search.values.steps import Steps
 
 T = TypeVar("T")
 
+# What an event calls a value: its text in a saved search, and otherwise its index.
+Key = int | str
 
-@dataclass(frozen=True)
+
+class Ancestry(NamedTuple):
+    """Commits by index, parents first. Index 0 is the oldest end, which is taken on trust."""
+
+    parents: list[list[int]]
+
+
 class Values(Generic[T]):
-    """Values by index, safest first. `count` is None if they never end.
-
-    Commits also have `parents`, by index; see `CommitGraph`.
-    """
+    """Values by index, safest first. `count` is None if they never end."""
 
     count: int | None
-    at: Callable[[int], T]
-    index: Callable[[Any], int | None]
-    parents: list[list[int]] | None = None
+    ancestry: Ancestry | None = None
+
+    def at(self, index: int) -> T:
+        raise NotImplementedError
+
+    def index(self, value: Any) -> int | None:
+        raise NotImplementedError
+
+    def key(self, index: int) -> Key:
+        return index
+
+    def position(self, key: Key) -> int:
+        return int(key)
+
+
+class Texts(Values[str]):
+    """The values of a saved search, exactly as a command receives them."""
+
+    def key(self, index: int) -> Key:
+        return self.at(index)
+
+    def named(self, name: str, text: str) -> int | None:
+        """The index of the value that a person means by `text`, typed for the argument `name`."""
+        return self.index(text)
+
+    def position(self, key: Key) -> int:
+        if (index := self.index(key)) is None:
+            raise InputError(f"{key!r} is not one of this search's values")
+        return index
+
+
+class Numbers(Values[Any]):
+    def __init__(self, steps: Steps[Any]) -> None:
+        self.steps, self.count = steps, steps._count
+
+    def at(self, index: int) -> Any:
+        return self.steps[index]
+
+    def index(self, value: Any) -> int | None:
+        return self.steps._position(value)
+
+
+class Items(Values[T]):
+    """A sequence. Without `positions`, a value is found by comparing it with each item."""
+
+    def __init__(self, items: Sequence[T], positions: dict[T, int] | None = None) -> None:
+        self._items, self._positions, self.count = items, positions, len(items)
+
+    def at(self, index: int) -> T:
+        return self._items[index]
+
+    def index(self, value: Any) -> int | None:
+        return _scan(self._items, value) if self._positions is None else self._positions.get(value)
+
+
+class TextList(Items[str], Texts):
+    def __init__(self, items: Sequence[str], ancestry: Ancestry | None = None) -> None:
+        super().__init__(items, dict(zip(items, range(len(items)), strict=True)))
+        self.ancestry = ancestry
 
 
 def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
     if isinstance(source, Steps):
-        return Values(source._count, source.__getitem__, source._position)
+        return Numbers(source)
     if isinstance(source, Mapping) or not (
         hasattr(source, "__getitem__") and hasattr(source, "__len__")
     ):
@@ -35,13 +95,12 @@ def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
             "put them in a list, safest first"
         )
     if isinstance(source, range) and source:
-        steps = Steps(source[0], source[-1], abs(source.step))  # len() overflows on a long range.
-        return values_of(steps)
+        return Numbers(Steps(source[0], source[-1], abs(source.step)))  # len() can overflow.
     if not len(source):
         raise InputError("there are no values to search; give at least one")
     if not isinstance(source, list | tuple) and not hasattr(source, "__array__"):
         # Perhaps computed on demand, so it is neither copied nor checked for duplicates.
-        return Values(len(source), source.__getitem__, lambda value: _scan(source, value))
+        return Items(source)
     items = tuple(source)
     positions: dict[T, int] = {}
     try:
@@ -49,8 +108,8 @@ def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
             if positions.setdefault(item, position) != position:
                 raise InputError(f"the value {item!r} is listed twice; remove one")
     except TypeError:  # Unhashable values.
-        return Values(len(items), items.__getitem__, lambda value: _scan(items, value))
-    return Values(len(items), items.__getitem__, positions.get)
+        return Items(items)
+    return Items(items, positions)
 
 
 def _scan(items: Iterable[object], value: object) -> int | None:

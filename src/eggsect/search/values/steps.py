@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from operator import index
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from eggsect.errors import InputError
 from eggsect.puzzle.checks import is_boolean
@@ -15,12 +15,12 @@ Number = TypeVar("Number", int, Decimal)
 MAX_DIGITS = 10_000
 _TOO_LARGE = 10**MAX_DIGITS
 # The caller's own context may round to 28 digits, or fewer.
-_EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
+EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
 def decimal_of(units: int, places: int) -> Decimal:
     """units / 10^places, exactly."""
-    return _EXACT.scaleb(Decimal(_checked("a range", units)), -places)
+    return EXACT.scaleb(Decimal(_checked("a range", units)), -places)
 
 
 def _checked(name: str, number: int | Decimal) -> int | Decimal:
@@ -57,7 +57,7 @@ class Steps(Generic[Number]):
     def __init__(
         self, start: Number, stop: Number | int | None = None, step: Number | int = 1
     ) -> None:
-        self._arguments: tuple[object, ...] = (start, stop, step)
+        self._arguments: tuple[Any, ...] = (start, stop, step)
         given = [_checked("start", start), _checked("step", step)]
         if stop is not None:
             given.append(_checked("stop", stop))
@@ -82,7 +82,7 @@ class Steps(Generic[Number]):
         units = self._first + position * self._stride
         if self._last is not None and position + 1 == self._count:
             units = self._last
-        value = _EXACT.scaleb(Decimal(units), -self._places) if self._decimal else units
+        value = EXACT.scaleb(Decimal(units), -self._places) if self._decimal else units
         return cast(Number, value)
 
     def __iter__(self) -> Iterator[Number]:

@@ -1,7 +1,7 @@
 import pytest
 
 from eggsect import EggsectError
-from eggsect.runner.sources import read_list
+from eggsect.search.values.lists import read_list
 
 VALUES = ["v9", "v10", "café 2", "1,5"]
 

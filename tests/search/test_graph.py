@@ -6,28 +6,30 @@ import pytest
 
 import histories
 from eggsect import min_drops
-from eggsect.search.engine import Engine, Observation
+from eggsect.api.result import result_of
+from eggsect.runner.session import Memory, Session
+from eggsect.search.ledger import Ledger
+from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome
 from eggsect.search.spaces.graph import CommitGraph
-from eggsect.search.values.base import Values
+from eggsect.search.values.base import Ancestry, Items
 from support import bounds
 
 
 def search(parents, bad, skips=(), eggs=None, jobs=1):
-    values = Values(len(parents), int, int, parents)
-    engine = Engine(
-        values, eggs=eggs, pass_cost=1, fail_cost=1, learn_costs=False, max_trials=None, jobs=jobs
-    )
-    while commits := engine.next_round():
-        assert len(commits) <= min(jobs, engine.eggs_left or jobs)
-        assert all(commit in engine.window and commit not in engine.outcomes for commit in commits)
-        number = engine.rounds + 1
-        for commit in commits:
-            outcome = "skip" if commit in skips else "fail" if commit in bad else "pass"
-            engine.record(Observation(commit, Outcome(outcome), None, number))
-    result = engine.result()
-    assert result.last_pass is None or engine.outcomes[result.last_pass] is Outcome.PASS
-    assert result.first_fail is None or engine.outcomes[result.first_fail] is Outcome.FAIL
+    values = Items(range(len(parents)))
+    values.ancestry = Ancestry(parents)
+    session = Session(Ledger(Options(eggs=eggs, jobs=jobs)), Memory(), values)
+    outcomes = {}
+    while commits := session.policy.next_round():
+        assert len(commits) <= min(jobs, session.ledger.eggs_left or jobs)
+        assert all(session.policy.is_open(commit) and commit not in outcomes for commit in commits)
+        for commit, begin in zip(commits, session.begin(commits), strict=True):
+            outcomes[commit] = "skip" if commit in skips else "fail" if commit in bad else "pass"
+            session.end(begin, Outcome(outcomes[commit]), "")
+    result = result_of(session.report())
+    assert result.last_pass is None or outcomes[result.last_pass] == "pass"
+    assert result.first_fail is None or outcomes[result.first_fail] == "fail"
     return result
 
 
@@ -50,7 +52,7 @@ def test_every_culprit_is_found_within_the_eggs(seed):
 
 def test_ranks_count_untried_ancestors():
     parents = histories.merged(80, random.Random(1))
-    history = CommitGraph(parents)
+    history = CommitGraph(Ancestry(parents))
     history.narrow(20, Outcome.PASS)
     history.narrow(40, Outcome.SKIP)
     after = {commit: histories.descendants(parents, commit) for commit in range(1, 81)}

@@ -1,14 +1,9 @@
-"""The values of a saved search. They are text, exactly as a command receives them."""
+"""A list of values, as people save it."""
 
 import codecs
 import re
-from decimal import Decimal
-from typing import Any
 
 from eggsect.errors import InputError
-from eggsect.runner.git import commits as git
-from eggsect.search.values.base import Values, values_of
-from eggsect.search.values.steps import Steps
 
 MAX_LIST_BYTES = 64 * 2**20
 
@@ -22,22 +17,6 @@ _MARKS = {
 _LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 # Zero-width marks and DOS's end-of-file mark, besides the spaces that `strip` knows.
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
-
-
-def load(saved: dict[str, Any]) -> Values[str]:
-    if "git" in saved:
-        return git.commits(**saved["git"])
-    if "list" in saved:
-        return values_of(saved["list"])
-    first, last, step = saved["range"]
-    numbers: Values[Decimal] = values_of(
-        Steps(Decimal(first), last and Decimal(last), Decimal(step))
-    )
-    return Values(
-        numbers.count,
-        lambda index: f"{numbers.at(index):f}",
-        lambda text: numbers.index(Decimal(text)),
-    )
 
 
 def read_list(name: str, data: bytes) -> list[str]:

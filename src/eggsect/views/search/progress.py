@@ -6,8 +6,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
-from eggsect.views.search import duration
-from eggsect.views.text import printable, say
+from eggsect.views.text import duration, printable, say
 
 if TYPE_CHECKING:
     from rich.live import Live

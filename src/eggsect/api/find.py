@@ -1,0 +1,81 @@
+"""`find`: a search against a Python function."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from os import PathLike
+from typing import Any, Literal, SupportsIndex, TypeVar
+
+from eggsect.api.result import Result, result_of
+from eggsect.errors import InputError
+from eggsect.puzzle.costs import Cost
+from eggsect.runner.drive import Listener, drive
+from eggsect.runner.session import Memory, Session
+from eggsect.runner.trials.base import Trials
+from eggsect.runner.trials.function import ExecutorTrials, FunctionTrials, Test, error_types
+from eggsect.search.events import Begin
+from eggsect.search.ledger import Ledger
+from eggsect.search.options import options_among
+from eggsect.search.values.base import values_of
+from eggsect.search.values.steps import Steps
+
+T = TypeVar("T")
+
+
+def find(
+    test: Callable[[T], object],
+    values: "Sequence[T] | Steps[Any]",
+    eggs: SupportsIndex | None = None,
+    *,
+    pass_cost: Cost | None = None,
+    fail_cost: Cost | None = None,
+    learn_costs: bool = False,
+    max_trials: SupportsIndex | None = None,
+    repeat: SupportsIndex = 1,
+    jobs: SupportsIndex = 1,
+    executor: Executor | None = None,
+    fails_on: type[BaseException] | Iterable[type[BaseException]] | None = None,
+    state: str | PathLike[str] | None = None,
+    on_crash: Literal["fail", "retry", "skip"] | None = None,
+    isolate: bool = False,
+    timeout: Cost | None = None,
+) -> Result[T]:
+    """Find where `test` turns from passing to failing on `values`, with at most `eggs` failures.
+
+    `test(value)` returns True, False or SKIP. An exception in `fails_on` is a failure, and then
+    returning None is a pass; other exceptions propagate. A value passes only after `repeat`
+    passes in a row. Up to `jobs` trials run at once, in `executor` or else in threads.
+
+    With `state`, the search is kept in that folder, and the same call goes on after a crash.
+    With `isolate` or `timeout`, each run is a child process, whose death is one failure.
+
+    >>> find(lambda batch: batch <= 1500, range(1, 4097), eggs=3).last_pass
+    1500
+    """
+    options, given = options_among(locals()), values_of(values)
+    runner = Test(test, error_types(fails_on or ()), options)
+    isolate = isolate or timeout is not None
+    if isolate and executor is not None:
+        raise InputError("isolate and timeout can't reach into an executor; leave one of them out")
+
+    def value_of(begin: Begin) -> T:
+        return given.at(session.values.position(begin.value))
+
+    with ExitStack() as stack:
+        trials: Trials = FunctionTrials(runner, value_of)
+        if isolate:
+            from eggsect.runner.trials.isolated import IsolatedTrials
+
+            trials = IsolatedTrials(runner, value_of)
+        elif executor is not None or options.jobs > 1:
+            if executor is None:
+                executor = stack.enter_context(ThreadPoolExecutor(options.jobs))
+            trials = ExecutorTrials(runner, value_of, executor, in_order=state is None)
+        session = Session(Ledger(options), Memory(), given)
+        if state is not None:
+            from eggsect.api.journalled import journalled
+
+            session = stack.enter_context(journalled(state, options, given))
+        drive(session, trials, Listener())
+        return result_of(replace(session.report(), at=given.at))

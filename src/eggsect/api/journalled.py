@@ -1,0 +1,63 @@
+"""Keeping a function's search in a state folder."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from decimal import Decimal
+from os import PathLike, fspath
+from typing import Any
+
+from eggsect.errors import InputError, Stopped
+from eggsect.runner import amending, crashes
+from eggsect.runner.saved import SavedSearch
+from eggsect.runner.state import StateFolder
+from eggsect.search.options import Options
+from eggsect.search.values.base import Numbers, Values
+from eggsect.search.values.sources import Listed, Range, Source
+
+MAX_LISTED = 10**6
+
+
+@contextmanager
+def journalled(
+    state: str | PathLike[str], options: Options, values: Values[Any]
+) -> Iterator[SavedSearch]:
+    """The search in the folder `state`, begun if it is new, and ready for its next round."""
+    folder = StateFolder(fspath(state))
+    wanted = replace(options, source=_source(values), from_python=True)
+    with folder.locked(create=True):
+        if search := SavedSearch.find(folder):
+            remedy = "Make the same call as before, or give another folder as state"
+            amending.continue_same(search, wanted, remedy)
+            _settle(search, options.on_crash)
+        yield search or SavedSearch.create(folder, wanted, restart=False)
+
+
+def _settle(search: SavedSearch, choice: str | None) -> None:
+    if not search.ledger.undecided:
+        return
+    search.refuse_if_running()
+    if not (choice := choice or search.options.on_crash):
+        raise Stopped(
+            f"the trial of {', '.join(search.awaited())} began and never ended, and may be what "
+            'stopped this program; call find again with on_crash="fail", "retry" or "skip"'
+        )
+    crashes.settle(search, choice)
+
+
+def _source(values: Values[Any]) -> Source:
+    """The values as text, in the same order, so that an index means the same in both."""
+    if isinstance(values, Numbers):
+        start, stop, step = (
+            None if it is None else f"{Decimal(it if isinstance(it, Decimal) else int(it)):f}"
+            for it in values.steps._arguments
+        )
+        return Range(str(start), stop, str(step))
+    if (values.count or 0) > MAX_LISTED:
+        raise InputError("state keeps at most a million listed values; use a range or Steps")
+    # An address differs from run to run.
+    texts = [re.sub(" at 0x[0-9a-f]+", "", str(values.at(i))) for i in range(values.count or 0)]
+    if len(set(texts)) < len(texts):
+        texts = [f"#{place} {text}" for place, text in enumerate(texts, 1)]
+    return Listed(tuple(texts))

@@ -1,0 +1,92 @@
+"""`Result`: a search's report, for Python."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from eggsect.search.outcomes import SKIP, Outcome, Reason, Status
+from eggsect.search.report import Report
+
+T = TypeVar("T")
+
+_ANSWERS: dict[Outcome, Any] = {Outcome.PASS: True, Outcome.FAIL: False, Outcome.SKIP: SKIP}
+
+
+class Trial(NamedTuple, Generic[T]):
+    """One entry of `Result.history`. What is not known is None."""
+
+    value: T
+    outcome: bool | Literal[Outcome.SKIP]
+    seconds: float | None
+    measured: float | None
+
+
+class _Reported:
+    # A slot keeps the report out of `vars`, `asdict`, `repr` and comparisons.
+    __slots__ = ("_report",)
+    _report: Report
+
+
+@dataclass(frozen=True)
+class Result(_Reported, Generic[T]):
+    """What a search knows. `last_pass` and `first_fail` were really tried, or are None.
+
+    `skipped` holds the skipped values between those two, which may hide the boundary.
+    `conflict` is empty, or holds a value that failed and a later one that passed in its round.
+    """
+
+    status: Status
+    last_pass: T | None
+    first_fail: T | None
+    trials: int
+    failures: int
+    rounds: int
+    skipped: tuple[T, ...] = ()
+    conflict: tuple[T, ...] = ()
+
+    @property
+    def _account(self) -> Report | None:
+        """None in a Result that a program made itself."""
+        return getattr(self, "_report", None)
+
+    @property
+    def history(self) -> list[Trial[T]]:
+        """Every trial, in order."""
+        if (report := self._account) is None:
+            return []
+        return [
+            Trial(report.at(index), _ANSWERS[end.outcome], end.seconds, end.measured)
+            for index, end in report.history
+        ]
+
+    @property
+    def reason(self) -> Reason | None:
+        """Why the search is inconclusive, or None."""
+        return self._account.standing.reason if self._account else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """Reasons to doubt the result."""
+        return list(self._account.warnings) if self._account else []
+
+    def _repr_svg_(self) -> str | None:
+        from eggsect.views.search.picture import search_svg
+
+        return search_svg(self._account) if self._account else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        given = [getattr(self, field.name) for field in fields(self)]
+        return _reported, (given, self._account and self._account.detached())
+
+
+def _reported(given: list[Any], report: Report | None) -> Result[Any]:
+    result: Result[Any] = Result(*given)
+    object.__setattr__(result, "_report", report)
+    return result
+
+
+def result_of(report: Report) -> Result[Any]:
+    standing = report.standing
+    bounds = map(report.value, (standing.last_pass, standing.first_fail))
+    lists = (tuple(map(report.at, indexes)) for indexes in (standing.skipped, standing.conflict))
+    counts = report.trials, report.failures, report.rounds
+    return _reported([standing.status, *bounds, *counts, *lists], report)

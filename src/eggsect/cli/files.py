@@ -1,0 +1,29 @@
+"""Writing the file that -o names."""
+
+import errno
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from eggsect.errors import InputError
+
+
+def write_whole(name: str, text: str) -> None:
+    """Write all of `text`, or leave any earlier file as it was."""
+    path = Path(os.path.realpath(name))
+    draft = path.with_name(f".eggsect-{secrets.token_hex(4)}")
+    try:
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise OSError(errno.EACCES, "it is not a writable file")
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    except FileNotFoundError:
+        raise InputError(
+            f"can't write {name}: its folder does not exist; create it first"
+        ) from None
+    except OSError as error:
+        raise InputError(f"can't write {name}: {error.strerror}; choose another path") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

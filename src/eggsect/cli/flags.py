@@ -1,0 +1,35 @@
+"""A parser whose errors are eggsect's own, and whose numbers are read as people type them."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Callable
+
+from eggsect.errors import EggsectError, InputError
+from eggsect.reading import read_cost, read_count
+
+TYPE_CHECKING = False  # Importing typing would slow the start of every command.
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+
+def reader(flag: str, read: Callable[[str, str], object]) -> Callable[[str], object]:
+    def convert(text: str) -> object:
+        try:
+            return read(flag, text)
+        except InputError as error:
+            # argparse would replace a ValueError's message with its own.
+            raise EggsectError(error) from None
+
+    return convert
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see '{self.prog} --help'")
+
+    def count(self, flag: str, help: str, **more: Any) -> None:
+        self.add_argument(flag, type=reader(flag, read_count), help=help, metavar="N", **more)
+
+    def cost(self, flag: str, help: str) -> None:
+        self.add_argument(flag, type=reader(flag, read_cost), help=help, metavar="C", default=1)

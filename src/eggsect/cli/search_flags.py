@@ -1,0 +1,93 @@
+"""The flags of the search commands. Most come from the options' own declaration."""
+
+from argparse import SUPPRESS
+from typing import Any
+
+from eggsect.cli.flags import Parser, reader
+from eggsect.reading import read_cost
+from eggsect.search.options import DECLARED, flag
+
+_USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"
+_RUN_EPILOG = (
+    "COMMAND runs without a shell. Each {} in it becomes the value, which is also in "
+    "EGGSECT_VALUE. Exit 0 is a pass, and 125 a skip. Exit 1 to 124 or 129 to 192, a signal "
+    "or a time-out is a failure. Anything else stops the search."
+)
+_RESUME_EPILOG = (
+    "An option replaces the saved one, and the results so far are kept. --fail-code adds to the "
+    "saved codes, and --on-crash and --max-time hold for this call alone."
+)
+
+
+def add_flags(parser: Parser, command: str) -> None:
+    if command == "run":
+        parser.usage, parser.epilog = f"{_USAGE} -- COMMAND [ARG ...]", _RUN_EPILOG
+    elif command == "resume":
+        parser.usage, parser.epilog = "%(prog)s [OPTIONS]", _RESUME_EPILOG
+    elif command == "start":
+        parser.usage = _USAGE
+    elif command == "log":
+        parser.add_argument("-o", "--output", metavar="FILE.svg", help="draw the search")
+    elif command in ("pass", "fail", "skip"):
+        parser.add_argument("value", nargs="?", metavar="VALUE", help="default: the one to try")
+    if command in ("run", "resume", "start"):
+        _values(parser, required=command != "resume")
+        _options(parser, by_hand=command == "start")
+        _life(parser, command)
+    parser.add_argument(
+        "--state", metavar="DIR", help="where the search is kept (default: .eggsect)"
+    )
+
+
+def _values(parser: Parser, *, required: bool) -> None:
+    group = parser.add_argument_group("the values, safest first")
+    kinds = group.add_mutually_exclusive_group(required=required)
+    kinds.add_argument(
+        "--range", metavar="FIRST..LAST", help="numbers, both ends included; FIRST.. has no end"
+    )
+    kinds.add_argument("--values", metavar="FILE", help="one value a line; - is standard input")
+    kinds.add_argument(
+        "--git", metavar="GOOD..BAD", help="commits, tried in a worktree of their own"
+    )
+    group.add_argument(
+        "--step",
+        metavar="S",
+        help="size of the range's steps (default: 1, or the ends' last decimal place)",
+    )
+    group.add_argument(
+        "--first-parent", action="store_true", help="with --git: blame a merge, not a commit in it"
+    )
+
+
+def _options(parser: Parser, *, by_hand: bool) -> None:
+    """One that is not typed stays out of the arguments, so that `resume` keeps the saved one."""
+    offered = {name: it for name, it in DECLARED.items() if it.by_hand or not by_hand}
+    headings = dict.fromkeys(option.group for option in offered.values())
+    groups = {heading: parser.add_argument_group(heading) for heading in headings}
+    for name, option in offered.items():
+        kind = option.kind
+        how: dict[str, Any] = {"action": "store_true"}
+        if kind.read:
+            action = "append" if kind.repeatable else "store"
+            how = {"action": action, "type": reader(flag(name), kind.read), "metavar": kind.metavar}
+        groups[option.group].add_argument(
+            flag(name), dest=name, default=SUPPRESS, help=option.help.replace("%", "%%"), **how
+        )
+
+
+def _life(parser: Parser, command: str) -> None:
+    group = parser.add_argument_group("beginning and stopping")
+
+    def switch(name: str, dest: str, help: str) -> None:
+        shown = SUPPRESS if command == "resume" else help
+        group.add_argument(name, dest=dest, action="store_true", help=shown)
+
+    switch("--restart", "restart", "set an unfinished search aside")
+    if command != "start":
+        switch("--continue", "go_on", "if this same search is there, resume or report it")
+        group.add_argument(
+            "--max-time",
+            metavar="T",
+            type=reader("--max-time", read_cost),
+            help="start no trial after this long, and exit 3, ready to go on",
+        )

@@ -1,0 +1,118 @@
+"""`eggsect status` and `log`, and the state that every other search command prints last."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from eggsect.cli.files import write_whole
+from eggsect.cli.narrator import remaining
+from eggsect.errors import InputError
+from eggsect.runner.saved import SavedSearch
+from eggsect.runner.state import StateFolder, log_tail
+from eggsect.search.events import NEVER_ENDED
+from eggsect.search.ledger import Cancelled
+from eggsect.views.search import advice, record, words
+from eggsect.views.search.picture import search_svg
+from eggsect.views.text import as_json, printable, say
+
+NO_BOUNDARY = 1
+
+
+def status(args: Namespace) -> int:
+    return _print_state(SavedSearch.open(StateFolder(args.state)), json=args.json)
+
+
+def log(args: Namespace) -> int:
+    search = SavedSearch.open(StateFolder(args.state))
+    report = search.report()
+    if args.output is not None:
+        if Path(args.output).suffix.lower() != ".svg":
+            raise InputError(f"can't tell what to write to {args.output!r}; end it with .svg")
+        write_whole(args.output, search_svg(report))
+        say(f"Wrote {args.output}")
+    detail = "running" if search.ledger.undecided and search.is_running() else NEVER_ENDED
+    open_trials = [Cancelled(begin, detail) for begin in search.ledger.undecided.values()]
+    unfinished = [*search.ledger.cancelled, *open_trials]
+
+    def log_file(trial: int) -> str | None:
+        path = search.log(trial)
+        if not path.exists():
+            return None
+        return str(path if args.json else search.folder.name / path.relative_to(search.folder.path))
+
+    if args.json:
+        print(as_json(_state(search) | record.history_json(report, unfinished, log_file)))
+    else:
+        lines = [*record.table(report, unfinished, log_file), "", *_lines(search)]
+        print("\n".join(map(printable, lines)))
+    return 0
+
+
+def opening(search: SavedSearch) -> None:
+    say(words.promise(search.report(), search.policy.outlook()))
+
+
+def log_end(path: Path | str | None) -> None:
+    if path and (lines := log_tail(path)):
+        say(f"The end of {path}:")
+        for line in lines:
+            say(f"  {line.expandtabs()}")
+
+
+def conclude(search: SavedSearch, *, json: bool) -> int:
+    search.tidy()
+    return _print_state(search, json=json)
+
+
+def print_json(search: SavedSearch) -> None:
+    print(as_json(_state(search)))
+
+
+def _state(search: SavedSearch) -> dict[str, object]:
+    offered = search.offered()
+    return record.state_json(search.report()) | {
+        "next": next(iter(search.awaited()), None),
+        "worktree": offered and str(offered),
+    }
+
+
+def _print_state(search: SavedSearch, *, json: bool) -> int:
+    """Print the result, or what to try next. Returns the exit code."""
+    if json:
+        print_json(search)
+    else:
+        print("\n".join(map(printable, _lines(search))))
+    report = search.report()
+    if json or not _one_screen():  # Whoever watches the progress should see these too.
+        for warning in report.warnings:
+            say(f"Warning: {warning}")
+    return 0 if report.standing.status in ("searching", "found") else NO_BOUNDARY
+
+
+def _one_screen() -> bool:
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except (AttributeError, OSError, ValueError):
+        return False
+
+
+def _lines(search: SavedSearch) -> list[str]:
+    report = search.report()
+    about = {}
+    if (culprit := report.culprit) is not None:
+        about = search.workspace.about(report.at(culprit))
+    lines = words.summary(report, about)
+    if search.finished:
+        if report.standing.reason in ("trial_limit", "no_eggs"):
+            lines.append(words.field("Left", remaining(search)))
+        return lines + advice.after_the_end(report, search.folder.command)
+    fields = {"Left": remaining(search)}
+    awaited = words.listed(report, search.awaited())
+    if not search.ledger.undecided:
+        fields |= {"Try next": ", ".join(search.awaited()), "Worktree": str(search.offered() or "")}
+    elif search.is_running():
+        fields["Running"] = awaited
+    else:
+        fields["Undecided"] = f"{awaited} began and never ended; {search.how_to_go_on()}"
+    return lines + [words.field(name, text) for name, text in fields.items() if text]

@@ -1,0 +1,145 @@
+"""Changing a saved search's options while keeping its results, and telling two searches apart."""
+
+import shlex
+from dataclasses import replace
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from eggsect.errors import InputError
+from eggsect.numerals import counted
+from eggsect.runner.saved import SavedSearch, load_values
+from eggsect.search.events import Amend, Begin, End
+from eggsect.search.ledger import Ledger
+from eggsect.search.options import DECLARED, Options, flag
+from eggsect.search.policies.planned import Planned
+from eggsect.search.values.ranges import TextRange, typed
+from eggsect.search.values.sources import GitRange, Listed, Range, Source
+
+_AFRESH = "to begin again without the results, use run with --restart"
+# These say how far to go this time, not what the search is.
+_ADJUSTABLE = ("max_trials", "on_crash")
+
+
+def amend(search: SavedSearch, given: dict[str, Any]) -> None:
+    """Take on the `given` options, or raise and change nothing."""
+    ledger, now = search.ledger, search.options
+    given = dict(given)
+    for name in given.keys() & DECLARED.keys():
+        if DECLARED[name].kind.repeatable:
+            given[name] = tuple(dict.fromkeys([*getattr(now, name), *given[name]]))
+    if "source" in given:
+        given["source"] = _keeping_results(search, given["source"])
+    wanted = replace(now, **given)
+    changes = {name: new for name, new in vars(wanted).items() if new != getattr(now, name)}
+    if not changes:
+        return
+    if "command" in changes and (ledger.results or not now.command):
+        raise InputError(f"the results so far were not those of that command; {_AFRESH}")
+    needed = ledger.failures + len(ledger.undecided)
+    if "eggs" in changes and changes["eggs"] < needed:
+        raise InputError(
+            f"--eggs counts the {counted(needed, 'egg')} already in use; give {needed} or more"
+        )
+    if "source" in changes:
+        _check_order(search, wanted)
+    search.journal.make_room(wanted)
+    search.write(Amend(changes))
+
+
+def _tried(ledger: Ledger) -> list[str]:
+    trials: list[Begin | End] = [*ledger.results, *ledger.undecided.values()]
+    return list(dict.fromkeys(str(trial.value) for trial in trials))
+
+
+def _keeping_results(search: SavedSearch, source: Source) -> Source:
+    """`source`, if it holds every value tried. A range also keeps those between its steps."""
+    before = search.options.source
+    if isinstance(source, GitRange) != isinstance(before, GitRange):
+        raise InputError(f"a search can't change between --git and other values; {_AFRESH}")
+    values = load_values(source)
+    missing = [value for value in _tried(search.ledger) if values.index(value) is None]
+    if isinstance(source, Range) and isinstance(values, TextRange):
+        kept = tuple(value for value in missing if _lies_within(values, value))
+        source, missing = source._replace(also=kept), [it for it in missing if it not in kept]
+    if missing:
+        more = f" (nor {len(missing) - 1} more)" if len(missing) > 1 else ""
+        raise InputError(
+            f"{missing[0]} was tried, and is not one of the new values{more}; include it, or "
+            f"{_AFRESH}"
+        )
+    return source
+
+
+def _lies_within(values: TextRange, value: str) -> bool:
+    try:
+        return values.spans(Decimal(value))
+    except InvalidOperation:
+        return False
+
+
+def _check_order(search: SavedSearch, wanted: Options) -> None:
+    """The new order must not put a failure before a pass, if the old one didn't."""
+    ledger, values = Ledger(wanted), load_values(wanted.source)
+    for end in search.ledger.results:
+        ledger.apply(end)
+    conflict = Planned(ledger, values).standing().conflict
+    if conflict and not Planned(search.ledger, search.values).standing().conflict:
+        failed, passed = map(values.at, conflict)
+        raise InputError(
+            f"{failed} failed and {passed} passed, but the new values put {failed} first; give "
+            f"them safest first, or {_AFRESH}"
+        )
+
+
+def continue_same(search: SavedSearch, wanted: Options, remedy: str) -> None:
+    """Check that `wanted` is this search, as it is or as it was before it was amended."""
+    versions = [search.options]
+    if not wanted.from_python:  # A function's values are found by index, so they must be today's.
+        versions += search.ledger.earlier_options.values()
+    if all(_differences(version, wanted) for version in versions):
+        raise InputError(
+            f"{search.folder.name} holds a different search: "
+            f"{'; '.join(_differences(search.options, wanted))}. {remedy}"
+        )
+    limit = wanted.max_trials
+    if limit and all(version.max_trials != limit for version in versions):
+        amend(search, {"max_trials": limit})
+
+
+def _differences(saved: Options, wanted: Options) -> list[str]:
+    def settings(options: Options) -> dict[str, Any]:
+        declared = {
+            name if wanted.from_python else flag(name): getattr(options, name)
+            for name in DECLARED
+            if name not in _ADJUSTABLE
+        }
+        trial = "a function" if options.from_python else shlex.join(options.command or ())
+        return _described(options.source) | {"command": trial or "run by hand"} | declared
+
+    ours, theirs = settings(saved), settings(wanted)
+    found = [
+        f"its {name} is {_shown(ours.get(name))}, not {_shown(theirs.get(name))}"
+        for name in ours | theirs
+        if ours.get(name) != theirs.get(name)
+    ]
+    if isinstance(saved.source, Listed) and isinstance(wanted.source, Listed):
+        pairs = enumerate(zip(saved.source.items, wanted.source.items, strict=False), 1)
+        found += [f"its value {n} is {old}, not {new}" for n, (old, new) in pairs if old != new][:1]
+    return found
+
+
+def _described(source: Source | None) -> dict[str, Any]:
+    if isinstance(source, Range):
+        return dict(zip(("--range", "--step"), typed(source), strict=True))
+    if isinstance(source, GitRange):
+        span = f"{source.good[:12]}..{source.bad[:12]}"
+        return {"--git": span, "--first-parent": source.first_parent}
+    return {"list of --values": source and f"{len(source.items)} long"}
+
+
+def _shown(setting: Any) -> str:
+    if isinstance(setting, tuple):
+        return " ".join(map(str, setting)) or "not given"
+    if setting is None or isinstance(setting, bool):
+        return "given" if setting else "not given"
+    return f"{setting:g}" if isinstance(setting, float) else str(setting)

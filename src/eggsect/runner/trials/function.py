@@ -1,0 +1,93 @@
+"""Trials of a Python function, here or in an executor."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from eggsect.runner.trials.base import Trials, Verdict, as_finished, repeated
+from eggsect.search.events import Begin
+from eggsect.search.options import Options
+from eggsect.search.outcomes import Outcome, as_outcome
+
+ErrorTypes = tuple[type[BaseException], ...]
+_RETURNED = {
+    Outcome.PASS: Verdict(Outcome.PASS, "passed"),
+    Outcome.FAIL: Verdict(Outcome.FAIL, "returned False"),
+    Outcome.SKIP: Verdict(Outcome.SKIP, "returned SKIP"),
+}
+
+
+def error_types(fails_on: Any) -> ErrorTypes:
+    kinds = tuple(fails_on) if isinstance(fails_on, Iterable) else (fails_on,)
+    if not all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in kinds):
+        raise TypeError("fails_on must be an exception type, or several")
+    return kinds
+
+
+def raised(error: BaseException) -> Verdict:
+    """The verdict on a trial that raised what is no failure."""
+    return Verdict(None, f"raised {type(error).__name__}", error=error)
+
+
+class Test(NamedTuple):
+    """A user's function, and how to read its answers. It pickles if the function does."""
+
+    function: Callable[[Any], object]
+    fails_on: ErrorTypes
+    options: Options
+
+    def once(self, value: Any) -> Verdict:
+        try:
+            answer = self.function(value)
+        except self.fails_on as error:
+            return Verdict(Outcome.FAIL, f"raised {type(error).__name__}")
+        return _RETURNED[as_outcome(True if answer is None and self.fails_on else answer)]
+
+    def trial(self, value: Any) -> Verdict:
+        return repeated(lambda: self.once(value), self.options.repeat, perf_counter())
+
+
+class FunctionTrials(Trials):
+    """One trial at a time, in the caller's thread."""
+
+    def __init__(self, test: Test, value_of: Callable[[Begin], Any]) -> None:
+        self._test, self._value_of = test, value_of
+
+    def run(self, begun: list[Begin]) -> Iterable[tuple[Begin, Verdict]]:
+        [begin] = begun
+        try:
+            return [(begin, self._test.trial(self._value_of(begin)))]
+        except BaseException as error:
+            return [(begin, raised(error))]
+
+
+class ExecutorTrials(Trials):
+    """With `in_order`, verdicts wait for their round, so that a search is the same every time."""
+
+    def __init__(
+        self, test: Test, value_of: Callable[[Begin], Any], executor: Executor, *, in_order: bool
+    ) -> None:
+        self._test, self._value_of = test, value_of
+        self._executor, self._in_order = executor, in_order
+
+    def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
+        futures = {
+            self._executor.submit(self._test.trial, self._value_of(begin)): begin for begin in begun
+        }
+        finished = as_finished(futures)
+        for begin, future in sorted(finished, key=lambda it: it[0]) if self._in_order else finished:
+            yield begin, self._verdict(future)
+
+    def _verdict(self, future: Future[Verdict]) -> Verdict:
+        """An executor's own error, such as a dead worker, is a failure if `fails_on` names it.
+
+        A broad built-in type would also catch a pickling error, and a broken pool can't say whose
+        fault it was.
+        """
+        if (error := future.exception()) is None:
+            return future.result()
+        named = tuple(kind for kind in self._test.fails_on if kind.__module__ != "builtins")
+        if isinstance(error, named) and not isinstance(error, BrokenExecutor):
+            return Verdict(Outcome.FAIL, f"the executor raised {type(error).__name__}")
+        return raised(error)

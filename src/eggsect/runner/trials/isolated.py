@@ -1,0 +1,144 @@
+"""Trials of a Python function, each run in a forked child so that its death is one failure.
+
+A fork needs nothing pickled, so closures and lambdas work, and it imports nothing again.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from time import perf_counter
+from typing import IO, Any, NoReturn
+
+from eggsect.errors import EggsectError, InputError, Stopped
+from eggsect.runner import kernel, processes
+from eggsect.runner.trials.base import Trials, Verdict, in_threads, repeated
+from eggsect.runner.trials.function import Test, raised
+from eggsect.search.events import TIMED_OUT, Begin
+from eggsect.search.outcomes import Outcome
+
+
+class ChildTraceback(Exception):
+    """The cause of an exception that came from a child: its traceback there, as text."""
+
+
+class IsolatedTrials(Trials):
+    def __init__(self, test: Test, value_of: Callable[[Begin], Any]) -> None:
+        if not hasattr(os, "fork"):
+            raise InputError("isolate and timeout need a system with fork, such as Linux")
+        if "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized():
+            raise InputError(
+                "this process has started CUDA, so a forked trial could not use it; "
+                "use the GPU only inside the test, or run a script with 'eggsect run'"
+            )
+        self._test, self._value_of = test, value_of
+        self._stop = processes.Stop()
+
+    def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
+        return in_threads(self._trial, begun, self._give_up)
+
+    def _give_up(self) -> None:
+        self._stop.signal = signal.SIGINT
+
+    def _trial(self, begin: Begin) -> Verdict:
+        value, mark = self._value_of(begin), begin.mark or processes.new_mark()
+        return repeated(lambda: self._once(value, mark), self._test.options.repeat, perf_counter())
+
+    def _once(self, value: Any, mark: int) -> Verdict:
+        # A file, not a pipe: it never fills up, and no grandchild can hold it open for ever.
+        with tempfile.TemporaryFile() as answer:
+            family = self._fork(value, mark, answer)
+            try:
+                code = family.wait(self._stop, self._test.options.timeout)
+            finally:
+                survivors = family.end()
+            answer.seek(0)
+            verdict = self._verdict(code, answer.read())
+        if survivors:
+            pids = " ".join(map(str, survivors))
+            error = Stopped(f"a trial left processes that can't be ended ({pids}); end them first")
+            return verdict._replace(error=error)
+        return verdict
+
+    def _verdict(self, code: int | None, answer: bytes) -> Verdict:
+        if self._stop.signal:
+            return Verdict(None, "interrupted")
+        if code is None:
+            return Verdict(Outcome.FAIL, TIMED_OUT)
+        if code or not answer:
+            return Verdict(Outcome.FAIL, processes.describe_exit(code))
+        verdict = pickle.loads(answer)
+        return verdict if isinstance(verdict, Verdict) else raised(_rebuilt(*verdict))
+
+    def _fork(self, value: Any, mark: int, answer: IO[bytes]) -> processes.Family:
+        _flush_output()  # Or the child would print it again.
+        parent = os.getpid()
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DeprecationWarning)  # The manual covers threads.
+            pid = os.fork()
+        if pid == 0:
+            self._be_the_child(value, mark, answer, parent)
+        return processes.Family(pid, lambda: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), mark)
+
+    def _be_the_child(self, value: Any, mark: int, answer: IO[bytes], parent: int) -> NoReturn:
+        code, child = 1, os.getpid()
+        try:
+            os.setsid()
+            processes.set_mark(mark)
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            kernel.die_with(parent)
+            try:
+                verdict: object = self._test.once(value)
+            except BaseException as error:
+                verdict = _packed(error)
+            if os.getpid() == child:  # The test may have forked.
+                pickle.dump(verdict, answer)
+                answer.flush()
+            _flush_output()
+            code = 0
+        finally:
+            os._exit(code)
+
+
+def _flush_output() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(AttributeError, OSError, ValueError):
+            stream.flush()
+
+
+def _pickled(thing: object) -> bytes:
+    try:
+        return pickle.dumps(thing)
+    except Exception:
+        return b""
+
+
+def _packed(error: BaseException) -> tuple[bytes, list[tuple[int, str]], str, str]:
+    """An exception whole if it pickles, and in any case its classes, message and traceback."""
+    kinds = [(id(kind), kind.__qualname__) for kind in type(error).__mro__]
+    return _pickled(error), kinds, str(error), "".join(traceback.format_exception(error))
+
+
+def _rebuilt(whole: bytes, kinds: list[tuple[int, str]], message: str, trace: str) -> BaseException:
+    error: BaseException
+    try:
+        error = pickle.loads(whole)
+    except Exception:
+        # A class that was made before the fork has the same address here, even a local one.
+        known = {(id(kind), kind.__qualname__): kind for kind in _subclasses(BaseException)}
+        kind = next((known[it] for it in kinds if it in known), EggsectError)
+        error = kind.__new__(kind)
+        error.args = (message,)
+    error.__cause__ = ChildTraceback(f"in the trial's process:\n{trace.rstrip()}")
+    return error
+
+
+def _subclasses(kind: type[BaseException]) -> Iterator[type[BaseException]]:
+    for subclass in kind.__subclasses__():
+        yield subclass
+        yield from _subclasses(subclass)

@@ -1,0 +1,66 @@
+"""The kinds of option: how each is read from a flag, checked from Python, and saved."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from eggsect.errors import InputError
+from eggsect.numerals import brief
+from eggsect.puzzle.checks import count, egg_count
+from eggsect.puzzle.costs import exact_cost
+from eggsect.reading import read_cost, read_count
+
+MOST_SAVED = 10**18
+
+
+def _as_given(name: str, value: Any) -> Any:
+    return value
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+class Kind(NamedTuple):
+    """`read` and `check` take the option's name first, for their errors. A switch has no `read`."""
+
+    metavar: str
+    read: Callable[[str, str], Any] | None = _as_given
+    check: Callable[[str, Any], Any] = _as_given
+    save: Callable[[Any], Any] = _same
+    load: Callable[[Any], Any] = _same
+    repeatable: bool = False
+
+
+def whole(most: int = MOST_SAVED) -> Kind:
+    def read(flag: str, text: str) -> int:
+        if (number := read_count(flag, text, least=1)) > most:
+            raise InputError(f"{flag} must be at most {brief(most)}")
+        return number
+
+    return Kind("N", read, lambda name, value: count(name, value, least=1))
+
+
+def choice(*choices: str) -> Kind:
+    def check(name: str, value: Any) -> Any:
+        if value not in choices:
+            raise InputError(f"{name} can't be {value!r}; choose from {', '.join(choices)}")
+        return value
+
+    return Kind("|".join(choices), check, check)
+
+
+def several(kind: Kind) -> Kind:
+    return Kind(kind.metavar, kind.read, lambda _, items: tuple(items), repeatable=True)
+
+
+def _save_cost(cost: Fraction | None) -> str:
+    # Format 1 has no null here, so a cost of 1 that was really given is spelled differently.
+    return "1" if cost is None else "1/1" if cost == 1 else str(cost)
+
+
+SWITCH = Kind("", None, lambda _, value: bool(value))
+SHELL = Kind("SHELL")
+EGGS = whole()._replace(check=lambda _, eggs: egg_count(eggs, floors=1))
+COST = Kind("C", read_cost, exact_cost, _save_cost, lambda t: None if t == "1" else Fraction(t))
+TIME = Kind("T", read_cost, lambda name, value: float(exact_cost(name, value)))

@@ -1,0 +1,12 @@
+"""Which policy a search's options ask for."""
+
+from typing import Any
+
+from eggsect.search.ledger import Ledger
+from eggsect.search.policies.base import Policy
+from eggsect.search.policies.planned import Planned
+from eggsect.search.values.base import Values
+
+
+def policy_for(ledger: Ledger, values: Values[Any]) -> Policy:
+    return Planned(ledger, values)

@@ -1,0 +1,181 @@
+"""The policy that believes every result, and follows the optimal plan."""
+
+from typing import Any
+
+from eggsect.errors import InputError
+from eggsect.puzzle.costs import EQUAL, Weights
+from eggsect.puzzle.nodes import dearest_node, depth_bound
+from eggsect.puzzle.rounds import fewest_rounds
+from eggsect.search.ledger import Ledger
+from eggsect.search.outcomes import Outcome, Reason, Status
+from eggsect.search.policies import ranks
+from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Bound, Outlook, Standing
+from eggsect.search.spaces.base import Space
+from eggsect.search.spaces.graph import CommitGraph
+from eggsect.search.spaces.line import Line
+from eggsect.search.values.base import Values
+
+
+class Planned:
+    def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
+        self._ledger, self._values, self._options = ledger, values, ledger.options
+        self._space: Space = CommitGraph(values.ancestry) if values.ancestry else Line(values.count)
+        self._max_trials = self._options.max_trials or (None if values.count else OPEN_ENDED_TRIALS)
+        self._given = self._options.weights
+        self._outcomes: dict[int, Outcome] = {}
+        self._conflict: tuple[int, ...] = ()
+        self._bounds_before_round: tuple[int | None, int | None] = None, None
+        self._read = self._round = 0
+
+    @property
+    def space(self) -> Space:
+        """The space, once it has taken in the ledger's newest results."""
+        results = self._ledger.results
+        while self._read < len(results):
+            end = results[self._read]
+            self._read += 1
+            self._take_in(self._values.position(end.value), end.outcome, end.round)
+        return self._space
+
+    def _take_in(self, index: int, outcome: Outcome, round_number: int) -> None:
+        """A result that contradicts another ends the search, and voids its round."""
+        space = self._space
+        if round_number != self._round and not self._conflict:
+            self._bounds_before_round = space.last_pass, space.first_fail
+        self._round = round_number
+        self._outcomes[index] = outcome
+        if (other := space.contradiction(index, outcome)) is None:
+            space.narrow(index, outcome)
+        else:
+            self._conflict = (index, other) if outcome is Outcome.FAIL else (other, index)
+
+    @property
+    def trials(self) -> int:
+        """A value that was skipped and is now settled is still one trial."""
+        self.space  # noqa: B018
+        return len(self._outcomes)
+
+    @property
+    def _trials_left(self) -> int | None:
+        return None if self._max_trials is None else max(0, self._max_trials - self.trials)
+
+    @property
+    def done(self) -> bool:
+        space = self.space
+        exhausted = space.untried == 0 and space.unverified is None
+        spent = self._ledger.eggs_left == 0 or self._trials_left == 0
+        return exhausted or spent or bool(self._conflict)
+
+    def _weights(self) -> Weights:
+        if self._options.jobs > 1:  # Several jobs minimise rounds, and costs play no part.
+            return EQUAL
+        if self._options.learn_costs:
+            return self._ledger.timings.weights(self._given)
+        return self._given
+
+    def _free_eggs(self) -> int | None:
+        """The eggs that no lost trial holds. One is always free, or nothing could go on."""
+        left, held = self._ledger.eggs_left, self._ledger.held
+        if left is None or not held:
+            return left if left is None else max(1, left)
+        indexes = (self._values.index(key) for key in held)
+        return max(1, left - sum(index is not None and self.could_fail(index) for index in indexes))
+
+    def next_round(self) -> list[int]:
+        if self.done:
+            return []
+        space = self._space
+        if space.untried == 0 and space.unverified is not None:
+            return [space.unverified]
+        return space.pick(self._ranks()[: self._trials_left])
+
+    def _ranks(self) -> list[int]:
+        space, free, jobs = self._space, self._free_eggs(), self._options.jobs
+        if (untried := space.untried) is None:
+            cleared = 0 if space.last_pass is None else space.last_pass + 1
+            jobs = min(jobs, self._trials_left or 1)
+            return ranks.climbing(free, cleared, space.skip_count, jobs)
+        eggs = free or untried
+        if eggs == 1:
+            return [1]
+        if space.skip_count in ranks.STRETCH:
+            return ranks.clear_of_skips(eggs, untried, self._weights(), jobs, space.skip_ranks())
+        return ranks.planned(eggs, untried, self._weights(), jobs)
+
+    def is_open(self, index: int) -> bool:
+        return index in self.space
+
+    def could_fail(self, index: int) -> bool:
+        return self.space.contradiction(index, Outcome.FAIL) is None
+
+    def is_news(self, index: int, outcome: Outcome) -> bool:
+        space, at, known = self.space, self._values.at, self._outcomes.get(index)
+        if known is outcome:
+            return False
+        if known not in (None, Outcome.SKIP):
+            raise InputError(f"{at(index)!r} is already recorded as a {known.value}")
+        if (other := space.contradiction(index, outcome)) is not None:
+            raise InputError(
+                f"a {outcome.value} at {at(index)!r} contradicts the "
+                f"{self._outcomes[other].value} at {at(other)!r}"
+            )
+        if index not in space and self.done:
+            raise InputError(f"the search is over, and {at(index)!r} is already settled")
+        return True
+
+    def round_when_told(self, index: int) -> int:
+        self.space  # noqa: B018
+        return self._ledger.rounds + (index not in self._outcomes)
+
+    def standing(self) -> Standing:
+        space = self.space
+        bounds = (space.last_pass, space.first_fail)
+        return Standing(
+            *self._status(),
+            *(self._bounds_before_round if self._conflict else bounds),
+            tuple(space.skipped),
+            self._conflict,
+        )
+
+    def _status(self) -> tuple[Status, Reason | None]:
+        space = self._space
+        if not self.done:
+            return "searching", None
+        if self._conflict:
+            return "inconclusive", "conflict"
+        if space.untried != 0:
+            return "inconclusive", "no_eggs" if self._ledger.eggs_left == 0 else "trial_limit"
+        if space.skip_count:
+            return "inconclusive", "skips"
+        if space.first_fail is None:
+            return "all_pass", None
+        return "all_fail" if space.last_pass is None else "found", None
+
+    def outlook(self) -> Outlook:
+        space, first, last = self.space, None, None
+        if isinstance(space, Line):
+            first, last = space.start, None if space.stop is None else space.stop - 1
+        bound = None if space.untried is None else self._bound(space.untried)
+        return Outlook(space.untried, first, last, self._trials_left, bound)
+
+    def _bound(self, untried: int) -> Bound:
+        space, jobs = self._space, self._options.jobs
+        eggs, weights = self._free_eggs() or untried, ranks.usable(self._weights(), untried)
+        if not untried or self.done:
+            trials = failures = rounds = 0
+        elif jobs > 1:
+            rounds = fewest_rounds(eggs, untried, jobs)
+            trials = failures = min(untried, rounds * min(jobs, eggs))
+        else:
+            cost = dearest_node(eggs, untried, weights)
+            trials = rounds = depth_bound(eggs, cost, weights)
+            failures = cost // weights.breaks + 1
+        check = space.unverified is not None
+        trials = min(trials + check, self._trials_left or trials + check)
+        learning = self._options.learn_costs and jobs == 1
+        return Bound(
+            trials,
+            min(failures + check, trials, self._ledger.eggs_left or trials),
+            min(rounds + check, trials),
+            exact=space.is_linear and not (learning or space.skip_count),
+        )

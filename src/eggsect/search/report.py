@@ -1,0 +1,71 @@
+"""One account of a search, behind the text, the JSON, the picture and `Result`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from eggsect.search.events import End
+from eggsect.search.options import Options
+from eggsect.search.policies.base import Standing
+from eggsect.search.spaces.graph import GOOD
+from eggsect.search.values.base import Key
+
+
+class Tried(NamedTuple):
+    position: int
+    end: End
+
+
+@dataclass(frozen=True)
+class Report:
+    """A search at one moment. `at` gives the value at an index, and `count` is how many there are.
+
+    `results` is the ledger's own list, of which the first `length` belong to this moment. Not
+    copying it keeps a report cheap enough to make after every trial.
+    """
+
+    options: Options
+    standing: Standing
+    trials: int
+    failures: int
+    rounds: int
+    warnings: tuple[str, ...]
+    count: int | None
+    are_commits: bool
+    at: Callable[[int], Any]
+    position: Callable[[Key], int]
+    results: list[End]
+    length: int
+
+    @cached_property
+    def history(self) -> list[Tried]:
+        return [Tried(self.position(end.value), end) for end in self.results[: self.length]]
+
+    @property
+    def eggs_left(self) -> int | None:
+        return None if self.options.eggs is None else self.options.eggs - self.failures
+
+    @property
+    def culprit(self) -> int | None:
+        """The index that is blamed, if the search got that far. GOOD itself is never to blame."""
+        if self.standing.status not in ("found", "all_fail"):
+            return None
+        first_fail = self.standing.first_fail
+        return None if self.are_commits and first_fail == GOOD else first_fail
+
+    def value(self, index: int | None) -> Any:
+        return None if index is None else self.at(index)
+
+    def last_result(self, index: int | None) -> End | None:
+        return next((end for tried, end in reversed(self.history) if tried == index), None)
+
+    def detached(self) -> "Report":
+        """The same account with only the values that were tried, so that it pickles with them."""
+        return replace(
+            self,
+            options=replace(self.options, source=None),
+            at={index: self.at(index) for index, _ in self.history}.__getitem__,
+            position={end.value: index for index, end in self.history}.__getitem__,
+            results=self.results[: self.length],
+        )

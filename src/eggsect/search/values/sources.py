@@ -1,0 +1,61 @@
+"""Where a saved search's values come from, as its journal keeps it."""
+
+from typing import Any, NamedTuple
+
+from eggsect.errors import InputError
+
+
+class Range(NamedTuple):
+    """Exact decimals. `also` holds values that were tried on other steps, and are kept."""
+
+    first: str
+    last: str | None
+    step: str
+    also: tuple[str, ...] = ()
+
+
+class Listed(NamedTuple):
+    items: tuple[str, ...]
+
+
+class GitRange(NamedTuple):
+    top: str
+    good: str
+    bad: str
+    first_parent: bool
+
+
+Source = Range | Listed | GitRange
+
+
+def encode(source: Source) -> dict[str, Any]:
+    if isinstance(source, Listed):
+        return {"list": source.items}
+    fields = {name: getattr(source, name) for name in source._fields if _is_given(source, name)}
+    if isinstance(source, GitRange):
+        return {"git": fields}
+    return {"range": [fields.pop(name) for name in ("first", "last", "step")], **fields}
+
+
+def decode(saved: dict[str, Any]) -> Source:
+    if saved.keys() == {"list"}:
+        return Listed(tuple(saved["list"]))
+    kind: Any = GitRange if saved.keys() == {"git"} else Range
+    fields = dict(saved["git"] if kind is GitRange else saved)
+    ends = fields.pop("range", ())
+    for name in fields.keys() - set(kind._fields):
+        raise InputError(f"the unknown setting {name!r}")
+    source: Source = kind(
+        *ends, **{name: tuple(it) if isinstance(it, list) else it for name, it in fields.items()}
+    )
+    return source
+
+
+def journal_format(source: Source) -> int:
+    """Every field with a default came with format 2."""
+    return 2 if any(_is_given(source, name) for name in source._field_defaults) else 1
+
+
+def _is_given(source: Source, name: str) -> bool:
+    defaults = source._field_defaults
+    return name not in defaults or bool(getattr(source, name) != defaults[name])

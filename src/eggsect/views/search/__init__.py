@@ -1,0 +1,1 @@
+"""A search for a person or a program to read."""

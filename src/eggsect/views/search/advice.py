@@ -1,0 +1,32 @@
+"""What to do about a search that ended without a boundary. Each command works as typed."""
+
+from collections.abc import Callable
+
+from eggsect.search.report import Report
+from eggsect.search.values import ranges
+from eggsect.search.values.sources import Range
+
+_GOOD_FAILS = "GOOD fails too, so no commit in the range is to blame; check the test, or go back."
+
+
+def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
+    """`command` quotes an eggsect command for this search."""
+    standing, options = report.standing, report.options
+    more_eggs = command(f"resume --eggs {report.failures + 1}")
+    if standing.reason == "trial_limit":
+        return [f"To go on, raise the limit: {command(f'resume --max-trials {2 * report.trials}')}"]
+    if standing.reason == "no_eggs":
+        return [f"To go on, add an egg: {more_eggs}"]
+    if standing.reason == "conflict":
+        return ["The test may be flaky, or the jobs may disturb each other."]
+    if standing.reason == "skips":
+        return ["If you can try a skipped value by hand, record it with pass or fail."]
+    if standing.status == "all_fail" and report.are_commits:
+        if report.culprit is None:
+            return [_GOOD_FAILS]
+        check = f" with {more_eggs}" if report.eggs_left == 0 else ""
+        return [f"GOOD is unverified; before you blame a commit, check that it passes{check}"]
+    wider = ranges.widened(options.source) if isinstance(options.source, Range) else None
+    if standing.status == "all_pass" and wider:
+        return [f"To look further and keep these results: {command(f'resume --range={wider}')}"]
+    return []

@@ -1,0 +1,137 @@
+"""`resume` with new options, and the flags for CI and boot scripts."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+import histories
+from eggsect.cli import main
+from support import ROOT, SH, bounds, is_alive
+
+
+def up_to(limit):
+    return (*SH, f"echo {{}} >>tried; test {{}} -le {limit}")
+
+
+def none_twice(shell):
+    return len(shell.lines("tried")) == len(set(shell.lines("tried")))
+
+
+def header(shell):
+    return json.loads(shell.journal.read_text().splitlines()[0])
+
+
+def test_a_wider_range_a_finer_step_and_more_eggs(shell):
+    done = shell("run --range 1..4096 --step 100 --eggs 2", *up_to(5555), code=1)
+    assert "Last pass:  5501" in shell.follow(done.stdout).stdout
+    assert "give 2 or more" in shell.refused("resume --eggs 1")
+    assert shell.json("resume --step 7", code=1)["reason"] == "no_eggs"
+    assert bounds(shell.json("resume --eggs 9")) == ("found", "5552", "5559")
+    assert bounds(shell.json("resume --step 1 --eggs 20")) == ("found", "5555", "5556")
+    assert none_twice(shell)
+
+
+def test_falling_decimals_and_new_lists(shell):
+    shell("start --range 1.2..0.8")
+    shell("pass 1.0")
+    shell("fail 0.9")
+    assert shell.json("resume --step 0.03")["next"] == "0.96"
+    (shell.folder / "list").write_text("1.0\nmid\n0.9\n")
+    assert shell.json("resume --values list")["next"] == "mid"
+
+
+def test_a_later_commit_as_bad(shell):
+    commits = histories.build(shell.folder, histories.linear(20))
+    shell("run --git good..main~10", *SH, "test $(cat n) -lt 13", code=1)
+    assert shell.json("resume --git good..main")["first_fail"] == commits[13]
+    assert "--git" in shell.refused("resume --range 1..5")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--range 60..99", "50 was tried"),
+        ("--range 99..1", "safest first"),
+        ("--first-parent", "--git"),
+        ("--restart", "run"),
+        ("--eggs 9 -- true", "command"),
+    ],
+)
+def test_what_cannot_be_kept_is_refused_and_changes_nothing(shell, words, cause):
+    shell("run --range 1..99 --max-trials 2", *up_to(60), code=1)
+    before = shell.journal.read_bytes()
+    assert cause in shell.refused(f"resume --max-trials 9 {words}")
+    assert shell.journal.read_bytes() == before
+
+
+def test_a_bound_that_was_judged_by_other_rules_is_doubted(shell):
+    shell("run --range 1..3 --timeout 0.2", *SH, "test {} -le 2 || sleep 300")
+    assert shell.json("resume --jobs 2")["warnings"] == []
+    [repeat, timeout] = shell.json("resume --timeout 9 --repeat 2")["warnings"]
+    assert "last pass was judged before --repeat" in repeat
+    assert "first fail was judged before --timeout" in timeout
+
+
+@pytest.mark.parametrize("code", [127, 255])
+def test_the_advice_after_an_odd_exit_code_gets_past_it(shell, code):
+    script = f"echo {{}} >>tried; test {{}} -le 70 || exit {code}"
+    done = shell("run --range 1..99 --state elsewhere", *SH, script, code=3)
+    assert "Last pass:  70" in shell.follow(done.stderr).stdout
+    assert none_twice(shell)
+
+
+def test_continue_starts_resumes_and_reports(shell):
+    line = ("run --continue --max-time 1ms --range 1..7", *up_to(5))
+    assert shell.json(*line, code=3)["trials"] == 1
+    assert shell.json(*line, code=3)["trials"] == 2
+    shell("resume --eggs 5 --max-time 1ms")
+    assert bounds(shell.json(*line)) == ("found", "5", "6")
+    assert len(shell.lines("tried")) == 3
+    before = shell.journal.read_bytes()
+    refusal = shell.refused("run --continue --range 1..8 --eggs 5", *up_to(5))
+    assert "its --range is 1..7, not 1..8." in refusal
+    assert "its command is" in shell.refused("run --continue --range 1..7 -- true")
+    assert shell.journal.read_bytes() == before
+
+
+def test_continue_after_a_kill(shell):
+    script = "test -e once || { touch once; kill -9 $PPID; }; test {} -le 7"
+    line = ("run --continue --on-crash retry --range 1..9", *SH, script)
+    shell(*line, code=-9)
+    assert shell.json(*line)["last_pass"] == "7"
+
+
+@pytest.mark.parametrize("hook", ["--setup", "--recover"])
+def test_a_hook_that_hangs_is_ended_and_blames_nothing(shell, hook):
+    hangs = "test -e pid || { echo $$ >pid; exec sleep 300; }"
+    done = shell(f"run --range 1..9 --hook-timeout 0.5 {hook}", hangs, *up_to(3), code=3)
+    assert "--hook-timeout" in done.stderr
+    assert not is_alive(*shell.lines("pid"))
+    assert "Last pass:  3" in shell.follow(done.stderr).stdout
+
+
+def test_the_format_moves_only_when_it_must_and_never_loses_the_search(shell, monkeypatch):
+    shell("run --range 1..99 --max-trials 1", *up_to(150), code=1)
+    shell("resume --range 1..200 --eggs 4 --max-trials 2", code=1)
+    assert header(shell)["format"] == 1
+    before = shell.json("log")
+
+    def power_cut(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.chdir(shell.folder)
+    monkeypatch.setattr(os, "rename", power_cut)
+    assert main(["resume", "--hook-timeout", "9"]) == 130
+    assert (header(shell)["format"], shell.json("log")) == (1, before)
+    shell("resume --hook-timeout 9", code=1)
+    assert (header(shell)["format"], shell.json("log")) == (2, before)
+    assert shell.journal.stat().st_mode & 0o777 == 0o600
+    assert shell.json("resume --max-trials 99")["last_pass"] == "150"
+
+
+def test_the_sample_of_format_2_still_opens(shell):
+    shell.journal.parent.mkdir()
+    shutil.copyfile(ROOT / "tests/data/journal-format-2.jsonl", shell.journal)
+    assert bounds(shell.json("resume --max-trials 99")) == ("found", "136", "139")

@@ -1,0 +1,57 @@
+"""Imports point one way, even those inside a function."""
+
+import ast
+import graphlib
+
+from support import ROOT
+
+SOURCE = ROOT / "src"
+MAY_USE = {
+    "puzzle": set(),
+    "search": {"puzzle"},
+    "runner": {"puzzle", "search"},
+    "views": {"puzzle", "search"},
+    "api": {"puzzle", "search", "runner", "views"},
+    "cli": {"puzzle", "search", "runner", "views"},
+}
+FILES = {
+    ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in SOURCE.rglob("*.py")
+}
+
+
+def imports(module):
+    for node in ast.walk(ast.parse(FILES[module].read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "write imports in full"
+            for alias in node.names:
+                name = f"{node.module}.{alias.name}"
+                yield name if name in FILES else node.module
+
+
+def layer(module):
+    return f"{module}.".split(".")[1] if module in FILES else ""
+
+
+def test_there_is_no_circle():
+    graph = {module: set(imports(module)) & FILES.keys() for module in FILES}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(FILES)
+
+
+def test_each_layer_uses_only_those_below_it():
+    for module in FILES:
+        if (own := layer(module)) in MAY_USE:
+            used = set(map(layer, imports(module))) & MAY_USE.keys()
+            assert used <= MAY_USE[own] | {own}, module
+
+
+def test_the_search_has_no_side_effects_and_only_the_command_takes_signals():
+    effects = {"os", "pathlib", "subprocess", "sys", "threading", "time"}
+    for module in FILES:
+        if layer(module) in ("puzzle", "search"):
+            assert not effects & set(imports(module)), module
+        # A forked trial resets its own handlers.
+        if layer(module) != "cli" and not module.endswith("isolated"):
+            assert "signal.signal(" not in FILES[module].read_text(), module
