@@ -12,6 +12,11 @@ from pathlib import Path
 from measure import EGGSECT, best_of, row, run
 
 from eggsect import Plan
+from eggsect.runner.session import Memory, Session
+from eggsect.search.ledger import Ledger
+from eggsect.search.options import Options
+from eggsect.search.outcomes import Outcome
+from eggsect.search.values.base import Ancestry, Items
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories
@@ -93,6 +98,19 @@ def first_trial(folder):
     )
 
 
+def one_egg(count):
+    """Planning alone: every commit passes in turn."""
+    values = Items(range(count + 1))
+    values.ancestry = Ancestry(histories.merged(count, random.Random(0)))
+
+    def search():
+        session = Session(Ledger(Options(eggs=1)), Memory(), values)
+        while commits := session.policy.next_round():
+            session.end(*session.begin(commits), Outcome.PASS, "")
+
+    return best_of(2, search)
+
+
 if __name__ == "__main__":
     row("Git history", "Time", "Measured", "Target", True)
     shapes = {"linear": histories.linear(1000), "merges": histories.merged(1000, random.Random(0))}
@@ -104,3 +122,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         histories.build(Path(scratch), histories.merged(100_000, random.Random(0)))
         first_trial(Path(scratch))
+    short, long = one_egg(10_000), one_egg(100_000)
+    ratio = f"{long / short:.1f}x a tenth"
+    row("one egg, 100,000 commits", f"{long:.1f} s", ratio, "about 10x", long < 15 * short)

@@ -86,9 +86,30 @@ def replay_seconds(folder, trials):
     return best_of(3, lambda: SavedSearch.open(state).finished)
 
 
+def false_alarms():
+    """The share of ordinary searches that end with a warning, over every boundary."""
+    settings = [{}, {"fail_cost": 20}, {"pass_cost": 20}, {"pass_cost": 2}, {"jobs": 3}]
+    shares = [
+        statistics.mean(
+            bool(find(lambda v, s=safe: v <= s, range(size), eggs, **more).warnings)
+            for safe in range(size - 1)
+        )
+        for size in (40, 100, 1000)
+        for eggs in (2, 3, 5, None)
+        for more in settings
+    ]
+    measured = f"{statistics.mean(shares):.1%}, most {max(shares):.1%}"
+    row("ordinary searches that warn, 60 settings", "", measured, "under 5%", max(shares) < 0.05)
+
+
+def list_seconds(folder, lines):
+    Path(folder, "list").write_text("".join(f"{n}\n" for n in range(lines)))
+    return best_of(3, run, EGGSECT, "start", "--restart", "--values", "list", cwd=folder)
+
+
 def growth(label, seconds_for):
     short, long = seconds_for(10_000), seconds_for(100_000)
-    row(label, f"{long:.2f} s", f"{long / short:.1f}x 10,000", "about 10x", long < 15 * short)
+    row(label, f"{long:.2f} s", f"{long / short:.1f}x a tenth", "about 10x", long < 15 * short)
 
 
 if __name__ == "__main__":
@@ -106,10 +127,12 @@ if __name__ == "__main__":
         for jobs in (1, 7)
     )
     row("511 values, most rounds with 7 jobs", "", f"{seven}, against {one}", "3", seven == 3)
+    false_alarms()
     with tempfile.TemporaryDirectory(dir=".") as scratch:
         real_processes(scratch)
         overhead(scratch)
         growth(
             "find, one egg, 100,000 values", lambda n: best_of(3, find, lambda _: True, range(n), 1)
         )
+        growth("start on 1,000,000 lines", lambda n: list_seconds(scratch, 10 * n))
         growth("replay of 100,000 trials", lambda n: replay_seconds(scratch, n))

@@ -3,13 +3,15 @@
 python examples/dask_cluster.py
 """
 
+import contextlib
 import logging
 import os
+import threading
 import time
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 
 import dask
-from distributed import Client, KilledWorker, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster, wait
 
 import eggsect
 
@@ -17,20 +19,41 @@ import eggsect
 NO_RERUNS = {"distributed.scheduler.allowed-failures": 0}
 
 
-class OneTrialPerWorker(Executor):
+class OneTrialPerWorker(ThreadPoolExecutor):
     """Dask blames every task that was waiting on a dead worker, so none may wait on one."""
 
-    def __init__(self, client):
+    def __init__(self, client, jobs):
+        super().__init__(jobs)
         self.client = client
-        self.latest = {}
+        self.busy = set()
+        self.lock = threading.Lock()
 
     def submit(self, function, /, *arguments):
+        return super().submit(self.run, function, *arguments)
+
+    def run(self, function, *arguments):
         while True:
-            for worker in self.client.nthreads():
-                if worker not in self.latest or self.latest[worker].done():
-                    there = self.client.get_executor(workers=[worker], pure=False)
-                    self.latest[worker] = there.submit(function, *arguments)
-                    return self.latest[worker]
+            worker = self.claim()
+            task = self.client.submit(function, *arguments, workers=[worker], pure=False)
+            try:
+                while worker in self.client.nthreads() and not task.done():
+                    time.sleep(0.05)
+                # A worker that died leaves an error. One that retired leaves the task waiting for
+                # it for ever, so that trial starts again elsewhere.
+                with contextlib.suppress(TimeoutError):
+                    wait(task, timeout=5)
+                if task.done():
+                    return task.result()
+                task.cancel()
+            finally:
+                self.busy.discard(worker)
+
+    def claim(self):
+        while True:
+            with self.lock:
+                for worker in self.client.nthreads().keys() - self.busy:
+                    self.busy.add(worker)
+                    return worker
             time.sleep(0.1)  # Until one is free, or a dead one has been restarted.
 
 
@@ -40,8 +63,8 @@ def search(test, values, eggs, jobs):
         dask.config.set(NO_RERUNS),
         LocalCluster(n_workers=jobs, threads_per_worker=1, **options) as cluster,
         Client(cluster) as client,
+        OneTrialPerWorker(client, jobs) as executor,
     ):
-        executor = OneTrialPerWorker(client)
         return eggsect.find(test, values, eggs, jobs=jobs, executor=executor, fails_on=KilledWorker)
 
 

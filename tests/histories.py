@@ -72,3 +72,19 @@ def git_bisect(folder, *command, flags=()):
     culprit = git(folder, "rev-parse", "refs/bisect/bad")
     git(folder, "bisect", "reset")
     return culprit
+
+
+def forked(count, rng):
+    """A history like `merged`, and a GOOD inside it that some branches fork from before."""
+    parents = merged(count, rng)
+    return parents, rng.randrange(count // 2)
+
+
+def commit(folder, message, **files):
+    """Commit these files, by name, on the present branch. Returns the hash."""
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    git(folder, "add", "--", *files)
+    who = ["-c", "user.name=Generated", "-c", "user.email=generated@example.invalid"]
+    git(folder, *who, "commit", "-qm", message)
+    return git(folder, "rev-parse", "HEAD")

@@ -2,9 +2,13 @@ import importlib
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 
-from support import ROOT
+import dask
+import distributed
+
+from support import ROOT, wait_for
 
 
 def documented(shell, name):
@@ -48,3 +52,27 @@ def test_on_dask_a_dead_worker_is_exactly_one_failure(tmp_path, monkeypatch):
     assert (result.last_pass, result.first_fail) == (70, 71)
     assert result.trials == len(loads) == len(set(loads)) > result.rounds
     assert result.failures == sum(load > 70 for load in loads) <= 4
+
+
+def test_on_dask_a_worker_that_retires_spends_no_egg(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    recipe = importlib.import_module("dask_cluster")
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+
+    def slow_once(load):
+        if not (tmp_path / "began").exists():
+            (tmp_path / "began").write_text(distributed.get_worker().address)
+            time.sleep(3)
+        return load <= 2
+
+    with (
+        dask.config.set(recipe.NO_RERUNS),
+        distributed.Client(host="127.0.0.1", processes=False, protocol="tcp", **options) as client,
+        recipe.OneTrialPerWorker(client, 1) as executor,
+    ):
+        trial = executor.submit(slow_once, 1)
+        worker = wait_for(
+            lambda: (tmp_path / "began").exists() and (tmp_path / "began").read_text()
+        )
+        client.retire_workers([worker])
+        assert trial.result(timeout=60) is True

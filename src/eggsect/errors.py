@@ -20,6 +20,10 @@ class Stopped(EggsectError):
         self.log, self.go_on = log, go_on
 
 
+class Evicted(Stopped):
+    """A search lost its folder to another, and was saved elsewhere with its latest event."""
+
+
 class Interrupted(Stopped):
     """Ctrl-C stopped a search."""
 

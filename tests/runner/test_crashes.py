@@ -10,7 +10,7 @@ import time
 import pytest
 
 from eggsect.cli import main
-from eggsect.runner import processes
+from eggsect.runner import kernel
 from support import bounds, is_alive, wait_for
 
 # Hangs at 5, the first value tried, until the file `awake` exists.
@@ -105,7 +105,7 @@ def test_a_recovery_that_rebooted_the_machine_is_not_repeated(shell, monkeypatch
     recover = "echo again >>recoveries; test -e once || { touch once; kill -9 $PPID; }"
     shell("run --range 1..1 --recover", recover, "--", "false", code=-9)
     if rebooted:
-        monkeypatch.setattr(processes, "boot_id", lambda: "another boot")
+        monkeypatch.setattr(kernel, "boot_id", lambda: "another boot")
     state = ["resume", "--state", str(shell.folder / ".eggsect")]
     assert wait_for(lambda: main(state) == 1)
     assert len(shell.lines("recoveries")) == (1 if rebooted else 2)

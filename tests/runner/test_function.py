@@ -3,13 +3,13 @@ import os
 import pickle
 import threading
 import time
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eggsect import SKIP, Steps, find
+from eggsect import SKIP, EggsectError, Steps, find
 from eggsect.puzzle.rounds import fewest_rounds
 from support import bounds
 
@@ -102,3 +102,44 @@ def test_a_process_pool():
             find(lambda _: True, range(9), **options)
         with pytest.raises(BrokenExecutor):
             find(os._exit, range(9), **options)
+
+
+class Troubled(Executor):
+    """Gives back futures that `trouble` deals with, and runs nothing."""
+
+    def __init__(self, trouble):
+        self.trouble = trouble
+
+    def submit(self, *_):
+        future = Future()
+        self.trouble(future)
+        return future
+
+
+def test_an_executors_time_out_can_be_a_failure():
+    executor = Troubled(lambda future: future.set_exception(TimeoutError()))
+    assert find(bool, [1], executor=executor, fails_on=TimeoutError).status == "all_fail"
+    with pytest.raises(TimeoutError):
+        find(bool, [1], executor=executor, fails_on=Exception)
+
+
+def test_a_cancelled_trial_stops_the_search():
+    with pytest.raises(EggsectError, match="cancelled"):
+        find(bool, [1], executor=Troubled(Future.cancel))
+
+
+def test_ctrl_c_cancels_the_queued_trials(shell):
+    program = """
+        import os, time, eggsect
+        from concurrent.futures import ThreadPoolExecutor
+        def test(n):
+            print(n)
+            time.sleep(0.1)
+            os.kill(os.getpid(), 2)
+            time.sleep(0.5)
+        try:
+            eggsect.find(test, range(99), jobs=4, executor=ThreadPoolExecutor(1))
+        except KeyboardInterrupt:
+            pass
+    """
+    assert len(shell.python(program).stdout.split()) == 1

@@ -137,3 +137,21 @@ def test_what_is_unknown_is_refused_by_name(shell, journal, record, named):
     shell("start --range 1..9")
     write_whole(journal, [*JournalFile(journal).read(), record])
     assert named in shell.refused("status")
+
+
+def test_new_parents_are_synced_and_an_unreadable_one_is_no_obstacle(shell, monkeypatch):
+    synced, opened = [], os.open
+
+    def refusing(path, *more):
+        if path == shell.folder:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return opened(path, *more)
+
+    monkeypatch.chdir(shell.folder)
+    monkeypatch.setattr(os, "fsync", lambda it: synced.append(os.readlink(f"/proc/self/fd/{it}")))
+    monkeypatch.setattr(os, "sync", lambda: synced.append("everything"))
+    monkeypatch.setattr(
+        os, "open", lambda *it, **more: opened(*it, **more) if more else refusing(*it)
+    )
+    assert main(["start", "--range", "1..9", "--state", "a/b/c"]) == 0
+    assert {"everything", *(str(shell.folder / it) for it in ("a", "a/b", "a/b/c"))} <= set(synced)

@@ -2,6 +2,7 @@ import pytest
 
 from eggsect import EggsectError
 from eggsect.search.values.lists import read_list
+from eggsect.search.values.ordering import disorder, in_order
 
 VALUES = ["v9", "v10", "café 2", "1,5"]
 
@@ -26,3 +27,72 @@ def test_lists_however_they_are_saved(encoding, between):
 def test_bad_lists(data, cause):
     with pytest.raises(EggsectError, match=cause):
         read_list("list", data)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '["1.9", "1.10", "2.0"]',
+        "[\n  1.9,\n  1.10,\n  2.0\n]\n",
+        "1.9, 1.10, 2.0",
+        "1.9,1.10,2.0,\n",
+        "1.9 1.10\t2.0",
+        "1.9; 1.10; 2.0",
+        "```\n1.9\n1.10\n2.0\n```",
+        '"1.9",\n"1.10",\n"2.0"',
+        "demo (2.0)\nAvailable versions: 2.0, 1.10, 1.9\n  INSTALLED: 1.9\n  LATEST:    2.0",
+        "# the releases\n1.9\n#\n1.10\n  # more\n2.0",
+    ],
+)
+def test_other_layouts_give_the_clean_list(text):
+    assert read_list("list", text.encode()) == ["1.9", "1.10", "2.0"]
+
+
+@pytest.mark.parametrize(
+    "text", ["#ff0000\n#00ff00", "[::1]\n[::2]", "none\n1\n2", "low\nmid\nhigh", "8,8\n9,9\n9,10"]
+)
+def test_values_that_only_look_like_layout_stay(text):
+    assert read_list("list", text.encode()) == text.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("batch size\n1\n2\n4", "line 1: 'batch size' looks like a header"),
+        ("\nLib\nv1.1\nv1.2", "line 2: 'Lib' looks like a header"),
+        ("name\nsmall\nlarge", "header"),
+        ("size,note\n1,a\n2,b", "table"),
+        ("1,000,2,000", "thousands"),
+        ('[{"a": 1}]', "JSON"),
+        ("[1, 2, 1]", "value 3"),
+    ],
+)
+def test_ambiguous_layouts_are_named(text, cause):
+    with pytest.raises(EggsectError, match=cause):
+        read_list("list", text.encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "v1.1 v1.2 v1.10rc1 v1.10 v2.0-beta.1 v2.0",
+        "3.8 3.9 3.10 3.11",
+        "-2 0.05 0.25 0.5 1e3",
+        "8 16 128",
+        "REL_9_6 REL_10_1 REL_10_12",
+    ],
+)
+def test_sorting_and_noticing_its_lack(text):
+    values = text.split()
+    jumbled = [*values[1:], values[0]]
+    assert in_order("list", jumbled) == values
+    assert disorder(values) is None
+    assert values[-1] in disorder(jumbled)
+
+
+def test_falling_numbers_are_fine_but_falling_versions_are_not():
+    assert disorder(["1.2", "1.15", "1.1"]) is disorder(["big", "bad"]) is None
+    assert "newest" in disorder(["3.11", "3.10", "3.9"])
+    for values, cause in [(["1.11", "1.9"], "numbers, .* or versions"), (["1", "x"], "'x'")]:
+        with pytest.raises(EggsectError, match=cause):
+            in_order("list", values)

@@ -1,4 +1,7 @@
+import array
+import pickle
 import random
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy
@@ -180,3 +183,21 @@ def test_learning_beats_bisection_either_way(seconds, most):
         told = drive(Search(range(1, 1001), learn_costs=True), up_to(safe), seconds.get)
         total += sum(seconds[outcome] for outcome in told.values())
     assert total <= most * 1001
+
+
+def test_equal_costs_that_were_given_are_used_until_both_are_timed():
+    assert Search(range(1, 1000), learn_costs=True).ask() < 400
+    assert Search(range(1, 1000), learn_costs=True, pass_cost=1, fail_cost=1).ask() == 500
+
+
+def test_a_search_over_dicts_pickles():
+    search = pickle.loads(pickle.dumps(Search([{"n": 1}, {"n": 2}], eggs=1)))
+    search.tell({"n": 1}, True)
+    assert search.ask() == {"n": 2}
+
+
+def test_arrays_and_long_decimals_are_checked():
+    with pytest.raises(EggsectError, match="twice"):
+        Search(array.array("i", [1, 2, 1]))
+    with pytest.raises(EggsectError, match="digits"):
+        Steps(0, 1, Decimal("0." + "1" * 200_000))

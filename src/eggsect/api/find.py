@@ -1,5 +1,6 @@
 """`find`: a search against a Python function."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -65,6 +66,8 @@ def find(
     with ExitStack() as stack:
         trials: Trials = FunctionTrials(runner, value_of)
         if isolate:
+            if not hasattr(os, "fork"):
+                raise InputError("isolate and timeout need a system with fork, such as Linux")
             from eggsect.runner.trials.isolated import IsolatedTrials
 
             trials = IsolatedTrials(runner, value_of)

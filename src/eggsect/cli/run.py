@@ -1,5 +1,6 @@
 """`eggsect run` and `resume`: a command runs the trials."""
 
+import re
 import shlex
 import sys
 from argparse import Namespace
@@ -13,10 +14,12 @@ from eggsect.errors import InputError, Stopped
 from eggsect.puzzle.costs import EQUAL
 from eggsect.runner import amending, crashes
 from eggsect.runner.drive import Unrecorded, drive
+from eggsect.runner.kinship import Orphans
 from eggsect.runner.saved import SavedSearch
 from eggsect.runner.state import StateFolder
 from eggsect.runner.trials.command import CommandTrials
 from eggsect.search.options import Options
+from eggsect.search.outcomes import Outcome
 from eggsect.views.search import words
 from eggsect.views.search.progress import Progress
 from eggsect.views.text import say
@@ -60,9 +63,8 @@ def _go_on(search: SavedSearch, args: Namespace, on_crash: str | None) -> int:
         runs = options.command and (ledger.unrecovered or not search.finished)
         if runs:
             say(f"Resuming in {options.folder}: {shlex.join(options.command or ())}")
-            for flag, hook in (("--setup", options.setup), ("--recover", options.recover)):
-                if hook:
-                    say(f"  with {flag} {shlex.quote(hook)}")
+            for flag, hook in _hooks(search):
+                say(f"  with {flag} {shlex.quote(hook)}")
             search.refuse_if_running()
         if ledger.undecided and (runs or on_crash):
             search.refuse_if_running()
@@ -119,8 +121,9 @@ def _ask(search: SavedSearch) -> str:
 
 def _run_trials(search: SavedSearch, args: Namespace) -> None:
     options = search.options
-    with signals.deferred() as stop:
-        trials = CommandTrials(search, stop)
+    progress = Progress()
+    with signals.deferred() as stop, Orphans() as orphans:
+        trials = CommandTrials(search, stop, orphans, progress.say)
         for end in trials.count_new_fail_codes():
             say(words.trial_line(search.report(), end))
         if not search.policy.done:
@@ -128,5 +131,17 @@ def _run_trials(search: SavedSearch, args: Namespace) -> None:
             if options.jobs > 1 and (options.learn_costs or options.weights != EQUAL):
                 say("With several jobs the search takes the fewest rounds, and ignores costs.")
             say(f"Logs are in {Path(search.folder.name, 'logs', options.id)}")
-        with Progress() as progress:
+            for flag, hook in _hooks(search):
+                if "{}" in hook and not re.search("EGGSECT_VALUE|-exec|xargs", hook):
+                    say(f'{{}} is not replaced in {flag}; for the value, write "$EGGSECT_VALUE".')
+        with progress:
             drive(search, trials, Narrator(search, progress), args.max_time)
+    report = search.report()
+    if report.standing.status in ("all_fail", "inconclusive") and report.standing.last_pass is None:
+        last = report.last_result(report.standing.first_fail, Outcome.FAIL)
+        show.log_end(search.log(last.trial if last else search.ledger.last_trial))
+
+
+def _hooks(search: SavedSearch) -> list[tuple[str, str]]:
+    hooks = {"--setup": search.options.setup, "--recover": search.options.recover}
+    return [(flag, hook) for flag, hook in hooks.items() if hook]

@@ -55,6 +55,9 @@ def _values(parser: Parser, *, required: bool) -> None:
         help="size of the range's steps (default: 1, or the ends' last decimal place)",
     )
     group.add_argument(
+        "--sort", action="store_true", help="order the list as numbers or versions, lowest first"
+    )
+    group.add_argument(
         "--first-parent", action="store_true", help="with --git: blame a merge, not a commit in it"
     )
 

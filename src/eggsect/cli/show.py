@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from eggsect.cli import signals
 from eggsect.cli.files import write_whole
 from eggsect.cli.narrator import remaining
 from eggsect.errors import InputError
@@ -51,6 +52,8 @@ def log(args: Namespace) -> int:
 
 def opening(search: SavedSearch) -> None:
     say(words.promise(search.report(), search.policy.outlook()))
+    for suspicion in search.suspicions:
+        say(f"Warning: {suspicion}")
 
 
 def log_end(path: Path | str | None) -> None:
@@ -61,7 +64,9 @@ def log_end(path: Path | str | None) -> None:
 
 
 def conclude(search: SavedSearch, *, json: bool) -> int:
-    search.tidy()
+    with signals.deferred() as stop:  # Or Ctrl-C would leave half a checkout.
+        search.tidy()
+    stop.obey()
     return _print_state(search, json=json)
 
 
@@ -84,7 +89,9 @@ def _print_state(search: SavedSearch, *, json: bool) -> int:
     else:
         print("\n".join(map(printable, _lines(search))))
     report = search.report()
-    if json or not _one_screen():  # Whoever watches the progress should see these too.
+    if search.finished and (
+        json or not _one_screen()
+    ):  # Whoever watches the progress should see these too.
         for warning in report.warnings:
             say(f"Warning: {warning}")
     return 0 if report.standing.status in ("searching", "found") else NO_BOUNDARY
@@ -111,6 +118,8 @@ def _lines(search: SavedSearch) -> list[str]:
     awaited = words.listed(report, search.awaited())
     if not search.ledger.undecided:
         fields |= {"Try next": ", ".join(search.awaited()), "Worktree": str(search.offered() or "")}
+        if not search.options.command and not search.workspace.is_ready(search.awaited()[0]):
+            fields["Worktree"] = f"not ready; check it out with {search.folder.command('resume')}"
     elif search.is_running():
         fields["Running"] = awaited
     else:

@@ -8,9 +8,10 @@ from typing import Any
 from eggsect.errors import InputError
 from eggsect.numerals import counted
 from eggsect.runner.saved import SavedSearch, load_values
-from eggsect.search.events import Amend, Begin, End
+from eggsect.search.events import SETUP_FAILED, TIMED_OUT, UNMATCHED, Amend, Begin, End, Undo
 from eggsect.search.ledger import Ledger
 from eggsect.search.options import DECLARED, Options, flag
+from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.planned import Planned
 from eggsect.search.values.ranges import TextRange, typed
 from eggsect.search.values.sources import GitRange, Listed, Range, Source
@@ -18,6 +19,12 @@ from eggsect.search.values.sources import GitRange, Listed, Range, Source
 _AFRESH = "to begin again without the results, use run with --restart"
 # These say how far to go this time, not what the search is.
 _ADJUSTABLE = ("max_trials", "on_crash")
+_CAUSES_OF_SKIPS = {
+    "setup": SETUP_FAILED,
+    "fail_on": UNMATCHED,
+    "timeout": TIMED_OUT,
+    "on_timeout": TIMED_OUT,
+}
 
 
 def amend(search: SavedSearch, given: dict[str, Any]) -> None:
@@ -44,6 +51,11 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
         _check_order(search, wanted)
     search.journal.make_room(wanted)
     search.write(Amend(changes))
+    # A skip that an old setting caused says nothing under the new one.
+    causes = tuple(cause for name, cause in _CAUSES_OF_SKIPS.items() if name in changes)
+    for end in ledger.results:
+        if end.outcome is Outcome.SKIP and any(cause in end.detail for cause in causes):
+            search.write(Undo(end.trial))
 
 
 def _tried(ledger: Ledger) -> list[str]:

@@ -1,6 +1,6 @@
 """Picking up after eggsect, or the machine, died in the middle of something."""
 
-from eggsect.runner import processes
+from eggsect.runner import kernel
 from eggsect.runner.session import Session
 from eggsect.search.events import NEVER_ENDED, Cancel, End
 from eggsect.search.outcomes import Outcome
@@ -22,6 +22,6 @@ def settle(session: Session, choice: str) -> list[End]:
         elif choice == "fail" and begin is not trials[-1] and policy.is_open(index):
             session.write(Cancel(begin.trial, NEVER_ENDED, holds_egg=True))
         else:
-            seconds = processes.seconds_until_reboot(begin.boot, begin.time) or None
+            seconds = kernel.seconds_until_reboot(begin.boot, begin.time) or None
             ended.append(session.end(begin, Outcome(choice), NEVER_ENDED, seconds))
     return ended

@@ -2,7 +2,7 @@
 
 import time
 
-from eggsect.errors import Interrupted, Stopped
+from eggsect.errors import Evicted, Interrupted, Stopped
 from eggsect.runner.session import Session
 from eggsect.runner.trials.base import Trials, Verdict
 from eggsect.search.events import Begin, Cancel, End
@@ -58,10 +58,12 @@ def _round(session: Session, trials: Trials, listener: Listener, begun: list[Beg
 
 
 def _record(session: Session, listener: Listener, begin: Begin, verdict: Verdict) -> None:
-    outcome, detail, seconds, measured, _, undecided = verdict
+    outcome, detail, seconds, measured, _, undecided, went_wrong = verdict
     if outcome is not None:
         try:
-            end = session.end(begin, outcome, detail, seconds, measured)
+            end = session.end(begin, outcome, detail, seconds, measured, went_wrong=went_wrong)
+        except Evicted:
+            raise
         except Stopped as error:
             raise Unrecorded(str(error), begin, verdict) from None
         listener.ended(end)

@@ -1,10 +1,14 @@
 """The journal file: JSON lines, each synced and checksummed. docs/journal.md has the format."""
 
+import errno
 import json
 import os
+import sys
+import weakref
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,11 +27,27 @@ def _sealed(record: Record, previous: int) -> tuple[bytes, int]:
     return b"%s%s%d}\n" % (text[:-1], _CRC_KEY, crc), crc
 
 
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":  # There, fsync stops short of the disk.
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def sync_folder(folder: Path) -> None:
     """A new file survives a power cut only once its folder is synced too."""
-    descriptor = os.open(folder, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        descriptor = os.open(folder, os.O_RDONLY)
+    except PermissionError:  # A folder that may be entered but not read.
+        return os.sync()
+    try:
+        _sync(descriptor)
+    except OSError as error:
+        if error.errno != errno.EINVAL:  # Some file systems can't sync a folder.
+            raise
     finally:
         os.close(descriptor)
 
@@ -41,7 +61,7 @@ def write_whole(path: Path, records: Iterable[Record]) -> None:
             line, crc = _sealed(record, crc)
             file.write(line)
         file.flush()
-        os.fsync(file.fileno())
+        _sync(file.fileno())
 
 
 def check_owner(path: Path, status: os.stat_result) -> None:
@@ -58,18 +78,28 @@ def _is_torn(line: bytes, rest: IO[bytes]) -> bool:
     return cut and line.count(b'{"event"') < 2
 
 
+class Lost(Exception):
+    """The journal's name no longer leads to the file that was read."""
+
+
 class JournalFile:
+    """The file stays open, so that no other can pass for it, and deleting it loses nothing."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
+        check_owner(path, path.stat())
+        self._held = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._held)
         self.line = 0
         self._crc = 0
         self._length = 0
         self._ends_in_newline = True
 
     def read(self) -> Iterator[Record]:
-        """Every whole record. Reading never changes the file, and must come before `append`."""
-        check_owner(self.path, self.path.stat())
-        with self.path.open("rb") as file:
+        """Every whole record. Reading never changes the file, and readies it for `append`."""
+        self._crc = self._length = 0
+        os.lseek(self._held, 0, os.SEEK_SET)
+        with open(self._held, "rb", closefd=False) as file:
             check_owner(self.path, os.fstat(file.fileno()))
             for number, line in enumerate(file, 1):
                 self.line = number
@@ -84,6 +114,12 @@ class JournalFile:
                     yield record
                 self._length += len(line)
                 self._ends_in_newline = line.endswith(b"\n")
+
+    def go_to_end(self) -> None:
+        """Get ready to append to a file that was just written, without reading it through."""
+        self._length = os.fstat(self._held).st_size
+        ending = os.pread(self._held, 32, max(0, self._length - 32))
+        self._crc = int(ending.rpartition(_CRC_KEY)[2].rstrip(b"}\n"))
 
     def _verify(self, record: object, line: bytes, number: int) -> None:
         if not isinstance(record, dict):
@@ -112,13 +148,17 @@ class JournalFile:
         data = line if self._ends_in_newline else b"\n" + line
         try:
             with self.path.open("r+b") as file:
+                if not os.path.sameopenfile(file.fileno(), self._held):
+                    raise Lost
                 # Anything past the last whole record is torn, and would swallow this one.
                 if file.seek(0, os.SEEK_END) > self._length:
                     file.truncate(self._length)
                 file.seek(self._length)
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())
+                _sync(file.fileno())
+        except (FileNotFoundError, NotADirectoryError):
+            raise Lost from None
         except OSError as error:
             raise Stopped(f"can't write {self.path}: {error.strerror}; fix that first") from None
         self._crc, self._length, self._ends_in_newline = crc, self._length + len(data), True

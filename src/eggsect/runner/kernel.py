@@ -3,15 +3,20 @@
 import ctypes
 import os
 import signal
+import sys
 from contextlib import suppress
+from pathlib import Path
+
+import psutil
 
 _PR_SET_PDEATHSIG = 1
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 def _prctl(option: int, setting: int) -> bool:
-    with suppress(AttributeError, OSError):
-        return bool(ctypes.CDLL(None).prctl(option, ctypes.c_ulong(setting), 0, 0, 0) == 0)
-    return False
+    if sys.platform != "linux":
+        return False
+    return bool(ctypes.CDLL(None).prctl(option, ctypes.c_ulong(setting), 0, 0, 0) == 0)
 
 
 def die_with(parent: int) -> None:
@@ -19,3 +24,46 @@ def die_with(parent: int) -> None:
     _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:
         os._exit(1)
+
+
+def adopt_orphans(adopt: bool) -> bool:
+    """Whether orphaned descendants become this process's children. Returns whether that worked."""
+    return _prctl(_PR_SET_CHILD_SUBREAPER, adopt)
+
+
+def set_mark(mark: int) -> int | None:
+    """Mark this process and all that it starts, in a limit that Linux no longer enforces.
+
+    Returns the old mark, or None if the limit can't be set, as under gVisor.
+    """
+    import resource  # Windows lacks it, and must get as far as a clear refusal.
+
+    try:
+        before, most = resource.getrlimit(psutil.RLIMIT_LOCKS)
+        resource.setrlimit(psutil.RLIMIT_LOCKS, (mark, most))
+    except (AttributeError, ValueError, OSError):
+        return None
+    return before
+
+
+def mark_of(pid: int) -> int | None:
+    import resource
+
+    try:
+        return resource.prlimit(pid, psutil.RLIMIT_LOCKS)[0]
+    except (AttributeError, OSError):
+        return None
+
+
+def boot_id() -> str:
+    with suppress(OSError):
+        return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    return ""
+
+
+def seconds_until_reboot(boot: str, began: float) -> float | None:
+    """How long it took from `began` until the machine came back, if it has restarted since."""
+    seconds, now = float(psutil.boot_time() - began), boot_id()
+    # The clock can be set, so it decides only where there is no id.
+    rebooted = boot != now if boot and now else seconds > 0
+    return max(0.0, seconds) if rebooted else None

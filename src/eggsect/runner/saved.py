@@ -5,20 +5,22 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from eggsect.errors import InputError, Stopped
-from eggsect.runner import processes
+from eggsect.errors import Evicted, InputError, Stopped
+from eggsect.runner import kinship
 from eggsect.runner.git import commits
 from eggsect.runner.git.worktrees import Worktrees
 from eggsect.runner.session import Session
 from eggsect.runner.state import StateFolder
 from eggsect.runner.store import Journal
 from eggsect.runner.workspace import Workspace
-from eggsect.search.events import Begin, Recover
+from eggsect.search.doubts import Command
+from eggsect.search.events import Begin, Event, Recover
 from eggsect.search.ledger import Cancelled, Ledger
 from eggsect.search.options import Options
 from eggsect.search.values.base import TextList, Texts
 from eggsect.search.values.ranges import TextRange
 from eggsect.search.values.sources import GitRange, Listed, Range, Source
+from eggsect.search.values.suspicions import suspicions
 
 
 def load_values(source: Source | None) -> Texts:
@@ -37,12 +39,15 @@ class SavedSearch(Session):
         super().__init__(ledger, journal)
         self.folder, self.journal = folder, journal
         self._loaded: tuple[Source | None, Texts] | None = None
+        self._suspicions: tuple[Source | None, tuple[str, ...]] = None, ()
+        self._told_of_eviction = False
         self._workspace: tuple[Options, Workspace] | None = None
 
     @classmethod
     def find(cls, folder: StateFolder) -> "SavedSearch | None":
-        journal = Journal(folder)
-        ledger = journal.replay() if folder.journal.exists() else None
+        if not folder.journal.exists():
+            return None
+        ledger = (journal := Journal(folder)).replay()
         return cls(folder, journal, ledger) if ledger else None
 
     @classmethod
@@ -66,11 +71,18 @@ class SavedSearch(Session):
                     f"{folder.name} holds an unfinished search; {earlier.how_to_go_on()}, "
                     "or set it aside with --restart"
                 )
+            if not restart and earlier.ledger.unrecovered:
+                raise InputError(
+                    f"the search in {folder.name} owes a --recover, so the rig may be broken; "
+                    f"run it with {folder.command('resume')}, or if all is well, use --restart"
+                )
             earlier.refuse_if_running()
             earlier.workspace.remove()
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
-        Journal.create(folder, replace(options, id=name, folder=str(Path.cwd())))
-        return cls.open(folder)
+        options = replace(options, id=name, folder=str(Path.cwd()))
+        search = cls(folder, Journal.create(folder, options), Ledger(options))
+        search.workspace.begin()
+        return search
 
     @property
     def values(self) -> Texts:
@@ -99,7 +111,30 @@ class SavedSearch(Session):
         return index
 
     def log(self, trial: int) -> Path:
-        return self.folder.log(self.options.id, trial)
+        return self.folder.logs(self.options.id) / f"{trial:04}.log"
+
+    def note(self, trial: int) -> Path:
+        """The file that names a trial's leading process while it runs."""
+        return self.log(trial).with_suffix(".pid")
+
+    @property
+    def command(self) -> Command:
+        return None if self.options.from_python else self.folder.command
+
+    @property
+    def suspicions(self) -> tuple[str, ...]:
+        source = None if self.options.from_python else self.options.source
+        if self._suspicions[0] is not source:
+            self._suspicions = source, tuple(suspicions(source))
+        return self._suspicions[1]
+
+    def write(self, event: Event) -> None:
+        super().write(event)
+        if (old := self.folder.evicted_from) and not self._told_of_eviction:
+            self._told_of_eviction = True
+            raise Evicted(
+                f"{old} now holds another search, so this one moved to {self.folder.name}"
+            )
 
     def how_to_go_on(self) -> str:
         """Words that can be followed as they stand."""
@@ -138,7 +173,7 @@ class SavedSearch(Session):
         attempts = (owed.attempt for owed in self.ledger.unrecovered.values())
         unended: list[Begin | Recover] = [*self.ledger.undecided.values(), *filter(None, attempts)]
         return sorted(
-            {pid for it in unended for pid in processes.leftovers(it.mark, self.log(it.trial))}
+            {pid for it in unended for pid in kinship.leftovers(it.mark, self.note(it.trial))}
         )
 
     def is_running(self) -> bool:

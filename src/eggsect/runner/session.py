@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from eggsect.errors import InputError
-from eggsect.search.doubts import doubts
-from eggsect.search.events import BY_HAND, Begin, End, Event
+from eggsect.search.doubts import Command, doubts
+from eggsect.search.events import BY_HAND, Begin, End, Event, Programs
 from eggsect.search.ledger import Ledger
 from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome
@@ -45,6 +45,7 @@ class Memory:
 class Session:
     def __init__(self, ledger: Ledger, store: Store, values: Values[Any] | None = None) -> None:
         self.ledger, self.store, self._values = ledger, store, values
+        self.programs: Programs | None = None  # What the coming trials will run with.
         self._policy: tuple[int, Policy] | None = None
 
     @property
@@ -63,6 +64,15 @@ class Session:
         return self._policy[1]
 
     @property
+    def command(self) -> Command:
+        return None
+
+    @property
+    def suspicions(self) -> tuple[str, ...]:
+        """Warnings about the values themselves."""
+        return ()
+
+    @property
     def finished(self) -> bool:
         return not self.ledger.undecided and self.policy.done
 
@@ -74,8 +84,9 @@ class Session:
         """Record that a round starts."""
         ledger, key, begun = self.ledger, self.values.key, []
         for job, index in enumerate(indexes):
-            number = ledger.last_trial + 1
-            begun.append(Begin(number, ledger.rounds + 1, job, key(index), *self.store.stamp()))
+            trial = ledger.last_trial + 1, ledger.rounds + 1, job, key(index)
+            known = self.programs is None or ledger.programs[-1:] == [self.programs]
+            begun.append(Begin(*trial, *self.store.stamp(), None if known else self.programs))
             self.write(begun[-1])
         return begun
 
@@ -86,9 +97,12 @@ class Session:
         detail: str,
         seconds: float | None = None,
         measured: float | None = None,
+        *,
+        went_wrong: bool = False,
     ) -> End:
         """Record how a trial came out. Someone who reports a failure has also dealt with it."""
-        owed = outcome is Outcome.FAIL and bool(self.options.recover) and detail != BY_HAND
+        owed = bool(self.options.recover) and (went_wrong or outcome is Outcome.FAIL)
+        owed = owed and detail != BY_HAND
         end = End(*begin[:4], outcome, detail, seconds, owed, measured)
         self.write(end)
         return end
@@ -125,7 +139,7 @@ class Session:
             self.policy.trials,
             ledger.failures,
             ledger.rounds,
-            (),
+            self.suspicions,
             values.count,
             values.ancestry is not None,
             values.at,
@@ -135,4 +149,5 @@ class Session:
         )
         if standing.status == "searching":
             return report
-        return replace(report, warnings=tuple(doubts(report, ledger)))
+        found = doubts(report, ledger, self.command)
+        return replace(report, warnings=(*report.warnings, *found))

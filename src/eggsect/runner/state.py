@@ -3,15 +3,17 @@
 import errno
 import os
 import re
+import secrets
 import shlex
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from eggsect.errors import InputError
 from eggsect.runner import journal
+from eggsect.runner.journal import Record
 
 # By name and not as *, in case the folder also holds a user's files.
 _IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n/worktrees/\n"
@@ -41,9 +43,26 @@ class StateFolder:
             raise InputError("the current folder no longer exists; cd to one that does") from None
         self._named = name is not None
         self.name = _default_folder(here) if name is None else name
-        self.path = here / self.name
-        self.worktrees = self.path / "worktrees"
-        self.journal = self.path / "journal.jsonl"
+        self._here, self.path = here, here / self.name
+        self.evicted_from: str | None = None
+        self.notify: Callable[[str], None] = lambda _: None
+        self._locks = ExitStack()
+
+    @property
+    def journal(self) -> Path:
+        return self.path / "journal.jsonl"
+
+    @property
+    def worktrees(self) -> Path:
+        return self.path / "worktrees"
+
+    def logs(self, search_id: str) -> Path:
+        return self.path / "logs" / search_id
+
+    def holds(self, path: Path) -> bool:
+        """Whether `path` is one of the search's own files."""
+        own = os.path.relpath(path, self.path.resolve()).split(os.sep)[0]
+        return bool(re.fullmatch(r"journal.*\.jsonl|lock|logs|worktrees", own))
 
     def command(self, words: str, value: str | None = None) -> str:
         """An eggsect command for this search, which works as typed, for a message to quote."""
@@ -62,28 +81,51 @@ class StateFolder:
 
     @contextmanager
     def locked(self, *, create: bool = False) -> Iterator[None]:
-        from filelock import FileLock, Timeout  # Slow to import, and a reader needs no lock.
-
         if self.journal.exists():
             journal.check_owner(self.journal, self.journal.stat())
         elif not create:
             raise self.no_search()
-        with self._writing():
-            self.path.mkdir(parents=True, exist_ok=True)
-            if not (self.path / ".gitignore").exists():
-                (self.path / ".gitignore").write_text(_IGNORED)
-            lock = FileLock(self.path / "lock")
-            try:
-                lock.acquire(timeout=0)
-            except Timeout:
+        with self._locks:
+            if not self._take():
                 raise InputError(
                     f"another eggsect is using {self.name}; wait for it, look with "
                     f"{self.command('status')}, or use another --state"
-                ) from None
-        try:
+                )
             yield
-        finally:
-            lock.release()
+
+    def _take(self) -> bool:
+        """Make the folder if need be, and lock it if nobody else has."""
+        from filelock import FileLock, Timeout  # Slow to import, and a reader needs no lock.
+
+        with self._writing():
+            made = [folder for folder in self.path.parents if not folder.exists()]
+            self.path.mkdir(parents=True, exist_ok=True)
+            for folder in made:
+                journal.sync_folder(folder.parent)
+            if not (self.path / ".gitignore").exists():
+                (self.path / ".gitignore").write_text(_IGNORED)
+            try:
+                self._locks.enter_context(
+                    FileLock(self.path / "lock", thread_local=False).acquire(0)
+                )
+            except Timeout:
+                return False
+        return True
+
+    def reclaim(self) -> None:
+        """After the journal was deleted: take the folder back, or if it is in new hands, move."""
+        self._locks.close()
+        if not self.journal.exists() and self._take() and not self.journal.exists():
+            self.notify(
+                f"{self.name} was deleted, perhaps by git clean, and has been restored. A crash at "
+                "that moment would lose the search, so keep --state out of the trials' reach."
+            )
+            return
+        self._locks.close()
+        self.evicted_from, self._named = self.name, True
+        self.name = f"{self.name.rstrip('/')}-{secrets.token_hex(2)}"
+        self.path = self._here / self.name
+        self._take()
 
     def is_locked(self) -> bool:
         """Whether another process holds the lock. Taking it to find out could shut that one out."""
@@ -94,7 +136,7 @@ class StateFolder:
             return any(place in words and str(os.getpid()) not in words for words in holders)
         return False
 
-    def replace_journal(self, records: Iterable[journal.Record], *, keep_old: bool) -> None:
+    def replace_journal(self, records: Iterable[Record], *, keep_old: bool) -> None:
         """The old journal gives way only once the new one is safe."""
         with self._writing():
             fresh = self.path / "journal-new.jsonl"
@@ -105,9 +147,6 @@ class StateFolder:
             fresh.rename(self.journal)
             journal.sync_folder(self.path)
             journal.sync_folder(self.path.parent)
-
-    def log(self, search_id: str, trial: int) -> Path:
-        return self.path / "logs" / search_id / f"{trial:04}.log"
 
     def is_full(self) -> bool:
         try:

@@ -5,8 +5,8 @@ from itertools import chain
 from threading import Lock
 
 from eggsect.errors import InputError
-from eggsect.runner import processes
-from eggsect.runner.journal import JournalFile, Record
+from eggsect.runner import kernel, kinship
+from eggsect.runner.journal import JournalFile, Lost, Record
 from eggsect.runner.session import Stamp
 from eggsect.runner.state import StateFolder
 from eggsect.search import events, options
@@ -23,9 +23,13 @@ class Journal:
         self._lock = Lock()  # Jobs say from their own threads that they are ready.
 
     @staticmethod
-    def create(folder: StateFolder, first: Options) -> None:
+    def create(folder: StateFolder, first: Options) -> "Journal":
         header = {"event": "search", "format": first.journal_format, **options.header(first)}
         folder.replace_journal([header], keep_old=True)
+        journal = Journal(folder)
+        journal._format = first.journal_format
+        journal._file.go_to_end()
+        return journal
 
     def replay(self) -> Ledger | None:
         """None if not even the first line was written. This must come before `append`."""
@@ -52,15 +56,24 @@ class Journal:
     def make_room(self, wanted: Options) -> None:
         """Move to the format that `wanted` needs. A crash leaves the old file or the new one."""
         if wanted.journal_format > self._format:
-            records = JournalFile(self._file.path).read()
-            header = next(records) | {"format": wanted.journal_format}
-            self._folder.replace_journal(chain([header], records), keep_old=False)
-            self._file = JournalFile(self._file.path)
-            self.replay()
+            self._format = wanted.journal_format
+            self._rewrite()
+
+    def _rewrite(self) -> None:
+        records = self._file.read()
+        header = next(records) | {"format": self._format}
+        self._folder.replace_journal(chain([header], records), keep_old=False)
+        self._file = JournalFile(self._folder.journal)
+        self._file.go_to_end()
 
     def append(self, event: Event) -> None:
         with self._lock:
-            self._file.append(events.encode(event))
+            try:
+                self._file.append(events.encode(event))
+            except Lost:
+                self._folder.reclaim()
+                self._rewrite()
+                self._file.append(events.encode(event))
 
     def stamp(self) -> Stamp:
-        return Stamp(processes.new_mark(), processes.boot_id(), round(time.time(), 3))
+        return Stamp(kinship.new_mark(), kernel.boot_id(), round(time.time(), 3))

@@ -1,6 +1,7 @@
 """Where a saved search's trials run."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from eggsect.search.options import Options
@@ -11,6 +12,10 @@ class Workspace:
 
     def __init__(self, options: Options) -> None:
         self._home = Path(options.folder)
+        self.notify: Callable[[str], None] = lambda _: None
+
+    def begin(self) -> None:
+        """Note that a new search has made nothing yet."""
 
     def cwd(self, job: int) -> Path:
         return self._home
@@ -23,6 +28,9 @@ class Workspace:
 
     def command(self, job: int, argv: list[str]) -> list[str]:
         return argv
+
+    def is_ready(self, value: str) -> bool:
+        return True
 
     def offered(self, value: str) -> Path | None:
         """The folder, if any, that `prepare` has made ready for someone to test `value` by hand."""

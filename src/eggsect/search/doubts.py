@@ -1,53 +1,112 @@
 """Reasons to doubt a result, each as a sentence that says how to check it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from eggsect.search.events import BY_HAND, NEVER_ENDED, TIMED_OUT, End
+from eggsect.numerals import counted
+from eggsect.search.events import BY_HAND, NEVER_ENDED, SETUP_FAILED, TIMED_OUT, UNMATCHED, End
 from eggsect.search.ledger import Ledger
 from eggsect.search.options import Options, flag
 from eggsect.search.outcomes import Outcome
 from eggsect.search.report import Report
 
+# Quotes an eggsect command for this search. A search in Python has none.
+Command = Callable[[str], str] | None
 
-def doubts(report: Report, ledger: Ledger) -> Iterator[str]:
+
+def doubts(report: Report, ledger: Ledger, command: Command) -> Iterator[str]:
     """About a search that has ended."""
     standing = report.standing
-    for name, index in (("last pass", standing.last_pass), ("first fail", standing.first_fail)):
-        if end := report.last_result(index):
-            if changed := _changed_rules(end, ledger.options_of(end.trial), ledger.options):
-                yield (
-                    f"The {name} was judged before {' and '.join(changed)} changed, and might "
-                    f"come out differently now; try {report.value(index)} again to be sure."
-                )
-            if end.outcome is Outcome.FAIL and end.detail == NEVER_ENDED:
-                yield (
-                    "The first fail never ended, and was counted as a failure after a crash that "
-                    f"may have had another cause; try {report.value(index)} again to be sure."
-                )
-    if _ignores_the_value(report):
+    for name, index, outcome in [
+        ("last pass", standing.last_pass, Outcome.PASS),
+        ("first fail", standing.first_fail, Outcome.FAIL),
+    ]:
+        end = report.last_result(index, outcome)
+        if end and (changed := _changed_rules(end, ledger.options_of(end.trial), ledger.options)):
+            yield (
+                f"The {name} was judged before {' and '.join(changed)} changed, and might come "
+                f"out differently now; try {report.value(index)} again to be sure."
+            )
+    for sign in _signs_of_a_false_failure(report):
+        yield f"{sign} {_how_to_check(report, command)}"
+    if programs := _programs(ledger):
+        yield f"The trials ran different programs ({programs}); begin again with --restart."
+    if ledger.unrecovered and command:
         yield (
-            "Every trial came out alike, and the command never mentions the value; "
-            "put {} in its arguments, or have it read EGGSECT_VALUE."
+            "--recover has not succeeded since the last failure, so the rig may be broken; "
+            f"{command('resume')} runs it again."
         )
+    yield from _signs_of_a_wrong_command(report)
+
+
+def _signs_of_a_false_failure(report: Report) -> Iterator[str]:
+    first_fail = report.last_result(report.standing.first_fail, Outcome.FAIL)
+    if first_fail is None:
+        return
+    if first_fail.detail == NEVER_ENDED:
+        yield "The first fail never ended, and the crash may have had another cause."
+    others = [end for _, end in report.history if end.outcome is Outcome.FAIL and end != first_fail]
+    exited = others and not any(end.detail.startswith((TIMED_OUT, NEVER_ENDED)) for end in others)
+    if first_fail.detail.startswith(TIMED_OUT) and exited:
+        yield "The first fail timed out, but no other failure did, so it may only have been slow."
+    if run := report.standing.unlikely_failures:
+        yield (
+            f"The search ended on {counted(run, 'failure')} in a row, which is rare, but is what "
+            "a rig that broke partway would give."
+        )
+
+
+def _how_to_check(report: Report, command: Command) -> str:
+    bounds = (report.standing.last_pass, report.standing.first_fail)
+    values = " and ".join(str(report.at(index)) for index in bounds if index is not None)
+    return f"To check, try {values} again."
+
+
+def _programs(ledger: Ledger) -> str:
+    used = dict.fromkeys(it.command for it in ledger.programs if it.command)
+    return " and ".join(used) if len(used) > 1 else ""
 
 
 def _changed_rules(end: End, then: Options, now: Options) -> list[str]:
     """The flags whose new settings could have given `end` another outcome."""
     if end.detail == BY_HAND:
         return []
-    changed = {"setup": then.setup != now.setup}
+    changed = {name: getattr(then, name) != getattr(now, name) for name in ("setup", "placeholder")}
     if end.outcome is Outcome.PASS:
         changed["repeat"] = now.repeat > then.repeat
         slow = now.timeout and (end.seconds or 0) > now.timeout
         changed["timeout"] = bool(slow) and now.timeout != then.timeout
-    elif end.detail.startswith(TIMED_OUT):
-        changed["timeout"] = (now.timeout or 0) > (then.timeout or 0)
+    else:
+        changed["fail_on"] = now.fail_on != then.fail_on
+        if end.detail.startswith(TIMED_OUT):
+            changed["timeout"] = (now.timeout or 0) > (then.timeout or 0)
+            changed["on_timeout"] = now.on_timeout != then.on_timeout
     return [flag(name) for name, matters in changed.items() if matters]
 
 
-def _ignores_the_value(report: Report) -> bool:
+def _signs_of_a_wrong_command(report: Report) -> Iterator[str]:
+    options, ends = report.options, [end for _, end in report.history]
+    if not options.command or not ends:
+        return
+    if all(end.detail.startswith(SETUP_FAILED) for end in ends):
+        yield "--setup never worked; see the logs, and give resume a new --setup."
+    elif not report.failures and any(UNMATCHED in end.detail for end in ends):
+        yield "No failure matched --fail-on; see the logs, and give resume a new --fail-on."
+    elif len({end.outcome for end in ends}) == 1 and not _is_given_the_value(report):
+        if "{}" in (options.setup or ""):
+            yield (
+                "Every trial came out alike. {} is not replaced in --setup; "
+                'write "$EGGSECT_VALUE" there.'
+            )
+        else:
+            yield (
+                "Every trial came out alike, and the command never mentions the value; "
+                f"put {options.placeholder} in its arguments, or have it read EGGSECT_VALUE."
+            )
+
+
+def _is_given_the_value(report: Report) -> bool:
     options = report.options
-    if not options.command or report.are_commits or "EGGSECT_VALUE" in (options.setup or ""):
-        return False
-    mentioned = any("{}" in word or "EGGSECT_VALUE" in word for word in options.command)
-    return not mentioned and len({end.outcome for _, end in report.history}) == 1
+    if report.are_commits or "EGGSECT_VALUE" in (options.setup or ""):
+        return True
+    words = options.command or ()
+    return any(options.placeholder in word or "EGGSECT_VALUE" in word for word in words)

@@ -11,10 +11,22 @@ from eggsect.search.values.base import Key
 BY_HAND = "by hand"
 NEVER_ENDED = "never ended"
 TIMED_OUT = "timed out"
+SETUP_FAILED = "--setup ended with"
+UNMATCHED = "but the output does not match --fail-on"
+
+
+class Programs(NamedTuple):
+    """The PATH that trials run with, and where it finds their command."""
+
+    path: str
+    command: str
 
 
 class Begin(NamedTuple):
-    """A trial is about to start. `mark` finds its processes, and `boot` shows a later reboot."""
+    """A trial is about to start. `mark` finds its processes, and `boot` shows a later reboot.
+
+    It has `programs` if they differ from those of the trial before.
+    """
 
     trial: int
     round: int
@@ -23,6 +35,7 @@ class Begin(NamedTuple):
     mark: int
     boot: str
     time: float
+    programs: Programs | None = None
 
 
 class Ready(NamedTuple):
@@ -101,6 +114,8 @@ def decode(record: dict[str, Any]) -> Event:
         raise InputError(f"the unknown event {name!r}")
     if kind is End:
         record["outcome"] = Outcome(record["outcome"])
+    elif kind is Begin and "programs" in record:
+        record["programs"] = Programs(*record["programs"])
     elif kind is Amend:
         record["settings"] = options.decode(record["settings"])
     try:

@@ -1,10 +1,11 @@
 """The kinds of option: how each is read from a flag, checked from Python, and saved."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from eggsect.errors import InputError
+from eggsect.errors import InputError, quoted
 from eggsect.numerals import brief
 from eggsect.puzzle.checks import count, egg_count
 from eggsect.puzzle.costs import exact_cost
@@ -50,6 +51,23 @@ def choice(*choices: str) -> Kind:
     return Kind("|".join(choices), check, check)
 
 
+def _regex(name: str, pattern: str) -> str:
+    try:
+        re.compile(_not_empty(name, pattern))
+    except re.error as error:
+        raise InputError(
+            f"{name} can't read {quoted(pattern)} as a regular expression: {error}; "
+            "put a backslash before punctuation that stands for itself"
+        ) from None
+    return pattern
+
+
+def _not_empty(name: str, text: str) -> str:
+    if not text:
+        raise InputError(f"{name} is empty; give it some text, or leave it out")
+    return text
+
+
 def several(kind: Kind) -> Kind:
     return Kind(kind.metavar, kind.read, lambda _, items: tuple(items), repeatable=True)
 
@@ -61,6 +79,8 @@ def _save_cost(cost: Fraction | None) -> str:
 
 SWITCH = Kind("", None, lambda _, value: bool(value))
 SHELL = Kind("SHELL")
+TEXT = Kind("TEXT", _not_empty)
+REGEX = Kind("REGEX", _regex)
 EGGS = whole()._replace(check=lambda _, eggs: egg_count(eggs, floors=1))
 COST = Kind("C", read_cost, exact_cost, _save_cost, lambda t: None if t == "1" else Fraction(t))
 TIME = Kind("T", read_cost, lambda name, value: float(exact_cost(name, value)))

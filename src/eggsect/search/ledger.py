@@ -9,6 +9,7 @@ from eggsect.search.events import (
     Cancel,
     End,
     Event,
+    Programs,
     Ready,
     Recover,
     Recovered,
@@ -49,6 +50,7 @@ class Ledger:
         self.undecided: dict[int, Begin] = {}
         self.cancelled: list[Cancelled] = []
         self.stopped: list[Cancelled] = []  # Those of the latest round that still have no result.
+        self.programs: list[Programs] = []  # The first, and each change since the first result.
         self.held: list[Key] = []
         self.unrecovered: dict[int, Owed] = {}
         self._recovery_seconds: dict[int, float] = {}
@@ -71,6 +73,8 @@ class Ledger:
             self.last_trial = event.trial
             self.undecided[event.trial] = event
             self.stopped = []
+            if event.programs:
+                self.programs = [*(self.programs if self.results else ()), event.programs]
         elif isinstance(event, End):
             self.last_trial = max(self.last_trial, event.trial)
             self.undecided.pop(event.trial, None)
@@ -112,7 +116,7 @@ class Ledger:
             return
         del self.unrecovered[event.trial]
         # Recovery is part of a failure's time, so without that time it says too little.
-        if failure.seconds is not None:
+        if failure.seconds is not None and failure.outcome is Outcome.FAIL:
             self._recovery_seconds[event.trial] = event.seconds
             self.timings.add_recovery(event.seconds)
 

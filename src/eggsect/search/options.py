@@ -74,6 +74,12 @@ class Options:
         "another exit code that is a failure; repeatable",
         flag="--fail-code",
     )
+    fail_on: str | None = _option(
+        None, kinds.REGEX, JUDGING, "a failure whose output does not match is a skip"
+    )
+    on_timeout: str = _option(
+        "fail", kinds.choice("fail", "skip"), JUDGING, "what a time-out counts as (default: fail)"
+    )
     repeat: int = _format_1(
         1, kinds.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
     )
@@ -98,6 +104,9 @@ class Options:
     hook_timeout: float | None = _option(
         None, kinds.TIME, RUNNING, "end a --setup or --recover that takes longer, and stop"
     )
+    placeholder: str = _option(
+        "{}", kinds.TEXT, RUNNING, "stands for the value in place of {}, which is then left alone"
+    )
 
     def __post_init__(self) -> None:
         given = vars(self)
@@ -106,8 +115,12 @@ class Options:
                 given[name] = DECLARED[name].kind.check(name, given[name])
 
     @property
+    def has_costs(self) -> bool:
+        return not (self.pass_cost is self.fail_cost is None)
+
+    @property
     def weights(self) -> Weights:
-        if self.pass_cost is self.fail_cost is None:
+        if not self.has_costs:
             return EQUAL
         return Weights.of(self.pass_cost or Fraction(1), self.fail_cost or Fraction(1))
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from eggsect.search.events import End
 from eggsect.search.options import Options
+from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.base import Standing
 from eggsect.search.spaces.graph import GOOD
 from eggsect.search.values.base import Key
@@ -57,8 +58,9 @@ class Report:
     def value(self, index: int | None) -> Any:
         return None if index is None else self.at(index)
 
-    def last_result(self, index: int | None) -> End | None:
-        return next((end for tried, end in reversed(self.history) if tried == index), None)
+    def last_result(self, index: int | None, outcome: Outcome) -> End | None:
+        ends = (end for tried, end in reversed(self.history) if tried == index)
+        return next((end for end in ends if end.outcome is outcome), None)
 
     def detached(self) -> "Report":
         """The same account with only the values that were tried, so that it pickles with them."""

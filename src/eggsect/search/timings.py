@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from eggsect.puzzle.costs import EQUAL, Weights
+from eggsect.puzzle.costs import Weights
 from eggsect.search.outcomes import Outcome
 
 # What a failure is taken to cost, in passes, by (a pass was timed, a failure was timed). Dear
@@ -30,12 +30,12 @@ class Timings:
         timed = self._timed[outcome]
         return self._seconds[outcome] / timed if timed else None
 
-    def weights(self, given: Weights) -> Weights:
+    def weights(self, given: Weights | None) -> Weights:
         """The measured costs, or the `given` ones while a measurement is missing."""
         passes, fails = self.mean(Outcome.PASS), self.mean(Outcome.FAIL)
         if passes is None or fails is None:
             guess = Weights(1, _GUESSED_RATIO[passes is not None, fails is not None])
-            return guess if given == EQUAL else given
+            return given or guess
         shorter, longer = sorted((passes + _CLOCK_TICK, fails + _CLOCK_TICK))
         # Quarters are as fine as timings are, and small weights plan faster.
         ratio = Fraction(round(4 * min(longer / shorter, _MAX_RATIO)), 4)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from eggsect.errors import InputError
@@ -18,11 +19,11 @@ def environment() -> dict[str, str]:
     return {name: text for name, text in os.environ.items() if name not in _LOCATIONS}
 
 
-def git(folder: Path | str, *words: str) -> str:
+def git(folder: Path | str, *words: str, env: dict[str, str] | None = None) -> str:
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), "-c", f"core.hooksPath={os.devnull}", *words],
-            env=environment(),
+            env=env or environment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             start_new_session=True,  # Ctrl-C must not leave a checkout half done.
@@ -37,3 +38,25 @@ def git(folder: Path | str, *words: str) -> str:
 def git_in_worktree(tree: Path, *words: str) -> str:
     # Both are named because, in a damaged worktree, git would find the user's checkout above it.
     return git(tree, f"--git-dir={tree / '.git'}", f"--work-tree={tree}", *words)
+
+
+def repository_here() -> str:
+    """The folder in which git finds the user's repository without the help of GIT_DIR."""
+    theirs = dict(os.environ)
+    git_dir = git(".", "rev-parse", "--absolute-git-dir", env=theirs)
+    for env in (None, theirs):
+        with suppress(GitError):  # A bare repository has no top.
+            top = git(".", "rev-parse", "--show-toplevel", env=env)
+            if git(top, "rev-parse", "--absolute-git-dir") == git_dir:
+                return top
+    return git_dir
+
+
+def no_hooks(top: Path) -> list[str]:
+    """Settings that turn off the hooks in git's config, which core.hooksPath doesn't reach."""
+    try:
+        keys = git(top, "config", "-z", "--name-only", "--get-regexp", r"^hook\..*\.event$")
+    except GitError:  # There are none.
+        return []
+    names = [key.removesuffix(".event") for key in keys.split("\0") if key]
+    return [word for name in names for word in ("-c", f"{name}.enabled=false")]

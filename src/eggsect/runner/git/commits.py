@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from eggsect.errors import InputError
-from eggsect.runner.git.command import GitError, git
+from eggsect.runner.git.command import GitError, git, repository_here
 from eggsect.search.spaces.graph import GOOD
 from eggsect.search.values.base import Ancestry, TextList
 from eggsect.search.values.sources import GitRange
@@ -52,8 +52,7 @@ def pin_range(text: str, *, first_parent: bool) -> GitRange:
     if len(names) != 2 or not names[0] or "..." in text:
         raise InputError(f"--git can't read {text!r}; write GOOD..BAD, as in v1.0..HEAD")
     try:
-        bare = git(".", "rev-parse", "--is-bare-repository") == "true"
-        top = git(".", "rev-parse", "--absolute-git-dir" if bare else "--show-toplevel")
+        top = repository_here()
     except GitError as error:
         raise InputError(f"--git must be run inside a git repository ({error})") from None
     good_name, bad_name = names[0], names[1] or "HEAD"
@@ -82,6 +81,7 @@ def load(source: GitRange) -> TextList:
     parents_of = _parents(*source)
     indexes = {source.good: GOOD}
     graph: list[list[int]] = [[]]
+    forks = set()
     pending = [source.bad]
     while pending:
         commit = pending[-1]
@@ -90,14 +90,15 @@ def load(source: GitRange) -> TextList:
             pending.append(waiting[0])
             continue
         indexes[pending.pop()] = len(graph)
-        # Whatever lies outside the range is an ancestor of GOOD, which stands for all of it.
-        graph.append([indexes[parent] for parent in inside] or [GOOD])
-    return TextList(list(indexes), Ancestry(graph))
+        graph.append([indexes[parent] for parent in parents_of[commit] if parent in indexes])
+        if len(graph[-1]) < len(parents_of[commit]) or not graph[-1]:
+            forks.add(indexes[commit])
+    return TextList(list(indexes), Ancestry(graph, frozenset(forks)))
 
 
 def describe(top: str, commit: str) -> list[str]:
     """A commit's author, date and subject."""
-    layout = "--format=%an <%ae>%x00%ai%x00%s"
+    layout = "--format=%aN <%aE>%x00%ai%x00%s"
     return git(
         top, "log", "-1", "--no-show-signature", "--encoding=UTF-8", layout, commit, "--"
     ).split("\0")

@@ -1,45 +1,94 @@
-"""Making a command work in a worktree when its scripts exist only in the user's checkout."""
+"""Making a command work in a worktree when its scripts exist only in the user's checkout.
 
+Two kinds of file are copied: the uncommitted ones that `git status` lists, and ignored ones that
+are a whole argument of the command. A copy never replaces what a commit or a build has put there,
+and is dated long ago, so that a build tool takes it for stale.
+"""
+
+import filecmp
 import os
-import re
 import shutil
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
-from eggsect.runner.git.command import git, git_in_worktree
+from eggsect.runner.git.command import GitError, git
 from eggsect.search.options import Options
 
+MOST_IN_A_FOLDER = 200
+MOST_BYTES = 10 * 2**20
+_LONG_AGO = 946_684_800
 _LIST_HEAD = ("--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD")
+_LIST_ADDED = ("diff", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A")
 
 
 class Scripts:
-    def __init__(self, options: Options, top: Path) -> None:
+    """`is_state` says whether a path is one of the search's own."""
+
+    def __init__(self, options: Options, top: Path, is_state: Callable[[Path], bool]) -> None:
         self._options, self._top, self._home = options, top, Path(options.folder)
+        self._is_state = is_state
+
+    def _listed(self, *words: str) -> list[Path]:
+        try:
+            return [Path(name) for name in git(self._top, *words).split("\0") if name]
+        except GitError:  # A bare repository has no checkout.
+            return []
 
     @cached_property
-    def _untracked(self) -> list[Path]:
-        """The uncommitted files of the user's checkout that the command or a hook names."""
-        options = self._options
-        words = {*(options.command or ()), options.setup or "", options.recover or ""}
-        words |= {part for word in words for part in re.split(r"""[\s;&|()<>="']+""", word)}
-        paths = {self._from_home(word) for word in words if not os.path.isabs(word)}
+    def uncommitted(self) -> list[Path]:
+        """Text files only, and not from a new folder so full that it can't be test scripts."""
+        others = ("ls-files", "-z", "--others", "--exclude-standard")
+        new_folders = set(self._listed(*others, "--directory"))
+        staged = self._listed(*_LIST_ADDED)
+        homes = {
+            path: next((folder for folder in path.parents if folder in new_folders), path)
+            for path in [*self._listed(*others), *staged]
+            if not self._is_state(self._top / path)
+        }
+        sizes = Counter(homes.values())
+        return [
+            path
+            for path, home in homes.items()
+            if sizes[home] <= MOST_IN_A_FOLDER
+            and _is_text(self._top / path)
+            and (self._top / path).stat().st_size <= MOST_BYTES
+        ]
+
+    def arguments(self, argv: list[str]) -> list[Path]:
+        """The text files of the checkout, ignored or not, that are a whole argument."""
+        return [path for path in self._untracked(tuple(argv)) if _is_text(self._top / path)]
+
+    def _untracked(self, argv: tuple[str, ...]) -> list[Path]:
+        paths = (self._from_home(word) for word in argv if not os.path.isabs(word))
         named = [
             path.relative_to(self._top)
             for path in paths
-            if self._is_ours(path) and os.path.isfile(path)
+            if os.path.isfile(path) and self._is_ours(path)
         ]
-        return _not_tracked(named, lambda *words: git(self._top, *words))
+        if not named:
+            return []
+        tracked = self._listed(*_LIST_HEAD, "--", *map(str, named))
+        return [path for path in named if path not in tracked]
 
-    def copy_into(self, tree: Path) -> None:
+    def copy(self, paths: Iterable[Path], tree: Path) -> list[Path]:
         """Copies, since a script often finds the project by its own location."""
-        scripts = [path for path in self._untracked if _is_text(self._top / path)]
-        for path in _not_tracked(scripts, lambda *words: git_in_worktree(tree, *words)):
-            target = tree / path
-            if target.parent.resolve().is_relative_to(tree.resolve()):
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.unlink(missing_ok=True)
-                shutil.copy2(self._top / path, target)
+        copied = []
+        for path in paths:
+            original, target = self._top / path, tree / path
+            if not original.exists() or not _has_room(tree, target):
+                continue
+            if os.path.lexists(target):
+                is_our_copy = not target.is_symlink() and target.stat().st_mtime == _LONG_AGO
+                if not is_our_copy or _same(original, target):
+                    continue
+                target.unlink()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(original, target)
+            os.utime(target, (_LONG_AGO, _LONG_AGO))
+            copied.append(path)
+        return copied
 
     def command(self, cwd: Path, argv: list[str]) -> list[str]:
         argv = list(map(self._from_outside, argv))
@@ -49,8 +98,7 @@ class Scripts:
         # A tool such as .venv/bin/python works only where it is. But the user's own build must
         # not stand in for one that --setup left out.
         built_here = self._options.setup and not original.is_symlink()
-        untracked = original in (self._top / path for path in self._untracked)
-        if untracked and not program.exists() and not built_here:
+        if not program.exists() and not built_here and self._untracked((argv[0],)):
             return [str(original), *argv[1:]]
         if (
             os.access(program, os.X_OK)
@@ -71,15 +119,19 @@ class Scripts:
     def _from_outside(self, word: str) -> str:
         """A worktree lies elsewhere, so ../check.sh has to be spelled out."""
         path = self._from_home(word)
-        outside = word.startswith(("../", ".git/")) and not self._is_ours(path)
+        elsewhere = not self._home.is_relative_to(self._top) and "/" in word
+        outside = (elsewhere or word.startswith(("../", ".git/"))) and not self._is_ours(path)
         return str(path) if outside and os.path.exists(path) else word
 
 
-def _not_tracked(paths: list[Path], run_git: Callable[..., str]) -> list[Path]:
-    if not paths:
-        return []
-    tracked = run_git(*_LIST_HEAD, "--", *map(str, paths)).split("\0")
-    return [path for path in paths if str(path) not in tracked]
+def _has_room(tree: Path, target: Path) -> bool:
+    """A commit may have a file, or a link that leads out, where the checkout has a folder."""
+    nearest = next(folder for folder in target.parents if os.path.lexists(folder))
+    return nearest.is_dir() and nearest.resolve().is_relative_to(tree.resolve())
+
+
+def _same(original: Path, copy: Path) -> bool:
+    return original.stat().st_mode == copy.stat().st_mode and filecmp.cmp(original, copy, False)
 
 
 def _start_of(path: Path) -> bytes:
@@ -88,4 +140,4 @@ def _start_of(path: Path) -> bytes:
 
 
 def _is_text(path: Path) -> bool:
-    return path.is_file() and b"\0" not in _start_of(path)
+    return path.is_file() and os.access(path, os.R_OK) and b"\0" not in _start_of(path)

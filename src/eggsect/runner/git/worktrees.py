@@ -1,5 +1,7 @@
 """Where commits are tried: a worktree for each job."""
 
+import json
+import os
 import shutil
 import time
 from contextlib import suppress
@@ -8,7 +10,7 @@ from pathlib import Path
 
 from eggsect.errors import InputError, Stopped
 from eggsect.runner.git import commits
-from eggsect.runner.git.command import GitError, environment, git, git_in_worktree
+from eggsect.runner.git.command import GitError, environment, git, git_in_worktree, no_hooks
 from eggsect.runner.git.scripts import Scripts
 from eggsect.runner.state import StateFolder
 from eggsect.runner.workspace import Workspace
@@ -18,20 +20,56 @@ from eggsect.search.values.sources import GitRange
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")
 _CHECK_OUT = ("checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules")
+_WHOLE = ("-c", "core.sparseCheckout=false")
 
 
 class Worktrees(Workspace):
+    """A *claim* is a worktree that this search made, and the commit that is whole in it, if any."""
+
     def __init__(self, options: Options, source: GitRange, folder: StateFolder) -> None:
         super().__init__(options)
-        self._source, self._root, self._top = source, folder.worktrees, Path(source.top)
-        self._scripts = Scripts(options, self._top)
+        self._options, self._source, self._folder = options, source, folder
+        self._root, self._top = folder.worktrees, Path(source.top)
+        self._scripts = Scripts(options, self._top, folder.holds)
+        self._claims_file = folder.logs(options.id) / "worktrees.json"
         self._checked_out_in: dict[Path, int] = {}
+        self._mentioned: set[Path] = set()
+
+    @cached_property
+    def _claims(self) -> dict[str, str | None]:
+        with suppress(OSError, ValueError):
+            return dict(json.loads(self._claims_file.read_text()))
+        # The first release kept no claims. Its worktrees are those of its jobs, and detached.
+        claims: dict[str, str | None] = {}
+        for job in range(self._options.jobs):
+            with suppress(GitError):
+                tree = self._root / f"job-{job}"
+                if git_in_worktree(tree, "rev-parse", "--abbrev-ref", "HEAD") == "HEAD":
+                    missing = git_in_worktree(
+                        tree, "diff", "--name-only", "--diff-filter=D", "HEAD"
+                    )
+                    claims[tree.name] = None if missing else commits.resolve(tree, "HEAD")
+        return claims
+
+    def _save_claims(self) -> None:
+        self._claims_file.parent.mkdir(parents=True, exist_ok=True)
+        draft = self._claims_file.with_suffix(".new")
+        draft.write_text(json.dumps(self._claims))
+        draft.replace(self._claims_file)
+
+    def begin(self) -> None:
+        self._claims = {}
+        self._save_claims()
 
     def _tree(self, job: int) -> Path:
-        return self._root / f"job-{job}"
+        """job-N, unless someone else has a folder of that name."""
+        usual, other = f"job-{job}", f"job-{job}-{self._options.id}"
+        taken = usual not in self._claims and os.path.lexists(self._root / usual)
+        return self._root / (other if taken or other in self._claims else usual)
 
     def cwd(self, job: int) -> Path:
-        return self._tree(job) / self._home.relative_to(self._top)
+        inside = self._home.is_relative_to(self._top)
+        return self._tree(job) / (self._home.relative_to(self._top) if inside else "")
 
     def environment(self) -> dict[str, str]:
         return environment()
@@ -39,11 +77,13 @@ class Worktrees(Workspace):
     def prepare(self, job: int, value: str) -> None:
         tree, second = self._tree(job), int(time.time())
         try:
+            self._claims[tree.name] = None
+            self._save_claims()
             try:
                 self._check_out(tree, value)
             except GitError:
                 self._remove(tree)
-                git(self._top, *_ADD, str(tree), value)
+                git(self._top, *self._settings, *_ADD, str(tree), value)
                 self._check_out(tree, value)
             # Python trusts bytecode if its source has the same size and the same whole second, so
             # after a quick trial it could run the last commit's code.
@@ -51,30 +91,48 @@ class Worktrees(Workspace):
                 git_in_worktree(tree, "clean", "-fqx", "--", "*.pyc")
             self._checked_out_in[tree] = int(time.time())
             self.cwd(job).mkdir(parents=True, exist_ok=True)
-            self._scripts.copy_into(tree)
+            if self._options.command:
+                self._copy(self._scripts.uncommitted, tree)
+            self._claims[tree.name] = value
+            self._save_claims()
         except (GitError, OSError) as error:
             raise Stopped(f"can't check out {value} in {tree} ({error}); fix that first") from None
 
+    @cached_property
+    def _settings(self) -> list[str]:
+        return [*_WHOLE, *no_hooks(self._top)]
+
     def _check_out(self, tree: Path, commit: str) -> None:
         try:
-            git_in_worktree(tree, *_CHECK_OUT, commit, "--")
+            git_in_worktree(tree, *self._settings, *_CHECK_OUT, commit, "--")
         except GitError:
             # A crash can leave locks behind. Clearing them saves the build products.
-            for lock in Path(git_in_worktree(tree, "rev-parse", "--absolute-git-dir")).glob(
-                "*.lock"
-            ):
+            own = Path(git_in_worktree(tree, "rev-parse", "--absolute-git-dir"))
+            for lock in [*own.glob("*.lock"), *own.glob("reftable/*.lock")]:
                 lock.unlink()
-            git_in_worktree(tree, *_CHECK_OUT, commit, "--")
+            git_in_worktree(tree, *self._settings, *_CHECK_OUT, commit, "--")
 
     @cached_property
     def _has_python(self) -> bool:
         return ".py\0" in git(self._top, "ls-tree", "-rz", "--name-only", self._source.bad)
 
+    def _copy(self, paths: list[Path], tree: Path) -> None:
+        if fresh := sorted(set(self._scripts.copy(paths, tree)) - self._mentioned):
+            self._mentioned.update(fresh)
+            more = f" and {len(fresh) - 10} more" if len(fresh) > 10 else ""
+            names = ", ".join(map(str, fresh[:10]))
+            self.notify(f"Copied from your checkout, since they are not committed: {names}{more}")
+
     def command(self, job: int, argv: list[str]) -> list[str]:
+        # Only now, so that --setup has had its chance to build them.
+        self._copy(self._scripts.arguments(argv), self._tree(job))
         return self._scripts.command(self.cwd(job), argv)
 
+    def is_ready(self, value: str) -> bool:
+        return self._claims.get(self._tree(0).name) == value and self.cwd(0).exists()
+
     def offered(self, value: str) -> Path | None:
-        return self.cwd(0)
+        return self.cwd(0) if self._claims.get(self._tree(0).name, value) == value else None
 
     def named(self, text: str) -> str:
         # In the worktree, HEAD means the commit under test.
@@ -82,7 +140,14 @@ class Worktrees(Workspace):
         return commits.resolve("." if in_worktree else self._top, text)
 
     def check_tested(self, value: str) -> None:
-        if self.cwd(0).exists() and (actual := commits.resolve(self.cwd(0), "HEAD")) != value:
+        if not self.cwd(0).exists():
+            return
+        if not self._claims.get(self._tree(0).name):
+            raise InputError(
+                f"the checkout of {value[:12]} was cut short, so it can't have been tested; "
+                f"finish it with {self._folder.command('resume')}"
+            )
+        if (actual := commits.resolve(self.cwd(0), "HEAD")) != value:
             raise InputError(
                 f"the worktree is at {actual[:12]}, not {value[:12]}; "
                 "name the commit that you tested"
@@ -93,13 +158,11 @@ class Worktrees(Workspace):
         return dict(zip(("Author", "Date", "Subject"), facts, strict=False))
 
     def remove(self) -> None:
-        trees = set(self._root.glob("job-*"))
-        with suppress(GitError):  # git may also remember one whose folder was deleted.
-            listed = git(self._top, "worktree", "list", "--porcelain").splitlines()
-            paths = (Path(line.removeprefix("worktree ")) for line in listed)
-            trees |= {path for path in paths if path.parent == self._root.resolve()}
-        for tree in trees:
-            self._remove(tree)
+        if not self._claims:
+            return
+        for name in self._claims:
+            self._remove(self._root / name)
+        self.begin()
         with suppress(OSError):
             self._root.rmdir()
 

@@ -16,7 +16,8 @@ class Verdict(NamedTuple):
     """How a trial came out. `outcome` is None if it says nothing about its value.
 
     `error` ends the search once the round is over. An `undecided` trial may have done harm, so
-    it is left for an on-crash choice to settle.
+    it is left for an on-crash choice to settle. A skip that `went_wrong` was a failure of another
+    kind, so the rig needs its recovery too.
     """
 
     outcome: Outcome | None
@@ -25,6 +26,12 @@ class Verdict(NamedTuple):
     measured: float | None = None
     error: BaseException | None = None
     undecided: bool = False
+    went_wrong: bool = False
+
+
+# A pass that nobody timed: it may have taken longer than the time-out.
+PAUSED = Verdict(None, "eggsect kept being paused, so the run could not be timed")
+_MOST_PAUSES = 3
 
 
 class Trials(Protocol):
@@ -42,9 +49,11 @@ class Trials(Protocol):
 
 def repeated(run_once: Callable[[], Verdict], repeat: int, started: float) -> Verdict:
     """A value passes only after `repeat` passes in a row. `started` is by `time.perf_counter`."""
-    run, verdict = 1, run_once()
-    while verdict.outcome is Outcome.PASS and run < repeat:
-        run, verdict = run + 1, run_once()
+    run, pauses, verdict = 1, 0, run_once()
+    while (verdict.outcome is Outcome.PASS and run < repeat) or (
+        verdict is PAUSED and (pauses := pauses + 1) <= _MOST_PAUSES
+    ):
+        run, verdict = run + (verdict is not PAUSED), run_once()
     detail = verdict.detail
     if repeat > 1 and verdict.outcome not in (None, Outcome.PASS):
         detail += f" on run {run}"

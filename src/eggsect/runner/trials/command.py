@@ -3,19 +3,21 @@
 import os
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from eggsect.errors import Interrupted, Stopped
-from eggsect.runner import processes
+from eggsect.errors import Stopped
+from eggsect.runner import kernel, kinship, processes
 from eggsect.runner.saved import SavedSearch
-from eggsect.runner.trials.base import Trials, Verdict, in_threads, repeated
-from eggsect.runner.trials.judging import exit_code, judge
-from eggsect.search.events import Begin, End, Ready, Recover, Recovered
+from eggsect.runner.trials.base import PAUSED, Trials, Verdict, in_threads, repeated
+from eggsect.runner.trials.judging import SKIP_CODE, exit_code, judge, judge_setup
+from eggsect.runner.trials.launcher import Launcher
+from eggsect.search.events import SETUP_FAILED, Begin, End, Ready, Recover, Recovered, Undo
 from eggsect.search.ledger import Owed
 from eggsect.search.outcomes import Outcome
 
 _INTERRUPTED = Verdict(None, "interrupted")
 _CAUSES = {126: "a program is not executable", 127: "a program was not found"}
+_MOST_FAILED_SETUPS = 24
 
 
 def _describe_start(error: OSError) -> str:
@@ -23,35 +25,59 @@ def _describe_start(error: OSError) -> str:
 
 
 class CommandTrials(Trials):
-    def __init__(self, search: SavedSearch, stop: processes.Stop) -> None:
+    """`notify` is told what the user should know about how the trials run."""
+
+    def __init__(
+        self,
+        search: SavedSearch,
+        stop: processes.Stop,
+        orphans: kinship.Orphans,
+        notify: Callable[[str], None],
+    ) -> None:
         self._search, self._options, self._stop = search, search.options, stop
-        self._workspace, self._folder = search.workspace, search.folder
-        self._environment = self._workspace.environment()
+        self._workspace, self._folder, self._orphans = search.workspace, search.folder, orphans
+        self._launcher = Launcher(search, orphans)
+        self._workspace.notify = self._folder.notify = notify
+        for notice in self._launcher.notices:
+            notify(notice)
+        search.programs = self._launcher.programs
 
     def count_new_fail_codes(self) -> list[End]:
         """A trial that stopped the search with what is now a --fail-code need not fail twice."""
-        search = self._search
+        search, codes = self._search, () if self._options.fail_on else self._options.fail_codes
         return [
             search.end(begin, Outcome.FAIL, f"exit {exit_code(detail)}")
             for begin, detail in search.stopped_trials()
-            if exit_code(detail) in self._options.fail_codes and search.ledger.eggs_left != 0
+            if exit_code(detail) in codes and search.ledger.eggs_left != 0
         ]
 
     def prepare(self, indexes: list[int]) -> None:
+        self._stop_if_setup_never_works(len(indexes))
         for job, index in enumerate(indexes):
             self._workspace.prepare(job, self._search.values.at(index))
-        self._obey_signal()
+        self._orphans.spare()
+        self._stop.obey()
+
+    def _stop_if_setup_never_works(self, coming: int) -> None:
+        """Its skips are taken back, so that they can't hide the boundary once it is mended."""
+        results = self._search.ledger.results
+        if not results or len(results) + coming <= _MOST_FAILED_SETUPS:
+            return
+        meant = f"{SETUP_FAILED} exit {SKIP_CODE}"
+        if all(end.detail.startswith(SETUP_FAILED) and end.detail != meant for end in results):
+            for end in results:
+                self._search.write(Undo(end.trial))
+            raise Stopped(
+                f"--setup has never worked in {len(results)} trials; mend it, or give resume a "
+                f"new one. If those values are meant to be skipped, have it exit {SKIP_CODE}",
+                str(self._search.log(results[-1].trial)),
+            )
 
     def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
         return in_threads(self._trial, begun, self._give_up)
 
     def _give_up(self) -> None:
         self._stop.signal = self._stop.signal or signal.SIGTERM
-
-    def _obey_signal(self) -> None:
-        if number := self._stop.signal:
-            kind = Interrupted if number == signal.SIGINT else Stopped
-            raise kind(f"stopped by {signal.Signals(number).name}")
 
     def _trial(self, begin: Begin) -> Verdict:
         try:
@@ -61,7 +87,11 @@ class CommandTrials(Trials):
         except Stopped as error:  # The journal can't be written.
             return Verdict(None, "", error=error, undecided=True)
         if verdict.outcome is None and self._stop.signal:
-            return self._interrupted()
+            # After Ctrl-C the trial is innocent. Any other signal may be its doing.
+            undecided = self._stop.signal != signal.SIGINT
+            fate = "stays undecided" if undecided else "spent no egg"
+            stop = self._stop.error(f"; what was running was ended, and {fate}")
+            return _INTERRUPTED._replace(error=stop, undecided=undecided)
         log = str(self._search.log(begin.trial))
         if verdict.outcome is None and not verdict.error:
             return verdict._replace(error=self._no_result(begin, verdict.detail, log))
@@ -72,15 +102,6 @@ class CommandTrials(Trials):
             )
             return Verdict(None, "", error=Stopped(message, log), undecided=True)
         return verdict
-
-    def _interrupted(self) -> Verdict:
-        # Someone pressed Ctrl-C, so the trial is innocent. Any other signal may be its doing.
-        if self._stop.signal == signal.SIGINT:
-            message = "interrupted; what was running was ended, and spent no egg"
-            return _INTERRUPTED._replace(error=Interrupted(message))
-        cause = signal.Signals(self._stop.signal or 0).name
-        error = Stopped(f"{cause} ended what was running, which stays undecided")
-        return _INTERRUPTED._replace(error=error, undecided=True)
 
     def _no_result(self, begin: Begin, detail: str, log: str) -> Stopped:
         command, code = self._folder.command, exit_code(detail)
@@ -97,71 +118,65 @@ class CommandTrials(Trials):
     def _set_up_and_run(self, begin: Begin) -> Verdict:
         options, mark, started = self._options, begin.mark, time.perf_counter()
         if options.setup:
-            code = self._hook(options.setup, begin, mark)
+            argv = ["/bin/sh", "-c", options.setup]
+            with self._launcher.running(argv, begin, mark) as (family, output):
+                verdict = judge_setup(self._await_hook(family), output)
             if self._stop.signal:
                 return _INTERRUPTED
-            if code is None:
-                return Verdict(None, "--setup took longer than --hook-timeout")
-            if code:
-                detail = f"--setup ended with {processes.describe_exit(code)}"
-                return Verdict(Outcome.SKIP, detail, time.perf_counter() - started)
-            mark = processes.new_mark()
+            if verdict:
+                return verdict._replace(seconds=time.perf_counter() - started)
+            mark = kinship.new_mark()
             self._search.write(Ready(begin.trial, mark))
         return repeated(lambda: self._run_command(begin, mark), options.repeat, started)
 
     def _run_command(self, begin: Begin, mark: int) -> Verdict:
         if self._stop.signal:
             return _INTERRUPTED
-        argv = [word.replace("{}", str(begin.value)) for word in self._options.command or ()]
-        family = self._start(self._workspace.command(begin.job, argv), begin, mark)
-        code = family.wait(self._stop, self._options.timeout)
-        verdict = _INTERRUPTED if code is None and self._stop.signal else judge(code, self._options)
-        if pids := " ".join(map(str, family.end())):
-            message = f"the trial of {begin.value} left processes that can't be ended ({pids})"
+        options, value = self._options, str(begin.value)
+        words = [word.replace(options.placeholder, value) for word in options.command or ()]
+        argv = self._workspace.command(begin.job, words)
+        with self._launcher.running(argv, begin, mark) as (family, output):
+            code = family.wait(self._stop, options.timeout)
+            interrupted = code is None and self._stop.signal
+            survivors = family.end()
+            verdict = _INTERRUPTED if interrupted else judge(code, options, output)
+        if pids := " ".join(map(str, survivors)):
+            message = f"the trial of {value} left processes that can't be ended ({pids})"
             return verdict._replace(error=Stopped(f"{message}; end them first"))
-        return verdict
+        return PAUSED if family.may_have_overrun and verdict.outcome is Outcome.PASS else verdict
 
-    def _hook(self, script: str, trial: Begin | End, mark: int) -> int | None:
+    def _await_hook(self, family: processes.Family) -> int | None:
         """A hook's exit code, or None if it was cut short. It may leave a server running."""
-        family = self._start(["/bin/sh", "-c", script], trial, mark)
         code = family.wait(self._stop, self._options.hook_timeout)
         if code is None:
             family.end()
+        else:
+            family.leave()
         return code
-
-    def _start(self, argv: list[str], trial: Begin | End, mark: int) -> processes.Family:
-        cwd, path = self._workspace.cwd(trial.job), self._search.log(trial.trial)
-        environment = self._environment | {
-            "EGGSECT_VALUE": str(trial.value),
-            "EGGSECT_JOB": str(trial.job),
-            "PWD": str(cwd),
-        }
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab") as log:
-            return processes.start(argv, cwd, environment, log, mark)
 
     def recover(self, owed: Owed) -> None:
         search, (failure, attempt) = self._search, owed
-        seconds = attempt and processes.seconds_until_reboot(attempt.boot, attempt.time)
+        seconds = kernel.seconds_until_reboot(attempt.boot, attempt.time) if attempt else None
         if seconds is not None:
             # The recovery may have been the reboot, and running it again would loop for ever.
             return search.write(Recovered(failure.trial, True, seconds))
         self._workspace.prepare(failure.job, str(failure.value))
-        self._obey_signal()
+        self._stop.obey()
         search.write(attempt := Recover(failure.trial, *search.store.stamp()))
-        started, problem = time.monotonic(), "took longer than --hook-timeout"
+        argv, started = ["/bin/sh", "-c", self._options.recover or ""], time.monotonic()
         try:
-            code = self._hook(self._options.recover or "", failure, attempt.mark)
+            with self._launcher.running(argv, failure, attempt.mark) as (family, _):
+                code = self._await_hook(family)
+            problem = "took longer than --hook-timeout"
+            if code is not None:
+                problem = f"ended with {processes.describe_exit(code)}"
         except OSError as error:
             code, problem = 1, _describe_start(error)
-        else:
-            problem = f"ended with {processes.describe_exit(code)}" if code else problem
-        # After any other signal it stays open, since the recovery may be a reboot under way.
-        if code is not None or self._stop.signal in (None, signal.SIGINT):
+        # If this may be a reboot under way, it stays open, to count as done after the boot.
+        if code not in processes.SHUTDOWN_CODES and self._stop.signal in (None, signal.SIGINT):
             seconds = round(time.monotonic() - started, 6)
             search.write(Recovered(failure.trial, code == 0, seconds))
-        if code is None:
-            self._obey_signal()
+        self._stop.obey()
         if code != 0:
             raise Stopped(
                 f"--recover {problem}; fix the cause, or give resume a new --recover",

@@ -5,12 +5,14 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from eggsect.errors import Stopped
 from eggsect.runner.trials.base import Trials, Verdict, as_finished, repeated
 from eggsect.search.events import Begin
 from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome, as_outcome
 
 ErrorTypes = tuple[type[BaseException], ...]
+_SPECIFIC = (ChildProcessError, ConnectionError, MemoryError, TimeoutError)
 _RETURNED = {
     Outcome.PASS: Verdict(Outcome.PASS, "passed"),
     Outcome.FAIL: Verdict(Outcome.FAIL, "returned False"),
@@ -72,12 +74,16 @@ class ExecutorTrials(Trials):
         self._executor, self._in_order = executor, in_order
 
     def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
-        futures = {
-            self._executor.submit(self._test.trial, self._value_of(begin)): begin for begin in begun
-        }
-        finished = as_finished(futures)
-        for begin, future in sorted(finished, key=lambda it: it[0]) if self._in_order else finished:
-            yield begin, self._verdict(future)
+        futures: dict[Future[Verdict], Begin] = {}
+        try:
+            for begin in begun:
+                futures[self._executor.submit(self._test.trial, self._value_of(begin))] = begin
+            finished = as_finished(futures)
+            for begin, future in sorted(finished) if self._in_order else finished:
+                yield begin, self._verdict(future)
+        finally:
+            for future in futures:  # After Ctrl-C, those still queued must not start.
+                future.cancel()
 
     def _verdict(self, future: Future[Verdict]) -> Verdict:
         """An executor's own error, such as a dead worker, is a failure if `fails_on` names it.
@@ -85,9 +91,15 @@ class ExecutorTrials(Trials):
         A broad built-in type would also catch a pickling error, and a broken pool can't say whose
         fault it was.
         """
+        if future.cancelled():
+            return Verdict(None, "cancelled", error=Stopped("the executor cancelled a trial"))
         if (error := future.exception()) is None:
             return future.result()
-        named = tuple(kind for kind in self._test.fails_on if kind.__module__ != "builtins")
+        named = tuple(
+            kind
+            for kind in self._test.fails_on
+            if kind.__module__ != "builtins" or issubclass(kind, _SPECIFIC)
+        )
         if isinstance(error, named) and not isinstance(error, BrokenExecutor):
             return Verdict(Outcome.FAIL, f"the executor raised {type(error).__name__}")
         return raised(error)

@@ -12,12 +12,12 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from time import perf_counter
+from time import monotonic, perf_counter
 from typing import IO, Any, NoReturn
 
 from eggsect.errors import EggsectError, InputError, Stopped
-from eggsect.runner import kernel, processes
-from eggsect.runner.trials.base import Trials, Verdict, in_threads, repeated
+from eggsect.runner import kernel, kinship, processes
+from eggsect.runner.trials.base import PAUSED, Trials, Verdict, in_threads, repeated
 from eggsect.runner.trials.function import Test, raised
 from eggsect.search.events import TIMED_OUT, Begin
 from eggsect.search.outcomes import Outcome
@@ -29,8 +29,6 @@ class ChildTraceback(Exception):
 
 class IsolatedTrials(Trials):
     def __init__(self, test: Test, value_of: Callable[[Begin], Any]) -> None:
-        if not hasattr(os, "fork"):
-            raise InputError("isolate and timeout need a system with fork, such as Linux")
         if "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized():
             raise InputError(
                 "this process has started CUDA, so a forked trial could not use it; "
@@ -46,8 +44,12 @@ class IsolatedTrials(Trials):
         self._stop.signal = signal.SIGINT
 
     def _trial(self, begin: Begin) -> Verdict:
-        value, mark = self._value_of(begin), begin.mark or processes.new_mark()
-        return repeated(lambda: self._once(value, mark), self._test.options.repeat, perf_counter())
+        value, mark = self._value_of(begin), begin.mark or kinship.new_mark()
+        repeat = self._test.options.repeat
+        verdict = repeated(lambda: self._once(value, mark), repeat, perf_counter())
+        if verdict.outcome is None and not verdict.error:
+            return verdict._replace(error=Stopped(verdict.detail))
+        return verdict
 
     def _once(self, value: Any, mark: int) -> Verdict:
         # A file, not a pipe: it never fills up, and no grandchild can hold it open for ever.
@@ -63,7 +65,7 @@ class IsolatedTrials(Trials):
             pids = " ".join(map(str, survivors))
             error = Stopped(f"a trial left processes that can't be ended ({pids}); end them first")
             return verdict._replace(error=error)
-        return verdict
+        return PAUSED if family.may_have_overrun and verdict.outcome is Outcome.PASS else verdict
 
     def _verdict(self, code: int | None, answer: bytes) -> Verdict:
         if self._stop.signal:
@@ -77,19 +79,23 @@ class IsolatedTrials(Trials):
 
     def _fork(self, value: Any, mark: int, answer: IO[bytes]) -> processes.Family:
         _flush_output()  # Or the child would print it again.
-        parent = os.getpid()
+        parent, started = os.getpid(), monotonic()
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # The manual covers threads.
             pid = os.fork()
         if pid == 0:
             self._be_the_child(value, mark, answer, parent)
-        return processes.Family(pid, lambda: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), mark)
+
+        def reap() -> int:
+            return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+        return processes.Family(pid, reap, mark, kinship.Orphans(), started)
 
     def _be_the_child(self, value: Any, mark: int, answer: IO[bytes], parent: int) -> NoReturn:
         code, child = 1, os.getpid()
         try:
             os.setsid()
-            processes.set_mark(mark)
+            kernel.set_mark(mark)
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             kernel.die_with(parent)
             try:

@@ -1,28 +1,53 @@
 """What the end of a command's run says about its value."""
 
+import re
+
 from eggsect.runner.processes import describe_exit
 from eggsect.runner.trials.base import Verdict
-from eggsect.search.events import TIMED_OUT
+from eggsect.runner.trials.output import Output
+from eggsect.search.events import SETUP_FAILED, TIMED_OUT, UNMATCHED
 from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome
 
 SKIP_CODE = 125
+_SUDO_REFUSED = re.compile(
+    r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_NO_SUDO = Verdict(
+    None, "sudo wants a password, and a trial has no terminal; allow the command with NOPASSWD"
+)
 
 
-def judge(code: int | None, options: Options) -> Verdict:
+def judge(code: int | None, options: Options, output: Output) -> Verdict:
     """`code` is None after a time-out."""
+    detail = TIMED_OUT if code is None else describe_exit(code)
+    if code and _SUDO_REFUSED.search(output.tail()):
+        return _NO_SUDO
+    if code is not None and not _is_failure(code, options):
+        outcome = {0: Outcome.PASS, SKIP_CODE: Outcome.SKIP}.get(code)
+        return Verdict(outcome, detail)
+    if code is None and options.on_timeout == "skip":
+        return Verdict(Outcome.SKIP, detail, went_wrong=True)
+    if options.fail_on and next(output.matches(options.fail_on), None) is None:
+        return Verdict(Outcome.SKIP, f"{detail}, {UNMATCHED}", went_wrong=True)
+    return Verdict(Outcome.FAIL, detail)
+
+
+def _is_failure(code: int, options: Options) -> bool:
+    return code in options.fail_codes or code < 0 or 1 <= code < SKIP_CODE or 129 <= code <= 192
+
+
+def judge_setup(code: int | None, output: Output) -> Verdict | None:
+    """None if the trial can go ahead."""
     if code is None:
-        return Verdict(Outcome.FAIL, TIMED_OUT)
-    detail = describe_exit(code)
-    if code in options.fail_codes or code < 0 or 1 <= code < SKIP_CODE or 129 <= code <= 192:
-        return Verdict(Outcome.FAIL, detail)
-    if code in (0, SKIP_CODE):
-        return Verdict(Outcome.SKIP if code else Outcome.PASS, detail)
-    return Verdict(None, detail)
+        return Verdict(None, "--setup took longer than --hook-timeout")
+    if code and _SUDO_REFUSED.search(output.tail()):
+        return _NO_SUDO
+    return Verdict(Outcome.SKIP, f"{SETUP_FAILED} {describe_exit(code)}") if code else None
 
 
 def exit_code(detail: str) -> int | None:
     """The exit code that a detail begins with."""
-    word, _, rest = detail.partition(" ")
-    digits = rest.replace(",", " ").partition(" ")[0]
-    return int(digits) if word == "exit" and digits.isdigit() else None
+    found = re.match("exit ([0-9]+)", detail)
+    return int(found[1]) if found else None

@@ -8,7 +8,10 @@ OPEN_ENDED_TRIALS = 200
 
 
 class Standing(NamedTuple):
-    """What is known. `conflict` is a failure and a pass beyond it."""
+    """What is known. `conflict` is a failure and a pass beyond it.
+
+    `unlikely_failures` is the length of a closing run of failures that is cause for doubt, or 0.
+    """
 
     status: Status
     reason: Reason | None
@@ -16,6 +19,7 @@ class Standing(NamedTuple):
     first_fail: int | None
     skipped: tuple[int, ...] = ()
     conflict: tuple[int, ...] = ()
+    unlikely_failures: int = 0
 
 
 class Bound(NamedTuple):

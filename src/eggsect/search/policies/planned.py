@@ -11,7 +11,7 @@ from eggsect.search.outcomes import Outcome, Reason, Status
 from eggsect.search.policies import ranks
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Bound, Outlook, Standing
 from eggsect.search.spaces.base import Space
-from eggsect.search.spaces.graph import CommitGraph
+from eggsect.search.spaces.graph import GOOD, CommitGraph
 from eggsect.search.spaces.line import Line
 from eggsect.search.values.base import Values
 
@@ -25,7 +25,10 @@ class Planned:
         self._outcomes: dict[int, Outcome] = {}
         self._conflict: tuple[int, ...] = ()
         self._bounds_before_round: tuple[int | None, int | None] = None, None
-        self._read = self._round = 0
+        self._read = self._round = self._last_round_with_a_pass = 0
+        self._run: dict[int, int] = {}  # The values left after each round that only failed.
+        self._run_length = 0
+        self._before_run: int | None = None
 
     @property
     def space(self) -> Space:
@@ -46,6 +49,14 @@ class Planned:
         self._outcomes[index] = outcome
         if (other := space.contradiction(index, outcome)) is None:
             space.narrow(index, outcome)
+            if outcome is Outcome.PASS:
+                self._run, self._run_length, self._before_run = {}, 0, space.untried
+                self._last_round_with_a_pass = round_number
+            elif outcome is Outcome.FAIL and round_number != self._last_round_with_a_pass:
+                self._run[round_number] = space.untried or 0
+                self._run_length += 1
+            elif outcome is Outcome.FAIL:
+                self._before_run = space.untried
         else:
             self._conflict = (index, other) if outcome is Outcome.FAIL else (other, index)
 
@@ -70,7 +81,7 @@ class Planned:
         if self._options.jobs > 1:  # Several jobs minimise rounds, and costs play no part.
             return EQUAL
         if self._options.learn_costs:
-            return self._ledger.timings.weights(self._given)
+            return self._ledger.timings.weights(self._given if self._options.has_costs else None)
         return self._given
 
     def _free_eggs(self) -> int | None:
@@ -135,7 +146,20 @@ class Planned:
             *(self._bounds_before_round if self._conflict else bounds),
             tuple(space.skipped),
             self._conflict,
+            self._unlikely_failures(),
         )
+
+    def _unlikely_failures(self) -> int:
+        """The length of the closing run of failures, if few boundaries would give such a run.
+
+        After a failure with n values left below it, failing all the way down has a chance of
+        1 in n + 1. The limits keep false alarms under 5%, as benchmarks/search.py shows.
+        """
+        run, space = list(self._run.values()), self._space
+        if not run or space.last_pass is None or space.untried or self._conflict:
+            return 0
+        long_from_far = len(run) >= 5 and (self._before_run or 0) >= 29
+        return self._run_length if run[0] >= 25 or long_from_far else 0
 
     def _status(self) -> tuple[Status, Reason | None]:
         space = self._space
@@ -143,9 +167,11 @@ class Planned:
             return "searching", None
         if self._conflict:
             return "inconclusive", "conflict"
-        if space.untried != 0:
+        # A pass on a side branch says nothing of GOOD, on which the blame may rest.
+        unproved = space.last_pass is None and Outcome.PASS in self._outcomes.values()
+        if space.untried != 0 or (unproved and space.unverified is not None):
             return "inconclusive", "no_eggs" if self._ledger.eggs_left == 0 else "trial_limit"
-        if space.skip_count:
+        if space.skip_count or (unproved and self._outcomes.get(GOOD) is Outcome.SKIP):
             return "inconclusive", "skips"
         if space.first_fail is None:
             return "all_pass", None

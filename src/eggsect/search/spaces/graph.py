@@ -1,5 +1,6 @@
 """The space of commits, in which a failure is inherited through merges."""
 
+from collections import OrderedDict
 from collections.abc import Container, Iterator
 
 from eggsect.search.outcomes import Outcome
@@ -17,21 +18,36 @@ class CommitGraph:
 
     def __init__(self, ancestry: Ancestry) -> None:
         self._parents = parents = ancestry.parents
+        self._forks = ancestry.forks
         self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
-        self.is_linear = all(ps == [child - 1] for child, ps in enumerate(parents) if child)
-        self._suspects = dict.fromkeys(range(1, len(parents)))  # An ordered set.
+        self.is_linear = all(ps == [child - 1] for child, ps in enumerate(parents) if child > 1)
+        # An ordered set. A plain dict is slow to find its first key after many are deleted.
+        self._suspects = OrderedDict.fromkeys(range(1, len(parents)))
         self._skipped: set[int] = set()
         self._failed: set[int] = set()
         self._cleared_by: dict[int, int] = {}
         self._latest_pass: int | None = None
+        self._good_was_tried = False
         self.first_fail: int | None = None
-        # GOOD is only assumed to pass, so if nothing else does, it is tried at the end.
-        self.unverified: int | None = GOOD
+
+    def _rests_on_good(self) -> bool:
+        """Whether a parent of the first failure is known to pass only because GOOD is said to."""
+        suspect = self.first_fail
+        if GOOD in self._cleared_by or suspect is None:
+            return False
+        return suspect == GOOD or suspect in self._forks or GOOD in self._parents[suspect]
+
+    @property
+    def unverified(self) -> int | None:
+        needed = self._latest_pass is None or self._rests_on_good()
+        return GOOD if needed and not self._good_was_tried else None
 
     @property
     def last_pass(self) -> int | None:
         """The pass that cleared a parent of the first failure, or else the latest one."""
-        parents = [] if self.first_fail is None else self._parents[self.first_fail]
+        if self._rests_on_good():
+            return None
+        parents = [] if self.first_fail is None else self._parents[self.first_fail] or [GOOD]
         return next(
             (self._cleared_by[p] for p in parents if p in self._cleared_by), self._latest_pass
         )
@@ -49,7 +65,7 @@ class CommitGraph:
         return len(self._suspects) - len(self._skipped)
 
     def __contains__(self, index: int) -> bool:
-        return index in self._suspects or (index == GOOD and self._latest_pass is None)
+        return index in self._suspects or (index == GOOD and GOOD not in self._cleared_by)
 
     def _ancestors(self, commit: int, within: Container[int] | None = None) -> Iterator[int]:
         """`commit` and its ancestors, as far as they are `within`, or else not yet cleared."""
@@ -79,12 +95,11 @@ class CommitGraph:
             if index in self:
                 self.first_fail = index
                 earlier = set(self._ancestors(index, self._suspects)) - {index}
-                self._suspects = dict.fromkeys(sorted(earlier))
+                self._suspects = OrderedDict.fromkeys(sorted(earlier))
                 self._skipped &= earlier
         elif index in self._suspects:
             self._skipped.add(index)
-        if index == GOOD or outcome is Outcome.PASS:
-            self.unverified = None
+        self._good_was_tried |= index == GOOD
 
     def skip_ranks(self) -> list[int]:
         """By the order of the commits, in which a branch's own commits stand together."""

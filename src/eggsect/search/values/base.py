@@ -1,5 +1,7 @@
 """One face for every kind of values: how many, which is where, and where is which."""
 
+from array import array
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -14,9 +16,13 @@ Key = int | str
 
 
 class Ancestry(NamedTuple):
-    """Commits by index, parents first. Index 0 is the oldest end, which is taken on trust."""
+    """Commits by index, parents first. Index 0 is the oldest end, which is taken on trust.
+
+    A commit in `forks` has a parent from before that end, which is not listed.
+    """
 
     parents: list[list[int]]
+    forks: frozenset[int] = frozenset()
 
 
 class Values(Generic[T]):
@@ -78,10 +84,29 @@ class Items(Values[T]):
         return _scan(self._items, value) if self._positions is None else self._positions.get(value)
 
 
-class TextList(Items[str], Texts):
+class TextList(Texts):
+    """Most searches look up a few of the values, so a long list gets its dictionary only late."""
+
+    _MOST_SCANS = 20
+
     def __init__(self, items: Sequence[str], ancestry: Ancestry | None = None) -> None:
-        super().__init__(items, dict(zip(items, range(len(items)), strict=True)))
-        self.ancestry = ancestry
+        self._items, self.count, self.ancestry = items, len(items), ancestry
+        self._positions: dict[str, int] = {}
+        self._scans = 0
+
+    def at(self, index: int) -> str:
+        self._positions[self._items[index]] = index
+        return self._items[index]
+
+    def index(self, value: Any) -> int | None:
+        if value not in self._positions:
+            self._scans += 1
+            if self._scans < self._MOST_SCANS:
+                with suppress(ValueError):
+                    self._positions[value] = self._items.index(value)
+            elif self._scans == self._MOST_SCANS:
+                self._positions = {item: index for index, item in enumerate(self._items)}
+        return self._positions.get(value)
 
 
 def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
@@ -98,7 +123,7 @@ def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
         return Numbers(Steps(source[0], source[-1], abs(source.step)))  # len() can overflow.
     if not len(source):
         raise InputError("there are no values to search; give at least one")
-    if not isinstance(source, list | tuple) and not hasattr(source, "__array__"):
+    if not isinstance(source, list | tuple | array | deque) and not hasattr(source, "__array__"):
         # Perhaps computed on demand, so it is neither copied nor checked for duplicates.
         return Items(source)
     items = tuple(source)

@@ -13,6 +13,7 @@ from eggsect.puzzle.checks import is_boolean
 Number = TypeVar("Number", int, Decimal)
 
 MAX_DIGITS = 10_000
+_SPARE_PLACES = 1001  # The command allows the largest number as many decimal places as any other.
 _TOO_LARGE = 10**MAX_DIGITS
 # The caller's own context may round to 28 digits, or fewer.
 EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
@@ -26,6 +27,7 @@ def decimal_of(units: int, places: int) -> Decimal:
 def _checked(name: str, number: int | Decimal) -> int | Decimal:
     if isinstance(number, Decimal):
         fits = number.is_finite() and abs(number.adjusted()) <= MAX_DIGITS
+        fits = fits and len(number.as_tuple().digits) <= MAX_DIGITS + _SPARE_PLACES
     elif is_boolean(number) or not hasattr(number, "__index__"):
         raise TypeError(
             f"{name} must be an int or a Decimal such as Decimal('0.1'), "

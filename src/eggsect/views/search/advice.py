@@ -6,7 +6,13 @@ from eggsect.search.report import Report
 from eggsect.search.values import ranges
 from eggsect.search.values.sources import Range
 
-_GOOD_FAILS = "GOOD fails too, so no commit in the range is to blame; check the test, or go back."
+_GOOD_FAILS = (
+    "GOOD fails too, so no commit in the range is to blame. Check the test, or go further back. "
+    "If it is the newer commits that pass, the ends are swapped."
+)
+_UNVERIFIED = "GOOD is unverified, so the first fail may not be to blame."
+_SWAPPED = "The ends may be swapped: the values must go from the safest to the riskiest."
+_SWAPPED_COMMITS = "Check that the test can fail. If the older commits do, the ends are swapped."
 
 
 def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
@@ -16,7 +22,8 @@ def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
     if standing.reason == "trial_limit":
         return [f"To go on, raise the limit: {command(f'resume --max-trials {2 * report.trials}')}"]
     if standing.reason == "no_eggs":
-        return [f"To go on, add an egg: {more_eggs}"]
+        unverified = report.are_commits and standing.last_pass is None
+        return [_UNVERIFIED] * unverified + [f"To go on, add an egg: {more_eggs}"]
     if standing.reason == "conflict":
         return ["The test may be flaky, or the jobs may disturb each other."]
     if standing.reason == "skips":
@@ -26,7 +33,12 @@ def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
             return [_GOOD_FAILS]
         check = f" with {more_eggs}" if report.eggs_left == 0 else ""
         return [f"GOOD is unverified; before you blame a commit, check that it passes{check}"]
+    if standing.status not in ("all_pass", "all_fail"):
+        return []
+    if report.are_commits:
+        return [_SWAPPED_COMMITS]
     wider = ranges.widened(options.source) if isinstance(options.source, Range) else None
     if standing.status == "all_pass" and wider:
-        return [f"To look further and keep these results: {command(f'resume --range={wider}')}"]
-    return []
+        further = command(f"resume --range={wider}")
+        return [_SWAPPED, f"To look further and keep these results: {further}"]
+    return [_SWAPPED]

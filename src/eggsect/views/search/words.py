@@ -44,32 +44,40 @@ def trial_line(report: Report, end: End) -> str:
 
 
 def promise(report: Report, outlook: Outlook) -> str:
-    """What the rest of the search can take. "At most" holds unless a value is skipped."""
+    """What the rest of the search can take. Only the eggs bound the failures come what may."""
     options, bound, eggs = report.options, outlook.bound, report.eggs_left
-    parts = []
+    parts, caveat = [], ""
     if bound and not (options.learn_costs and options.jobs == 1):
         about = "at most" if bound.exact else "about"
         if options.jobs > 1:
             parts.append(f"{about} {counted(bound.rounds, 'round')}")
         parts.append(f"{about} {counted(bound.trials, 'trial')}")
+        caveat = "; skips can add trials"
     elif outlook.trials_left:
         parts.append(f"at most {counted(outlook.trials_left, 'trial')}")
     else:
         parts.append("as many trials as the measured costs call for")
-    if failures := bound.failures if bound and bound.exact else eggs:
-        parts.append(f"at most {counted(failures, 'failure')}")
-    return f"Searching {_span(report, outlook)}: {', '.join(parts)}."
+    if eggs:
+        parts.append(f"at most {counted(eggs, 'failure')}")
+    if bound and bound.exact and bound.failures != eggs:
+        caveat = f". Without skips, {brief(bound.failures)} can fail; skips can add to both"
+    return f"Searching {_span(report, outlook, examples=True)}: {', '.join(parts)}{caveat}."
 
 
-def _span(report: Report, outlook: Outlook) -> str:
-    if outlook.first is None:
+def _span(report: Report, outlook: Outlook, *, examples: bool = False) -> str:
+    first, last = outlook.first, outlook.last
+    if first is None:
         return counted(outlook.untried, "commit") if outlook.untried else "GOOD itself"
-    if outlook.last is None:
-        return f"{report.at(outlook.first)} and up"
-    if outlook.first == outlook.last:
-        return str(report.at(outlook.first))
-    ends = f"{report.at(outlook.first)} to {report.at(outlook.last)}"
-    return f"{ends} ({counted(outlook.untried, 'value')})"
+    if first == last:
+        return str(report.at(first))
+    shown = ""
+    if examples and (last is None or last - first > 1):
+        shown = listed(report, map(report.at, range(first, first + 3)))
+        shown += "" if last == first + 2 else ", ..."
+    if last is None:
+        return f"{report.at(first)} and up" + (shown and f" ({shown})")
+    count = counted(outlook.untried, "value") + (shown and f": {shown}")
+    return f"{report.at(first)} to {report.at(last)} ({count})"
 
 
 def remaining(report: Report, outlook: Outlook, timings: Timings) -> str:
@@ -110,6 +118,8 @@ def summary(report: Report, about: dict[str, str]) -> list[str]:
     standing = report.standing
     bounds = {"Last pass": standing.last_pass, "First fail": standing.first_fail}
     fields = {name: str(report.at(index)) for name, index in bounds.items() if index is not None}
+    if end := report.last_result(standing.first_fail, Outcome.FAIL):
+        fields["Failed by"] = how_it_ended(end).removeprefix("by ")
     fields |= about
     if standing.skipped:
         more = len(standing.skipped) - _MOST_LISTED

@@ -1,0 +1,53 @@
+"""Running one of a trial's programs in its workspace, with its variables and its log."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from eggsect.runner import kinship, processes
+from eggsect.runner.saved import SavedSearch
+from eggsect.runner.trials.output import Output
+from eggsect.search.events import Begin, End, Programs
+
+
+class Launcher:
+    def __init__(self, search: SavedSearch, orphans: kinship.Orphans) -> None:
+        self._search, self._orphans = search, orphans
+        self._environment = search.workspace.environment()
+        self.notices: list[str] = []
+        self.programs = self._keep_the_same_programs()
+
+    def _keep_the_same_programs(self) -> Programs:
+        """A boot script's PATH is seldom a shell's, and results of two programs don't mix."""
+        ledger, path = self._search.ledger, self._environment.get("PATH", os.defpath)
+        earlier = ledger.programs[-1] if ledger.programs and ledger.results else None
+        if earlier and earlier.path != path:
+            folders = [*earlier.path.split(os.pathsep), *path.split(os.pathsep)]
+            path = self._environment["PATH"] = os.pathsep.join(dict.fromkeys(folders))
+            self.notices.append(
+                "PATH has changed since the earlier trials; their folders go first, so that the "
+                "same programs run."
+            )
+        name = (self._search.options.command or ("",))[0]
+        return Programs(path, "" if "/" in name else shutil.which(name, path=path) or "")
+
+    @contextmanager
+    def running(
+        self, argv: list[str], trial: Begin | End, mark: int
+    ) -> Iterator[tuple[processes.Family, Output]]:
+        search = self._search
+        cwd, path = search.workspace.cwd(trial.job), search.log(trial.trial)
+        environment = self._environment | {
+            "EGGSECT_VALUE": str(trial.value),
+            "EGGSECT_JOB": str(trial.job),
+            "PWD": str(cwd),
+        }
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as log:
+            output = Output(log.fileno(), log.tell())
+            family = processes.start(argv, cwd, environment, log, mark, self._orphans)
+            kinship.write_note(search.note(trial.trial), family.leader)
+            yield family, output
+        with suppress(OSError):
+            search.note(trial.trial).unlink()

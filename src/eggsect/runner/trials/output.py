@@ -1,0 +1,47 @@
+"""Searching what a run printed, in flat memory however much that is."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Iterator
+
+_CHUNK = 2**20
+_LONGEST_MATCH = 2**16
+
+
+class Output:
+    """The end of an open log from `start` on. It can be read even if a trial deleted the file."""
+
+    def __init__(self, descriptor: int, start: int) -> None:
+        self._descriptor, self._start = descriptor, start
+
+    def tail(self) -> str:
+        start = max(self._start, os.fstat(self._descriptor).st_size - 4096)
+        return os.pread(self._descriptor, 4096, start).decode(errors="replace")
+
+    def _chunks(self) -> Iterator[tuple[str, bool]]:
+        """Pieces of text with plain line ends, and whether each is the last."""
+        utf8 = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
+        size = os.fstat(self._descriptor).st_size
+        for offset in range(self._start, max(size, self._start + 1), _CHUNK):
+            last = offset + _CHUNK >= size
+            yield decoder.decode(os.pread(self._descriptor, _CHUNK, offset), last), last
+
+    def matches(self, pattern: str) -> Iterator[re.Match[str]]:
+        """In order. ^ and $ match at each line."""
+        compiled = re.compile(pattern, re.MULTILINE)
+        text, position = "", 0
+        for chunk, last in self._chunks():
+            text += chunk
+            # A match that begins near the cut may go on, so it waits for the next chunk.
+            settled = len(text) + 1 if last else max(position, len(text) - _LONGEST_MATCH)
+            for match in compiled.finditer(text, position):
+                if match.start() >= settled:
+                    break
+                yield match
+                position = match.end()
+            position = max(position, settled)
+            dropped = max(0, position - 256)  # Some is kept for ^ and look-behinds to see.
+            text, position = text[dropped:], position - dropped

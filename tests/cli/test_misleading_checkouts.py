@@ -1,0 +1,122 @@
+"""Repositories that could make a search blame the wrong commit, or come to harm."""
+
+import signal
+import subprocess
+
+import pytest
+
+import histories
+from histories import commit, git
+from support import SH, bounds, program, wait_for
+
+BAD_FROM_13 = "test $(cat n) -lt 13"
+MAKEFILE = "dist/stamp: app.sh\n\tmkdir -p dist; cp app.sh dist/app.sh; touch dist/stamp\n"
+
+
+@pytest.fixture
+def commits(shell):
+    return histories.build(shell.folder, histories.linear(20))
+
+
+@pytest.mark.parametrize("ignored", ["dist/", ""])
+@pytest.mark.parametrize(
+    "words", [(*SH, "make -s && sh dist/app.sh"), ("--setup", "make -s", "--", "sh", "dist/app.sh")]
+)
+def test_stale_build_output_is_never_tested(shell, ignored, words):
+    folder = shell.folder
+    git(folder, "init", "-q")
+    commit(folder, "Begin", **{"Makefile": MAKEFILE, "app.sh": "true", ".gitignore": ignored})
+    for n in range(1, 9):
+        commit(folder, f"Change {n}", **{"app.sh": "false"} if n == 7 else {"docs": str(n)})
+    subprocess.run([program("make"), "-s"], cwd=folder, check=True)
+    assert "Change 7" in shell("run --git HEAD~8..", *words).stdout
+
+
+def test_what_is_copied_is_said(shell, commits):
+    files = {"check.sh": ". ./lib.sh", "lib.sh": BAD_FROM_13, "own.sh": "sh check.sh", "x.log": ""}
+    for name, text in files.items():
+        (shell.folder / name).write_text(text)
+    (shell.folder / ".git/info/exclude").write_text("own.sh\n*.log\n")
+    done = shell("run --git good..main -- sh own.sh")
+    assert commits[13] in done.stdout
+    copied = [line.partition(": ")[2] for line in done.stderr.splitlines() if "Copied" in line]
+    assert copied == ["check.sh, lib.sh", "own.sh"]
+
+
+@pytest.mark.parametrize("eggs", ["", "--eggs 1", "--eggs 2", "--jobs 2"])
+def test_a_pass_on_a_side_branch_does_not_stand_in_for_good(shell, eggs):
+    # Main is A, bug, GOOD, M1, M2 and the merge. S1, S2 and S3 fork from A.
+    hashes = histories.build(shell.folder, [[], [0], [1], [0], [3], [4], [2], [6], [5, 7]])
+    script = "case $(cat n) in 0|3|4|5) true;; *) false;; esac"
+    result = shell.json(f"run --git {hashes[2]}..main {eggs}", *SH, script, code=1)
+    assert result["last_pass"] is None
+    assert result["first_fail"] == hashes[2] or result["reason"] == "no_eggs"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_half_a_checkout_is_never_offered(shell, commits, number):
+    (shell.folder / ".git/info/attributes").write_text("n filter=slow")
+    marks = shell.folder / ".git"
+    git(shell.folder, "config", "filter.slow.smudge", f"touch {marks}/began; sleep 0.7; cat")
+    process = shell.start("start --git good..main")
+    wait_for((marks / "began").exists)
+    process.send_signal(number)
+    process.wait()
+    if number == signal.SIGKILL:
+        assert shell.json("status")["worktree"] is None
+        refusal = shell.refused("pass")
+        wait_for(lambda: not list(marks.glob("worktrees/*/*.lock")))
+        shell.follow(refusal)
+    assert git(shell.json("status")["worktree"], "status", "--porcelain") == ""
+
+
+def test_only_its_own_worktrees_are_removed(shell, commits):
+    git(shell.folder, "worktree", "add", "-q", "--detach", "worktrees/job-0")
+    (shell.folder / "worktrees/job-1").mkdir()
+    for job in (0, 1):
+        (shell.folder / f"worktrees/job-{job}/n").write_text("mine")
+    for _ in range(2):
+        result = shell.json("run --git good..main --jobs 3 --state .", *SH, BAD_FROM_13)
+        assert result["first_fail"] == commits[13]
+    assert [it.read_text() for it in shell.folder.glob("worktrees/*/n")] == ["mine", "mine"]
+
+
+def test_git_dir_names_the_repository(shell, commits, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    shell.env["GIT_DIR"] = str(shell.folder / ".git")
+    result = shell.json("run --git good..main", *SH, BAD_FROM_13, cwd=elsewhere)
+    assert bounds(result) == ("found", commits[12], commits[13])
+
+
+def test_a_sparse_checkout_is_not_inherited_and_the_mailmap_applies(shell, commits):
+    git(shell.folder, "sparse-checkout", "set", "--no-cone", "/docs/")
+    (shell.folder / ".mailmap").write_text("Mapped <m@example.invalid> <generated@example.invalid>")
+    printed = shell("run --git good..main", *SH, BAD_FROM_13).stdout
+    assert "Change 13" in printed
+    assert "Mapped <m@" in printed
+    assert not (shell.folder / "n").exists()
+
+
+def needs_git(version):
+    if tuple(map(int, git(".", "version").split()[2].split(".")[:2])) < version:
+        pytest.skip(f"this test needs git {version[0]}.{version[1]}")
+
+
+def test_hooks_in_the_config_do_not_run(shell, commits):
+    needs_git((2, 54))
+    git(shell.folder, "config", "hook.Mine.event", "post-checkout")
+    git(shell.folder, "config", "hook.Mine.command", f"touch {shell.folder}/.git/ran #")
+    shell("run --git good..main", *SH, BAD_FROM_13)
+    assert not (shell.folder / ".git/ran").exists()
+    git(shell.folder, "checkout", "-q", "good")
+    assert (shell.folder / ".git/ran").exists()
+
+
+def test_a_reftable_lock_does_not_cost_the_build(shell, monkeypatch):
+    needs_git((2, 45))
+    monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", "reftable")
+    histories.build(shell.folder, histories.linear(20))
+    lock = "touch $(git rev-parse --git-dir)/reftable/tables.list.lock"
+    script = f"test -e built || {{ echo >>{shell.folder}/.git/builds once; touch built; {lock}; }}"
+    shell("run --git good..main", *SH, f"{script}; {BAD_FROM_13}")
+    assert shell.lines(".git/builds") == ["once"]
