@@ -3,6 +3,7 @@
 import subprocess
 import sysconfig
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 EGGSECT = Path(sysconfig.get_path("scripts"), "eggsect")
@@ -21,6 +22,12 @@ def best_of(repeats, function, *arguments, **keywords):
 
 def run(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+def every(function, cases):
+    """`function` of each case, on every core."""
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(function, cases, chunksize=10))
 
 
 def row(*cells):

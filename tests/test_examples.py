@@ -76,3 +76,10 @@ def test_on_dask_a_worker_that_retires_spends_no_egg(tmp_path, monkeypatch):
         )
         client.retire_workers([worker])
         assert trial.result(timeout=60) is True
+
+
+def test_race(shell):
+    """The race is real, so one search in twenty may rightly end a little too high."""
+    result = documented(shell, "race.py")
+    assert int(result["first_fail"]) > 24
+    assert result["confidence"] >= 0.95

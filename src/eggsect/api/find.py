@@ -6,7 +6,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from os import PathLike
-from typing import Any, Literal, SupportsIndex, TypeVar
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
@@ -41,6 +41,7 @@ def find(
     on_crash: Literal["fail", "retry", "skip"] | None = None,
     isolate: bool = False,
     timeout: Cost | None = None,
+    confidence: SupportsFloat | None = None,
 ) -> Result[T]:
     """Find where `test` turns from passing to failing on `values`, with at most `eggs` failures.
 
@@ -48,6 +49,7 @@ def find(
     returning None is a pass; other exceptions propagate. A value passes only after `repeat`
     passes in a row. Up to `jobs` trials run at once, in `executor` or else in threads.
 
+    With a `confidence` such as 0.95, `test` may be flaky, and values are tried again.
     With `state`, the search is kept in that folder, and the same call goes on after a crash.
     With `isolate` or `timeout`, each run is a child process, whose death is one failure.
 

@@ -64,6 +64,11 @@ class Result(_Reported, Generic[T]):
         return self._account.standing.reason if self._account else None
 
     @property
+    def confidence(self) -> float | None:
+        """The confidence that was reached, or None if none was asked for."""
+        return self._account.confidence if self._account else None
+
+    @property
     def warnings(self) -> list[str]:
         """Reasons to doubt the result."""
         return list(self._account.warnings) if self._account else []

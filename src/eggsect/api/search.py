@@ -20,7 +20,8 @@ T = TypeVar("T")
 class Search(Generic[T]):
     """Find where `values`, given safest first, turn from passing to failing.
 
-    At most `eggs` trials fail, and no settled value is asked for.
+    At most `eggs` trials fail, and no settled value is asked for. With a `confidence`
+    such as 0.95, trials may be flaky, and values are asked for again until it is reached.
 
     >>> search = Search(range(1, 101), eggs=2)
     >>> while not search.done:
@@ -39,6 +40,7 @@ class Search(Generic[T]):
         fail_cost: Cost | None = None,
         learn_costs: bool = False,
         max_trials: SupportsIndex | None = None,
+        confidence: SupportsFloat | None = None,
     ) -> None:
         self._session = Session(Ledger(options_among(locals())), Memory(), values_of(values))
         self._asked: tuple[T, int] | None = None

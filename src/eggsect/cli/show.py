@@ -94,7 +94,7 @@ def _print_state(search: SavedSearch, *, json: bool) -> int:
     ):  # Whoever watches the progress should see these too.
         for warning in report.warnings:
             say(f"Warning: {warning}")
-    return 0 if report.standing.status in ("searching", "found") else NO_BOUNDARY
+    return 0 if report.standing.status in ("searching", "found", "gradual") else NO_BOUNDARY
 
 
 def _one_screen() -> bool:

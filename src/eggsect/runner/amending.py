@@ -17,8 +17,6 @@ from eggsect.search.values.ranges import TextRange, typed
 from eggsect.search.values.sources import GitRange, Listed, Range, Source
 
 _AFRESH = "to begin again without the results, use run with --restart"
-# These say how far to go this time, not what the search is.
-_ADJUSTABLE = ("max_trials", "on_crash")
 _CAUSES_OF_SKIPS = {
     "setup": SETUP_FAILED,
     "fail_on": UNMATCHED,
@@ -113,9 +111,15 @@ def continue_same(search: SavedSearch, wanted: Options, remedy: str) -> None:
             f"{search.folder.name} holds a different search: "
             f"{'; '.join(_differences(search.options, wanted))}. {remedy}"
         )
-    limit = wanted.max_trials
-    if limit and all(version.max_trials != limit for version in versions):
-        amend(search, {"max_trials": limit})
+    for name in _adjustable(wanted) - {"on_crash"}:
+        new = getattr(wanted, name)
+        if new and all(getattr(version, name) != new for version in versions):
+            amend(search, {name: new})
+
+
+def _adjustable(wanted: Options) -> set[str]:
+    """These say how far to go, not what the search is. Python has no resume to add a confidence."""
+    return {"max_trials", "on_crash", *["confidence"] * wanted.from_python}
 
 
 def _differences(saved: Options, wanted: Options) -> list[str]:
@@ -123,7 +127,7 @@ def _differences(saved: Options, wanted: Options) -> list[str]:
         declared = {
             name if wanted.from_python else flag(name): getattr(options, name)
             for name in DECLARED
-            if name not in _ADJUSTABLE
+            if name not in _adjustable(wanted)
         }
         trial = "a function" if options.from_python else shlex.join(options.command or ())
         return _described(options.source) | {"command": trial or "run by hand"} | declared

@@ -165,7 +165,7 @@ class SavedSearch(Session):
         if not begun and not self.policy.done:
             begun = [cancelled.begin for cancelled in self.stopped_trials()]
         if begun:
-            return [str(begin.value) for begin in sorted(begun)]
+            return list(dict.fromkeys(str(begin.value) for begin in sorted(begun)))
         return [self.values.at(index) for index in self.policy.next_round()[:1]]
 
     def leftovers(self) -> list[int]:

@@ -11,6 +11,8 @@ from eggsect.search.report import Report
 
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str] | None
+_EGGS_TO_CHECK = 6
+_TRIALS_TO_CHECK = 200
 
 
 def doubts(report: Report, ledger: Ledger, command: Command) -> Iterator[str]:
@@ -40,7 +42,7 @@ def doubts(report: Report, ledger: Ledger, command: Command) -> Iterator[str]:
 
 def _signs_of_a_false_failure(report: Report) -> Iterator[str]:
     first_fail = report.last_result(report.standing.first_fail, Outcome.FAIL)
-    if first_fail is None:
+    if first_fail is None or report.options.confidence:
         return
     if first_fail.detail == NEVER_ENDED:
         yield "The first fail never ended, and the crash may have had another cause."
@@ -56,9 +58,19 @@ def _signs_of_a_false_failure(report: Report) -> Iterator[str]:
 
 
 def _how_to_check(report: Report, command: Command) -> str:
-    bounds = (report.standing.last_pass, report.standing.first_fail)
-    values = " and ".join(str(report.at(index)) for index in bounds if index is not None)
-    return f"To check, try {values} again."
+    if command is None:
+        return "To check, search again with confidence=0.95."
+    return f"To check, see that the rig works, and use {command(recheck(report))}."
+
+
+def recheck(report: Report) -> str:
+    """The command that confirms or corrects a result, with the eggs and trials that it needs."""
+    words, limit = "resume --confidence 95", report.options.max_trials
+    if report.eggs_left is not None and report.eggs_left < _EGGS_TO_CHECK:
+        words += f" --eggs {report.failures + _EGGS_TO_CHECK}"
+    if limit and limit < report.trials + _TRIALS_TO_CHECK:
+        words += f" --max-trials {report.trials + _TRIALS_TO_CHECK}"
+    return words
 
 
 def _programs(ledger: Ledger) -> str:

@@ -9,7 +9,7 @@ from eggsect.errors import InputError, quoted
 from eggsect.numerals import brief
 from eggsect.puzzle.checks import count, egg_count
 from eggsect.puzzle.costs import exact_cost
-from eggsect.reading import read_cost, read_count
+from eggsect.reading import read_cost, read_count, read_number
 
 MOST_SAVED = 10**18
 
@@ -68,6 +68,23 @@ def _not_empty(name: str, text: str) -> str:
     return text
 
 
+def _read_confidence(flag: str, text: str) -> float:
+    units, places = read_number(flag, text.strip().removesuffix("%"))
+    number = Fraction(units, 10**places)
+    share = number / 100 if "%" in text or number > 1 else number
+    if not Fraction(1, 2) <= share <= Fraction(9999, 10000):
+        raise InputError(f"{flag} must be from 50% to 99.99%, not {quoted(text)}; 95 is usual")
+    return float(share)
+
+
+def _check_confidence(name: str, share: Any) -> float:
+    if not hasattr(share, "__float__"):
+        raise TypeError(f"{name} must be a number such as 0.95, not {type(share).__name__}")
+    if not 0.5 <= float(share) <= 0.9999:
+        raise InputError(f"{name} must be from 0.5 to 0.9999, not {share}; 0.95 means 95%")
+    return float(share)
+
+
 def several(kind: Kind) -> Kind:
     return Kind(kind.metavar, kind.read, lambda _, items: tuple(items), repeatable=True)
 
@@ -78,6 +95,7 @@ def _save_cost(cost: Fraction | None) -> str:
 
 
 SWITCH = Kind("", None, lambda _, value: bool(value))
+CONFIDENCE = Kind("P", _read_confidence, _check_confidence)
 SHELL = Kind("SHELL")
 TEXT = Kind("TEXT", _not_empty)
 REGEX = Kind("REGEX", _regex)

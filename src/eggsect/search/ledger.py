@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search.events import (
     Amend,
     Begin,
@@ -62,6 +63,16 @@ class Ledger:
     @property
     def eggs_left(self) -> int | None:
         return None if self.options.eggs is None else self.options.eggs - self.failures
+
+    @property
+    def weights(self) -> Weights:
+        """The costs to plan by. Several jobs minimise rounds, and costs play no part."""
+        options = self.options
+        if options.jobs > 1:
+            return EQUAL
+        if options.learn_costs:
+            return self.timings.weights(options.weights if options.has_costs else None)
+        return options.weights
 
     def options_of(self, trial: int) -> Options:
         """The options that were in force for `trial`."""

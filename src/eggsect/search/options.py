@@ -80,6 +80,13 @@ class Options:
     on_timeout: str = _option(
         "fail", kinds.choice("fail", "skip"), JUDGING, "what a time-out counts as (default: fail)"
     )
+    confidence: float | None = _option(
+        None,
+        kinds.CONFIDENCE,
+        JUDGING,
+        "for flaky trials: try values again until this sure, such as 95",
+        by_hand=True,
+    )
     repeat: int = _format_1(
         1, kinds.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
     )

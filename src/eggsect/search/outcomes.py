@@ -18,7 +18,7 @@ class Outcome(Enum):
 
 
 SKIP: Final = Outcome.SKIP
-Status = Literal["searching", "found", "all_pass", "all_fail", "inconclusive"]
+Status = Literal["searching", "found", "all_pass", "all_fail", "inconclusive", "gradual"]
 Reason = Literal["skips", "trial_limit", "no_eggs", "conflict"]
 
 

@@ -48,6 +48,10 @@ class Report:
         return None if self.options.eggs is None else self.options.eggs - self.failures
 
     @property
+    def confidence(self) -> float | None:
+        return self.standing.belief.confidence if self.standing.belief else None
+
+    @property
     def culprit(self) -> int | None:
         """The index that is blamed, if the search got that far. GOOD itself is never to blame."""
         if self.standing.status not in ("found", "all_fail"):

@@ -7,6 +7,20 @@ from eggsect.search.outcomes import Outcome, Reason, Status
 OPEN_ENDED_TRIALS = 200
 
 
+class Belief(NamedTuple):
+    """What a search with a confidence believes.
+
+    `rates` are how often good and bad values fail. `likeliest` has the best first fails, and
+    `bad_chances` each tried index, with their chances. `cause` is why the runs fit no boundary.
+    """
+
+    confidence: float
+    rates: tuple[float, float] | None
+    likeliest: tuple[tuple[int, float], ...]
+    bad_chances: tuple[tuple[int, float], ...]
+    cause: str | None
+
+
 class Standing(NamedTuple):
     """What is known. `conflict` is a failure and a pass beyond it.
 
@@ -20,6 +34,7 @@ class Standing(NamedTuple):
     skipped: tuple[int, ...] = ()
     conflict: tuple[int, ...] = ()
     unlikely_failures: int = 0
+    belief: Belief | None = None
 
 
 class Bound(NamedTuple):

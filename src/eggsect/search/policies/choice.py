@@ -9,4 +9,8 @@ from eggsect.search.values.base import Values
 
 
 def policy_for(ledger: Ledger, values: Values[Any]) -> Policy:
+    if ledger.options.confidence:
+        from eggsect.search.policies.confident import Confident  # It loads NumPy.
+
+        return Confident(ledger, values)
     return Planned(ledger, values)

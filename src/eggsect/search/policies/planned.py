@@ -3,7 +3,6 @@
 from typing import Any
 
 from eggsect.errors import InputError
-from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.search.ledger import Ledger
@@ -21,7 +20,6 @@ class Planned:
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._space: Space = CommitGraph(values.ancestry) if values.ancestry else Line(values.count)
         self._max_trials = self._options.max_trials or (None if values.count else OPEN_ENDED_TRIALS)
-        self._given = self._options.weights
         self._outcomes: dict[int, Outcome] = {}
         self._conflict: tuple[int, ...] = ()
         self._bounds_before_round: tuple[int | None, int | None] = None, None
@@ -77,13 +75,6 @@ class Planned:
         spent = self._ledger.eggs_left == 0 or self._trials_left == 0
         return exhausted or spent or bool(self._conflict)
 
-    def _weights(self) -> Weights:
-        if self._options.jobs > 1:  # Several jobs minimise rounds, and costs play no part.
-            return EQUAL
-        if self._options.learn_costs:
-            return self._ledger.timings.weights(self._given if self._options.has_costs else None)
-        return self._given
-
     def _free_eggs(self) -> int | None:
         """The eggs that no lost trial holds. One is always free, or nothing could go on."""
         left, held = self._ledger.eggs_left, self._ledger.held
@@ -110,8 +101,10 @@ class Planned:
         if eggs == 1:
             return [1]
         if space.skip_count in ranks.STRETCH:
-            return ranks.clear_of_skips(eggs, untried, self._weights(), jobs, space.skip_ranks())
-        return ranks.planned(eggs, untried, self._weights(), jobs)
+            return ranks.clear_of_skips(
+                eggs, untried, self._ledger.weights, jobs, space.skip_ranks()
+            )
+        return ranks.planned(eggs, untried, self._ledger.weights, jobs)
 
     def is_open(self, index: int) -> bool:
         return index in self.space
@@ -186,7 +179,7 @@ class Planned:
 
     def _bound(self, untried: int) -> Bound:
         space, jobs = self._space, self._options.jobs
-        eggs, weights = self._free_eggs() or untried, ranks.usable(self._weights(), untried)
+        eggs, weights = self._free_eggs() or untried, ranks.usable(self._ledger.weights, untried)
         if not untried or self.done:
             trials = failures = rounds = 0
         elif jobs > 1:

@@ -20,7 +20,7 @@ class CommitGraph:
         self._parents = parents = ancestry.parents
         self._forks = ancestry.forks
         self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
-        self.is_linear = all(ps == [child - 1] for child, ps in enumerate(parents) if child > 1)
+        self.is_linear = ancestry.is_linear
         # An ordered set. A plain dict is slow to find its first key after many are deleted.
         self._suspects = OrderedDict.fromkeys(range(1, len(parents)))
         self._skipped: set[int] = set()

@@ -24,6 +24,10 @@ class Ancestry(NamedTuple):
     parents: list[list[int]]
     forks: frozenset[int] = frozenset()
 
+    @property
+    def is_linear(self) -> bool:
+        return all(own == [child - 1] for child, own in enumerate(self.parents) if child > 1)
+
 
 class Values(Generic[T]):
     """Values by index, safest first. `count` is None if they never end."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from eggsect.search.doubts import recheck
 from eggsect.search.report import Report
 from eggsect.search.values import ranges
 from eggsect.search.values.sources import Range
@@ -18,14 +19,14 @@ _SWAPPED_COMMITS = "Check that the test can fail. If the older commits do, the e
 def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
     """`command` quotes an eggsect command for this search."""
     standing, options = report.standing, report.options
-    more_eggs = command(f"resume --eggs {report.failures + 1}")
+    more_eggs = command(f"resume --eggs {report.failures + (5 if options.confidence else 1)}")
     if standing.reason == "trial_limit":
         return [f"To go on, raise the limit: {command(f'resume --max-trials {2 * report.trials}')}"]
     if standing.reason == "no_eggs":
-        unverified = report.are_commits and standing.last_pass is None
-        return [_UNVERIFIED] * unverified + [f"To go on, add an egg: {more_eggs}"]
+        unverified = report.are_commits and standing.last_pass is None and not options.confidence
+        return [_UNVERIFIED] * unverified + [f"To go on, allow more failures: {more_eggs}"]
     if standing.reason == "conflict":
-        return ["The test may be flaky, or the jobs may disturb each other."]
+        return [_after_a_conflict(report, command)]
     if standing.reason == "skips":
         return ["If you can try a skipped value by hand, record it with pass or fail."]
     if standing.status == "all_fail" and report.are_commits:
@@ -42,3 +43,16 @@ def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
         further = command(f"resume --range={wider}")
         return [_SWAPPED, f"To look further and keep these results: {further}"]
     return [_SWAPPED]
+
+
+def _after_a_conflict(report: Report, command: Callable[[str], str]) -> str:
+    belief = report.standing.belief
+    if belief is None:
+        return (
+            "The jobs may disturb each other, or the test may be flaky. To allow for that, use "
+            f"{command(recheck(report))}"
+        )
+    return {
+        "dead": "Repair the rig, and begin again with run; its last failures say nothing.",
+        "random": "Check that the test depends on the value, or search a wider range.",
+    }.get(belief.cause or "", "Begin again from a safer first value.")

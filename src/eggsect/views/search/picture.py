@@ -2,8 +2,10 @@
 
 import textwrap
 from html import escape
+from itertools import pairwise
 
 from eggsect.search.outcomes import Outcome
+from eggsect.search.policies.base import Belief
 from eggsect.search.report import Report, Tried
 from eggsect.views.markup import SVG, asset, tag
 from eggsect.views.search import words
@@ -15,6 +17,7 @@ _LINE = 19
 _LABEL_GAP = 16
 _CHARACTER = 7.8  # The width of a digit in the labels.
 _LONGEST_LABEL = 26
+_PANEL = 130  # For the chances of a search with a confidence.
 _MOST_MARKS = 600
 # Shape as well as colour tells the outcomes apart.
 _MARKS = {
@@ -44,7 +47,7 @@ class _Plot:
         indexes = sorted({index for index, _ in shown})
         self.labels = {index: _label(report, index) for index in indexes}
         self.left = _MARGIN + 10 + _CHARACTER * max(map(len, self.labels.values()))
-        self.right = _WIDTH - _MARGIN
+        self.right = _WIDTH - _MARGIN - _PANEL * bool(report.standing.belief)
         self.top, self.bottom = top, top + min(max(26 * len(indexes), 150), 460)
         self._trials = report.length
         span, gaps = indexes[-1] - indexes[0] or 1, len(indexes) - 1
@@ -73,9 +76,18 @@ def search_svg(report: Report) -> str:
             if number % stride == 0 or number > len(numbered) - 20 or tried.position in bounds
         ]
         plot = _Plot(report, [tried for _, tried in shown], top)
-        parts += [_band(plot, shown), *_axes(report, plot), *_marks(report, plot, shown)]
+        belief = report.standing.belief
+        parts += _chances(belief, plot) if belief else [_band(plot, shown)]
+        parts += [*_axes(report, plot), *_marks(report, plot, shown)]
+        shaded = (
+            "the chance that the boundary lies between two tried values"
+            if belief
+            else "between the highest pass and the lowest failure"
+        )
         thinned = f" One trial in {stride} is drawn." if stride > 1 else ""
-        parts += _key(plot.bottom + 62, f"Riskier values are higher up, not to scale.{thinned}")
+        parts += _key(
+            plot.bottom + 62, shaded, f"Riskier values are higher up, not to scale.{thinned}"
+        )
         top = plot.bottom + 86
     height = round(top + _MARGIN)
     head = [
@@ -120,6 +132,27 @@ def _band(plot: _Plot, shown: list[tuple[int, Tried]]) -> str:
     return tag("polygon", class_="band", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in outline))
 
 
+def _chances(belief: Belief, plot: _Plot) -> list[str]:
+    """The posterior: a bar for each gap between tried values, and one beyond each end."""
+    bad = [(plot.y[index], chance) for index, chance in belief.bad_chances if index in plot.y]
+    left = plot.right + 12
+    parts = [tag("path", class_="axis", d=f"M{left} {plot.top}V{plot.bottom}")]
+    steps = [(plot.bottom, 0.0), *bad, (plot.top, 1.0)] if not belief.cause else []
+    below, labelled = 0.0, plot.bottom + _LABEL_GAP
+    for (low, _), (high, upto) in pairwise(steps):
+        chance, below = upto - below, max(below, upto)  # With merges, the order is only rough.
+        if chance > 0.004:
+            width = round(chance * (_PANEL - 56), 1)
+            height = round(low - high, 1)
+            parts.append(
+                tag("rect", class_="band", x=left, y=round(high, 1), width=width, height=height)
+            )
+            if chance >= 0.02 and labelled - (middle := (low + high) / 2) >= _LABEL_GAP - 3:
+                parts.append(_text(words.percent(chance), "note", left + width + 5, middle + 4))
+                labelled = middle
+    return [*parts, _text("Chance", "tick", left + 40, plot.bottom + 36)]
+
+
 def _axes(report: Report, plot: _Plot) -> list[str]:
     standing = report.standing
     bounds = [index for index in (standing.last_pass, standing.first_fail) if index in plot.y]
@@ -149,12 +182,12 @@ def _marks(report: Report, plot: _Plot, shown: list[tuple[int, Tried]]) -> list[
     return marks
 
 
-def _key(y: float, note: str) -> list[str]:
+def _key(y: float, shaded: str, note: str) -> list[str]:
     parts, x = [], _MARGIN + 6
     for outcome, shape in _MARKS.items():
         parts.append(tag("path", class_=outcome.value, d=f"M{x} {y - 4}{shape}"))
         parts.append(_text(outcome.value, "", x + 12, y))
         x += 70
     parts.append(tag("rect", class_="band", x=x - 6, y=y - 11, width=18, height=13))
-    parts.append(_text("between the highest pass and the lowest failure", "", x + 18, y))
+    parts.append(_text(shaded, "", x + 18, y))
     return [*parts, _text(note, "note", _MARGIN, y + 22)]

@@ -23,6 +23,7 @@ def state_json(report: Report) -> dict[str, Any]:
         "rounds": report.rounds,
         "skipped": [*map(report.at, standing.skipped)],
         "conflict": [*map(report.at, standing.conflict)],
+        "confidence": report.confidence,
         "reason": standing.reason,
         "warnings": report.warnings,
     }

@@ -16,6 +16,10 @@ _HEADLINES = {
     "found": "Found the boundary",
     "all_pass": "No boundary: even the last value passed",
     "all_fail": "No boundary: even the first value failed",
+    "gradual": "No sharp boundary: failures grow likelier over a stretch",
+    "dead": "Inconclusive: values that passed now fail every time, so the rig may have died",
+    "random": "Inconclusive: the test fails at random, whatever the value",
+    "no safe value": "Inconclusive: failures grow likelier from the very first value",
     "skips": "Inconclusive: skipped values hide the boundary",
     "no_eggs": "Inconclusive: no egg is left",
     "trial_limit": "Inconclusive: reached the trial limit",
@@ -47,7 +51,9 @@ def promise(report: Report, outlook: Outlook) -> str:
     """What the rest of the search can take. Only the eggs bound the failures come what may."""
     options, bound, eggs = report.options, outlook.bound, report.eggs_left
     parts, caveat = [], ""
-    if bound and not (options.learn_costs and options.jobs == 1):
+    if options.confidence:
+        parts.append(f"as many trials as {percent(options.confidence)} confidence takes")
+    elif bound and not (options.learn_costs and options.jobs == 1):
         about = "at most" if bound.exact else "about"
         if options.jobs > 1:
             parts.append(f"{about} {counted(bound.rounds, 'round')}")
@@ -86,6 +92,8 @@ def remaining(report: Report, outlook: Outlook, timings: Timings) -> str:
     if ended and report.standing.reason not in ("trial_limit", "no_eggs"):
         return f"nothing, {eggs}"
     parts = [_span(report, outlook), eggs]
+    if report.confidence is not None:
+        parts.append(f"{percent(report.confidence)} sure")
     if outlook.trials_left == 0:
         parts.append("but no trials")
     means = [mean for outcome in Outcome if (mean := timings.mean(outcome))]
@@ -110,7 +118,50 @@ def headline(report: Report) -> str:
         failed, passed = (short(report, report.at(index)) for index in standing.conflict)
         return f"Inconclusive: {failed} failed but {passed} passed ({tally})."
     headlines = _COMMIT_HEADLINES if report.are_commits else _HEADLINES
-    return f"{headlines[standing.reason or standing.status]} ({tally})."
+    cause = standing.belief and standing.belief.cause
+    return f"{headlines[cause or standing.reason or standing.status]} ({tally})."
+
+
+def percent(chance: float) -> str:
+    """Rounded down, since a chance must never read as more than it is.
+
+    >>> [percent(chance) for chance in (0.95, 0.9678, 0.99995, 1.0, 0.0004)]
+    ['95%', '96.7%', '99.99%', '99.99%', '0%']
+    """
+    parts = 10_000 if chance > 0.999 else 1000
+    return f"{min(int(chance * parts + 1e-6), parts - 1) * 100 / parts:g}%"
+
+
+def _belief(report: Report) -> dict[str, str]:
+    standing, belief = report.standing, report.standing.belief
+    if belief is None or belief.cause or not report.length:
+        return {}
+    fields = {"Confidence": percent(belief.confidence)}
+    chances = dict(belief.likeliest)
+    if standing.status == "found":
+        chances.pop(standing.first_fail or 0, None)
+    elif chances and not standing.skipped:
+        best = short(report, report.at(belief.likeliest[0][0]))
+        fields["Confidence"] += f" that the first fail is {best}"
+        del chances[belief.likeliest[0][0]]
+    tallies = []
+    for name, index, outcome, verb in [
+        ("last pass", standing.last_pass, Outcome.PASS, "passed"),
+        ("first fail", standing.first_fail, Outcome.FAIL, "failed"),
+    ]:
+        runs = [end.outcome for tried, end in report.history if tried == index]
+        if total := len(runs) - runs.count(Outcome.SKIP):
+            tallies.append(f"the {name} {verb} {runs.count(outcome)} of {total}")
+    if tallies:
+        fields["Runs"] = ", ".join(tallies)
+    if belief.rates:
+        fields["Rates"] = "good values fail about {:.0%} of runs, bad ones {:.0%}".format(
+            *belief.rates
+        )
+    for index, chance in chances.items():
+        if chance > max(0.01, belief.confidence / 40):
+            fields["Runner-up"] = f"{short(report, report.at(index))}, with {percent(chance)}"
+    return fields
 
 
 def summary(report: Report, about: dict[str, str]) -> list[str]:
@@ -120,7 +171,7 @@ def summary(report: Report, about: dict[str, str]) -> list[str]:
     fields = {name: str(report.at(index)) for name, index in bounds.items() if index is not None}
     if end := report.last_result(standing.first_fail, Outcome.FAIL):
         fields["Failed by"] = how_it_ended(end).removeprefix("by ")
-    fields |= about
+    fields |= about | _belief(report)
     if standing.skipped:
         more = len(standing.skipped) - _MOST_LISTED
         rest = f" and {brief(more)} more, which --json lists" if more > 0 else ""

@@ -1,0 +1,164 @@
+"""Searches with a confidence on simulated flaky tests, beside git_bayesect if it is installed.
+
+The priors were tuned on seeds from 10,000 up, at 95% and 1,000 values, on the five main rows,
+(0.2, 0.6) and the rises. The seeds here, and the other rows, played no part.
+"""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The cases run side by side already.
+
+import math
+import random
+import sys
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import mean
+
+from measure import every, row
+
+from eggsect import Search, find
+from eggsect.runner.session import Memory, Session
+from eggsect.search.ledger import Ledger
+from eggsect.search.options import Options
+from eggsect.search.outcomes import Outcome
+from eggsect.search.values.base import Ancestry, Items
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+import histories
+
+SEEDS = range(400)
+MOST_RUNS = {(0, 1): 15, (0, 0.5): 58, (0, 0.3): 105, (0.05, 1): 19, (0.1, 0.9): 35}
+OTHERS = [
+    (0.2, 0.6, 1000, 0.95),
+    (0.02, 0.8, 1000, 0.95),
+    (0.15, 1, 1000, 0.95),
+    (0, 0.15, 300, 0.95),
+    (0.08, 0.45, 300, 0.95),
+    (0.05, 0.7, 20, 0.95),
+    (0.05, 0.7, 10**6, 0.95),
+    (0.05, 0.7, 1000, 0.8),
+    (0.05, 0.7, 1000, 0.99),
+]
+
+
+def flaky_test(good, bad, size, seed):
+    rng = random.Random(seed)
+    first_bad = rng.randrange(1, size)
+    return first_bad, lambda value: rng.random() >= (bad if value >= first_bad else good)
+
+
+def ours(case):
+    good, bad, size, seed, options = case
+    first_bad, test = flaky_test(good, bad, size, seed)
+    result = find(test, range(size), **{"confidence": 0.95} | options)
+    return (
+        (result.status, result.first_fail) == ("found", first_bad),
+        result.trials,
+        result.failures,
+    )
+
+
+def theirs(case):
+    """git_bayesect's own engine and default priors. It counts from the newest commit."""
+    import git_bayesect
+
+    good, bad, size, seed, _ = case
+    first_bad, test = flaky_test(good, bad, size, seed)
+    bisector, outcomes = git_bayesect.Bisector([1.0] * size), []
+    while bisector.distribution.max() < 0.95:
+        place = bisector.select()
+        outcomes.append(test(size - 1 - place))
+        bisector.record(place, not outcomes[-1])
+    found = size - 1 - bisector.distribution.argmax()
+    return found == first_bad, len(outcomes), outcomes.count(False)
+
+
+def means(search, good, bad, size=1000, **options):
+    """The share that was right, the mean runs, and the mean cost if a failure costs 20."""
+    results = every(search, [(good, bad, size, seed, options) for seed in SEEDS])
+    right, runs, failures = (mean(map(float, column)) for column in zip(*results, strict=True))
+    return right, runs, runs + 19 * failures
+
+
+def steps():
+    for rates, most in MOST_RUNS.items():
+        right, runs, _ = means(ours, *rates)
+        met = right >= 0.93 and runs <= most
+        row(f"rates {rates}", f"{right:.1%}", f"{runs:.1f} runs", f"93%, {most} runs", met)
+        right, _, cost = means(ours, *rates, fail_cost=20)
+        if not find_spec("git_bayesect"):
+            row("  a failure costs 20", f"{right:.1%}", f"cost {cost:.0f}", "93%", right >= 0.93)
+            continue
+        their_right, their_runs, their_cost = means(theirs, *rates)
+        row("  git_bayesect", f"{their_right:.1%}", f"{their_runs:.1f} runs", "", True)
+        share = 1 if rates == (0.1, 0.9) else 0.75
+        met = right >= 0.93 and cost <= share * their_cost
+        measured = f"{cost / their_cost:.2f} of its cost"
+        row("  a failure costs 20", f"{right:.1%}", measured, f"93%, {share}", met)
+    for good, bad, size, confidence in OTHERS:
+        right, runs, _ = means(ours, good, bad, size, confidence=confidence)
+        label, least = f"rates {good, bad}, {size} values, {confidence:.0%}", confidence - 0.02
+        row(label, f"{right:.1%}", f"{runs:.1f} runs", f"{least:.0%}", right >= least)
+
+
+def rise(case):
+    """Failures go from a tenth to nine tenths over `width` values."""
+    width, seed = case
+    rng = random.Random(seed)
+    middle = rng.uniform(100, 900)
+
+    def rate(value):
+        return 0.5 + 0.5 * math.tanh((value - middle) / width * math.log(9))
+
+    result = find(lambda value: rng.random() >= rate(value), range(1000), confidence=0.95)
+    return result.last_pass is not None and rate(result.last_pass) <= 0.25, result.trials
+
+
+def coin(seed):
+    rng = random.Random(seed)
+    return find(lambda _: rng.random() < 0.5, range(1000), confidence=0.95).reason == "conflict"
+
+
+def slowest_decision(session, is_bad):
+    rng, slowest = random.Random(0), 0
+    while True:
+        started = time.perf_counter()
+        indexes = session.policy.next_round()
+        slowest = max(slowest, time.perf_counter() - started)
+        if not indexes:
+            return slowest * 1000
+        fails = is_bad(indexes[0]) and rng.random() < 0.5
+        session.end(*session.begin(indexes), Outcome.FAIL if fails else Outcome.PASS, "")
+
+
+def speed():
+    Search([1], confidence=0.95).ask()  # The import is no decision.
+    huge = slowest_decision(Search(range(10**9), confidence=0.95)._session, lambda n: n > 10**8)
+    row("slowest decision, 10^9 values", "", f"{huge:.0f} ms", "100 ms", huge <= 100)
+    commits = Items(range(100_001))
+    commits.ancestry = Ancestry(histories.merged(100_000, random.Random(0)))
+    bad = histories.descendants(commits.ancestry.parents, 61_803)
+    session = Session(Ledger(Options(confidence=0.95)), Memory(), commits)
+    slowest = slowest_decision(session, bad.__contains__)
+    row(
+        "slowest decision, 100,000 commits with merges",
+        "",
+        f"{slowest:.0f} ms",
+        "1 s",
+        slowest < 1000,
+    )
+
+
+if __name__ == "__main__":
+    row("Flaky trials, 400 seeds a row", "Right", "Measured", "Target", True)
+    steps()
+    for width in (10, 30, 100):
+        results = every(rise, [(width, seed) for seed in SEEDS])
+        safe, runs = (mean(column) for column in zip(*results, strict=True))
+        met = safe >= 0.9 and runs < 50
+        row(f"a rise {width} wide", f"{safe:.1%}", f"{runs:.1f} runs", "90%, about 45 runs", met)
+    unmasked = mean(every(coin, SEEDS))
+    row("a coin toss is called random", f"{unmasked:.1%}", "", "", True)
+    speed()

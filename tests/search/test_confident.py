@@ -1,0 +1,196 @@
+"""Searches with a confidence, against seeded flaky tests."""
+
+import math
+import pickle
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy
+import pytest
+
+import histories
+from eggsect import SKIP, EggsectError, Search, Steps, find
+from eggsect.api.result import result_of
+from eggsect.runner.session import Memory, Session
+from eggsect.search.belief import posterior
+from eggsect.search.belief.cells import LineCells, Runs
+from eggsect.search.belief.graph_cells import GraphCells
+from eggsect.search.ledger import Ledger
+from eggsect.search.options import Options
+from eggsect.search.outcomes import Outcome
+from eggsect.search.values.base import Ancestry, Items
+from support import bounds
+
+
+def flaky(first_bad, good=0, bad=0.5, seed=0, skips=()):
+    rng = random.Random(seed)
+    return lambda n: SKIP if n in skips else rng.random() >= (bad if n >= first_bad else good)
+
+
+@pytest.mark.parametrize("merges", [False, True])
+def test_the_posterior_matches_a_sum_over_every_boundary(merges):
+    rng, runs = random.Random(1), Runs()
+    parents = histories.merged(29, rng) if merges else histories.linear(29)
+    for _ in range(15):
+        runs.add(rng.randrange(30), rng.choice([Outcome.PASS, Outcome.FAIL]), 0)
+    cells = GraphCells(Ancestry(parents)) if merges else LineCells(30, runs)
+    if merges:
+        cells.catch_up(runs)
+    bad = {culprit: histories.descendants(parents, culprit) for culprit in range(not merges, 30)}
+
+    def weight(culprit):
+        pairs = zip(posterior._GOOD_RATES, posterior._BAD_RATES, posterior._PAIR_PRIOR, strict=True)
+        return sum(
+            prior
+            * math.prod(
+                rate if outcome is Outcome.FAIL else 1 - rate
+                for index, outcome, _ in runs.order
+                for rate in [bad_rate if index in bad[culprit] else good_rate]
+            )
+            for good_rate, bad_rate, prior in pairs
+        )
+
+    weights = {culprit: weight(culprit) for culprit in bad}
+    slow = [
+        sum(weights[culprit] for culprit in bad if index in bad[culprit]) for index in range(30)
+    ]
+    steps = posterior.Posterior(cells, runs, may_rise=False).steps
+    [fast] = cells.where_bad(list(range(30)), steps[None, :] / steps.sum())
+    assert numpy.allclose(fast, numpy.array(slow) / sum(weights.values()))
+
+
+@pytest.mark.parametrize(
+    ("rates", "options"),
+    [
+        ((0, 0.5), {}),
+        ((0.1, 0.9), {}),
+        ((0.05, 0.8), {"jobs": 4}),
+        ((0, 0.6), {"fail_cost": 20}),
+        ((0, 0.6), {"eggs": 20}),
+    ],
+)
+def test_it_is_right_about_as_often_as_it_says(rates, options):
+    right = 0
+    for seed in range(20):
+        first_bad = 1 + 9 * seed
+        # One thread, so that the seeded test is called in the same order every time.
+        with ThreadPoolExecutor(1) as executor:
+            test = flaky(first_bad, *rates, seed)
+            result = find(test, range(200), confidence=0.95, executor=executor, **options)
+        if result.status == "found":
+            assert result.confidence >= 0.95
+            assert (result.history[-1].value, result.history[-1].outcome) == (
+                result.last_pass,
+                True,
+            )
+            right += result.first_fail == first_bad
+        assert result.trials == len(result.history)
+    assert right >= 17
+
+
+@pytest.mark.parametrize("eggs", [1, 2, 3, 5])
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_the_budget_holds_and_the_bounds_are_honest(eggs, jobs):
+    for seed in range(6):
+        with ThreadPoolExecutor(1) as executor:
+            test = flaky(8 + 6 * seed, 0, 0.7, seed)
+            result = find(test, range(50), eggs, confidence=0.99, jobs=jobs, executor=executor)
+        assert [trial.outcome for trial in result.history].count(False) == result.failures <= eggs
+        assert result.status == "found" or result.reason == "no_eggs"
+        assert (result.last_pass or 0) < 8 + 6 * seed <= (result.first_fail or 99)
+
+
+def test_three_eggs_are_enough_for_a_clean_test():
+    for safe in (3, 400, 950):
+        result = find(lambda n, safe=safe: n <= safe, range(1000), 3, confidence=0.95)
+        assert bounds(result) == ("found", safe, safe + 1)
+
+
+@pytest.mark.parametrize("values", [Steps(0), range(10**9), range(10**40), range(5002)])
+def test_huge_and_open_ranges(values):
+    assert bounds(find(flaky(5001, 0.02, 0.9), values, confidence=0.99)) == ("found", 5000, 5001)
+
+
+@pytest.mark.parametrize("count", [1, 2, 1000])
+def test_no_boundary(count):
+    assert bounds(find(lambda _: True, range(count), confidence=0.95)) == (
+        "all_pass",
+        count - 1,
+        None,
+    )
+    assert bounds(find(lambda _: False, range(count), confidence=0.95)) == ("all_fail", None, 0)
+    assert find(lambda _: SKIP, range(min(count, 30)), confidence=0.95).reason == "skips"
+
+
+def test_an_open_range_that_never_fails_or_fails_at_random_ends():
+    assert find(lambda _: True, Steps(0), confidence=0.95).reason == "trial_limit"
+    assert find(flaky(0, bad=0.5), Steps(0), confidence=0.999).status == "inconclusive"
+
+
+@pytest.mark.parametrize("safe", [100, 299, 500, 800])
+def test_skips(safe):
+    result = find(flaky(safe + 1, bad=0.9, skips=range(300, 340)), range(1000), confidence=0.99)
+    if safe == 299:
+        assert (result.reason, result.last_pass, result.first_fail) == ("skips", 299, 340)
+        assert result.skipped == tuple(range(300, 340))
+    else:
+        assert (result.last_pass, result.trials < 60) == (safe, True)
+
+
+@pytest.mark.parametrize("alive", range(0, 14))
+def test_a_dead_rig_is_never_a_boundary(alive):
+    calls = iter(range(999))
+    result = find(lambda n: next(calls) < alive and n <= 700, range(1000), confidence=0.95)
+    assert (result.status, result.reason) == (
+        ("inconclusive", "conflict") if alive else ("all_fail", None)
+    )
+    assert result.trials < 60
+
+
+def test_a_random_test_is_called_so():
+    endings = Counter(find(flaky(0, seed=n), range(200), confidence=0.99).reason for n in range(8))
+    assert endings["conflict"] >= 7
+
+
+def test_a_slope_is_gradual_and_its_last_pass_is_safe():
+    def rate(value):
+        return 1 / (1 + math.exp((500 - value) / 10))
+
+    for seed in range(5):
+        rng = random.Random(seed)
+        result = find(lambda n, rng=rng: rng.random() >= rate(n), range(1000), confidence=0.99)
+        failed = [trial.value for trial in result.history if not trial.outcome]
+        assert (result.status, rate(result.last_pass) < 0.1) == ("gradual", True)
+        assert result.first_fail == min(value for value in failed if value > result.last_pass)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_commits_with_merges_and_skips(seed):
+    rng = random.Random(seed)
+    values, culprit = Items(range(101)), rng.randrange(1, 101)
+    values.ancestry = Ancestry(parents := histories.merged(100, rng))
+    bad, skips = histories.descendants(parents, culprit), rng.sample(range(101), 10)
+    session = Session(Ledger(Options(confidence=0.995)), Memory(), values)
+    while commits := session.policy.next_round():
+        fails = commits[0] in bad and rng.random() < 0.6
+        outcome = "skip" if commits[0] in skips else "fail" if fails else "pass"
+        session.end(*session.begin(commits), Outcome(outcome), "")
+    result = result_of(session.report())
+    assert culprit in (result.first_fail, *result.skipped)
+    assert result.status == "found" or result.reason == "skips"
+
+
+def test_tell_takes_repeats_and_disagreement():
+    search = Search(range(10), 2, confidence=0.9)
+    for outcome in (True, False, True, True):
+        search.tell(5, outcome)
+    search = pickle.loads(pickle.dumps(search))
+    assert (search.result.trials, 0 < search.result.confidence < 0.9) == (4, True)
+    search.tell(5, False)
+    with pytest.raises(EggsectError, match="no egg"):
+        search.tell(5, False)
+    assert Search(range(10)).result.confidence is None
+    for confidence in (0.4, 1, 95, float("nan")):
+        with pytest.raises(EggsectError, match=r"0\.5 to 0\.9999"):
+            Search(range(10), confidence=confidence)
