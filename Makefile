@@ -22,6 +22,7 @@ bench: .venv/has-eggsect
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/history.py
 	$(BIN)/python benchmarks/flaky.py
+	$(BIN)/python benchmarks/advice.py
 
 picture: .venv/has-eggsect
 	$(BIN)/eggsect plan --eggs 2 --floors 36 -o docs/plan.svg

@@ -1,4 +1,5 @@
 import importlib
+import shlex
 import sqlite3
 import subprocess
 import sys
@@ -13,8 +14,9 @@ from support import ROOT, wait_for
 
 def documented(shell, name):
     """Run an example by the command in its own docstring."""
-    command = (ROOT / "examples" / name).read_text().splitlines()[2]
-    return shell.json(command.replace("eggsect run", f"run --state {shell.folder}"), cwd=ROOT)
+    text = (ROOT / "examples" / name).read_text().replace("\\\n", "")
+    words = shlex.split(text.splitlines()[2])[2:]
+    return shell.json("run --state", shell.folder, *words, cwd=ROOT)
 
 
 def test_memory_cap(shell):
@@ -83,3 +85,10 @@ def test_race(shell):
     result = documented(shell, "race.py")
     assert int(result["first_fail"]) > 24
     assert result["confidence"] >= 0.95
+
+
+def test_peak_memory(shell):
+    result = documented(shell, "peak_memory.py")
+    history = shell.json("log --state", shell.folder)["history"]
+    [peak] = [it["measured"] for it in history if it["value"] == result["last_pass"]]
+    assert 58 < peak <= 60

@@ -47,6 +47,9 @@ def test_commits_and_jobs(shell):
     script = "case $(cat n) in 4|5|6|7) false;; esac"
     result = shell.json("run --git good..main --confidence 0.95 --jobs 2", *SH, script)
     assert bounds(result) == ("found", hashes[3], hashes[4])
+    for command, status in [("true", "all_pass"), ("false", "all_fail")]:
+        result = shell.json("run --git good..main --confidence 95 --", command, code=1)
+        assert result["status"] == status
 
 
 def test_by_hand_and_out_of_eggs(shell):

@@ -153,12 +153,11 @@ def test_clear_errors(shell, tmp_path_factory):
 
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     assert "inside a git repository" in refusal("a..b", cwd=elsewhere)
-    commits = histories.build(shell.folder, [[], [0], [0], [1, 2], [3], [4]])
+    histories.build(shell.folder, [[], [0], [0], [1, 2], [3], [4]])
     assert "unknown revision 'v9'" in refusal("v9..main")
     assert "write good..main" in refusal("main..good")
     assert "same commit" in refusal("main..HEAD")
     assert "GOOD..BAD" in refusal("good...main")
-    assert "not an ancestor" in refusal(f"{commits[1]}..{commits[2]}")
     assert "install git" in refusal("good..main", env=shell.env | {"PATH": str(elsewhere)})
     assert not (shell.folder / ".eggsect").exists()
 

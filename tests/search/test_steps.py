@@ -1,12 +1,13 @@
 import decimal
 from decimal import Decimal
-from itertools import islice
+from fractions import Fraction
+from itertools import islice, pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eggsect import EggsectError, Steps
+from eggsect import EggsectError, Steps, find
 from eggsect.search.values.base import values_of
 
 
@@ -47,3 +48,37 @@ def test_bad_steps():
             Steps(*arguments)
     with pytest.raises(TypeError, match="Decimal"):
         Steps(0, 1, 0.1)
+
+
+@given(
+    st.integers(1, 3000),
+    st.integers(1, 3000),
+    st.sampled_from([2, 10, *map(Decimal, ["1.5", "1.05", "1.004", "1.00001"])]),
+    st.sampled_from([1, -1]),
+)
+def test_relative_steps_keep_their_promise(start, stop, ratio, sign):
+    steps = Steps(sign * start, sign * stop, ratio=ratio)
+    values = list(steps)
+    assert (values[0], values[-1], len(values)) == (sign * start, sign * stop, len(steps))
+    assert values == sorted(set(values), reverse=sign * start > sign * stop)
+    for low, high in pairwise(sorted(map(abs, values))):
+        assert high <= max(low + 1, low * ratio)
+    positions = {value: position for position, value in enumerate(values)}
+    for value in (0, -values[0], *values[::7], *range(-3100, 3100, 97)):
+        assert values_of(steps).index(value) == positions.get(value)
+
+
+def test_relative_steps_are_few_exact_and_lazy():
+    assert 188 <= len(Steps(100, 10**6, ratio=Decimal("1.05"))) <= 193
+    assert list(Steps(64, 1, ratio=4)) == [64, 16, 4, 1]
+    assert list(Steps(Decimal("0.001"), 1, ratio=10)) == [
+        *map(Decimal, ["0.001", "0.01", "0.1", "1"])
+    ]
+    assert Steps(Decimal("0.1"), 9, ratio=Decimal("1.05"))[1] == Decimal("0.105")
+    assert Steps(1, ratio=2)[200] == 2**200
+    fine = Steps(1, 10**60, ratio=Decimal("1.000000001"))
+    assert find(lambda n: n <= 10**40, fine).first_fail <= 10**40 * Fraction(10**9 + 1, 10**9)
+    assert find(lambda _: True, Steps(1, ratio=2)).reason == "trial_limit"
+    for arguments, ratio in [((0, 9), 2), ((-1, 9), 2), ((-1,), 2), ((1, 9), 1), ((1, 9, 2), 2)]:
+        with pytest.raises(EggsectError):
+            Steps(*arguments, ratio=ratio)

@@ -42,6 +42,9 @@ def find(
     isolate: bool = False,
     timeout: Cost | None = None,
     confidence: SupportsFloat | None = None,
+    guess: T | None = None,
+    at_most: SupportsFloat | None = None,
+    at_least: SupportsFloat | None = None,
 ) -> Result[T]:
     """Find where `test` turns from passing to failing on `values`, with at most `eggs` failures.
 
@@ -50,13 +53,16 @@ def find(
     passes in a row. Up to `jobs` trials run at once, in `executor` or else in threads.
 
     With a `confidence` such as 0.95, `test` may be flaky, and values are tried again.
+    A `guess` at the last pass saves trials. So does a test that returns a number, which passes if
+    it is `at_most` or `at_least` a limit. Bad advice costs at most two trials.
     With `state`, the search is kept in that folder, and the same call goes on after a crash.
     With `isolate` or `timeout`, each run is a child process, whose death is one failure.
 
     >>> find(lambda batch: batch <= 1500, range(1, 4097), eggs=3).last_pass
     1500
     """
-    options, given = options_among(locals()), values_of(values)
+    given = values_of(values)
+    options = options_among(locals(), given)
     runner = Test(test, error_types(fails_on or ()), options)
     isolate = isolate or timeout is not None
     if isolate and executor is not None:

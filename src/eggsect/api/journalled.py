@@ -10,7 +10,7 @@ from typing import Any
 
 from eggsect.errors import InputError, Stopped
 from eggsect.runner import amending, crashes
-from eggsect.runner.saved import SavedSearch
+from eggsect.runner.saved import SavedSearch, load_values
 from eggsect.runner.state import StateFolder
 from eggsect.search.options import Options
 from eggsect.search.values.base import Numbers, Values
@@ -26,6 +26,8 @@ def journalled(
     """The search in the folder `state`, begun if it is new, and ready for its next round."""
     folder = StateFolder(fspath(state))
     wanted = replace(options, source=_source(values), from_python=True)
+    if options.guess is not None:
+        wanted = replace(wanted, guess=load_values(wanted.source).at(int(options.guess)))
     with folder.locked(create=True):
         if search := SavedSearch.find(folder):
             remedy = "Make the same call as before, or give another folder as state"
@@ -53,7 +55,8 @@ def _source(values: Values[Any]) -> Source:
             None if it is None else f"{Decimal(it if isinstance(it, Decimal) else int(it)):f}"
             for it in values.steps._arguments
         )
-        return Range(str(start), stop, str(step))
+        ratio = values.steps._ratio
+        return Range(str(start), stop, str(step), ratio=str(ratio) if ratio else None)
     if (values.count or 0) > MAX_LISTED:
         raise InputError("state keeps at most a million listed values; use a range or Steps")
     # An address differs from run to run.

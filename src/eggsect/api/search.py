@@ -9,8 +9,9 @@ from eggsect.errors import InputError
 from eggsect.puzzle.costs import Cost
 from eggsect.runner.session import Memory, Session
 from eggsect.search.ledger import Ledger
+from eggsect.search.measurement import read_answer
 from eggsect.search.options import options_among
-from eggsect.search.outcomes import Outcome, as_outcome
+from eggsect.search.outcomes import Outcome
 from eggsect.search.values.base import values_of
 from eggsect.search.values.steps import Steps
 
@@ -41,8 +42,12 @@ class Search(Generic[T]):
         learn_costs: bool = False,
         max_trials: SupportsIndex | None = None,
         confidence: SupportsFloat | None = None,
+        guess: T | None = None,
+        at_most: SupportsFloat | None = None,
+        at_least: SupportsFloat | None = None,
     ) -> None:
-        self._session = Session(Ledger(options_among(locals())), Memory(), values_of(values))
+        given = values_of(values)
+        self._session = Session(Ledger(options_among(locals(), given)), Memory(), given)
         self._asked: tuple[T, int] | None = None
 
     @property
@@ -62,14 +67,23 @@ class Search(Generic[T]):
             self._asked = self._session.values.at(indexes[0]), indexes[0]
         return self._asked[0]
 
-    def tell(self, value: T, outcome: bool | Outcome, seconds: SupportsFloat | None = None) -> None:
-        """Record how any one of the values came out. An error leaves the search unchanged."""
-        session, told = self._session, as_outcome(outcome)
+    def tell(
+        self,
+        value: T,
+        outcome: bool | Outcome | SupportsFloat,
+        seconds: SupportsFloat | None = None,
+    ) -> None:
+        """Record how any one of the values came out. An error leaves the search unchanged.
+
+        With `at_most` or `at_least`, the outcome is the number that was measured.
+        """
+        session = self._session
+        told, _, measured = read_answer(outcome, session.options.limit)
         if seconds is not None and not 0 <= float(seconds) < inf:
             raise InputError(f"seconds must be finite and 0 or more, not {seconds}")
         asked = self._asked
         index = asked[1] if asked and value is asked[0] else session.values.index(value)
         if index is None:
             raise InputError(f"{value!r} is not one of this search's values")
-        if session.tell(index, told, None if seconds is None else float(seconds)):
+        if session.tell(index, told, None if seconds is None else float(seconds), measured):
             self._asked = None

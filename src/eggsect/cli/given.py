@@ -6,9 +6,11 @@ from argparse import Namespace
 from decimal import Decimal
 from typing import Any
 
-from eggsect.errors import InputError
+from eggsect.errors import InputError, quoted
 from eggsect.runner.git import commits
-from eggsect.search.options import DECLARED
+from eggsect.runner.saved import load_values
+from eggsect.search import margin
+from eggsect.search.options import DECLARED, Options
 from eggsect.search.values import lists, ordering, ranges
 from eggsect.search.values.sources import GitRange, Listed, Range, Source
 from eggsect.views.text import say
@@ -17,6 +19,8 @@ _ADJUSTS = {
     "step": (Range, "--range"),
     "sort": (Listed, "--values"),
     "first_parent": (GitRange, "--git"),
+    "find_fix": (GitRange, "--git"),
+    "path": (GitRange, "--git"),
 }
 
 
@@ -27,7 +31,16 @@ def settings(args: Namespace, saved: Source | None = None) -> dict[str, Any]:
         given["command"] = tuple(args.command)
     if source := _source(args, saved):
         given["source"] = source
+    if "guess" in given:
+        given["guess"] = _guess(given["guess"], source or saved)
     return given
+
+
+def options(args: Namespace) -> Options:
+    """The options of a new search."""
+    made = Options(**settings(args))
+    margin.check(made)
+    return made
 
 
 def _source(args: Namespace, saved: Source | None) -> Source | None:
@@ -50,9 +63,21 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
 
 def _commits(args: Namespace, saved: GitRange | None) -> GitRange | None:
     first_parent = args.first_parent or bool(saved and saved.first_parent)
+    source = saved
     if args.git is not None:
-        return commits.pin_range(args.git, first_parent=first_parent)
-    return saved._replace(first_parent=True) if saved and args.first_parent else None
+        source = commits.pin_range(args.git, say, first_parent=first_parent)
+    elif not (args.first_parent or args.find_fix or args.path):
+        return None
+    assert source
+    paths = tuple(commits.from_the_top(source, path) for path in args.path or ())
+    source = source._replace(
+        first_parent=first_parent,
+        paths=paths or (saved.paths if saved else ()),
+        find_fix=args.find_fix or bool(saved and saved.find_fix),
+    )
+    if source.paths:
+        commits.load(source)  # Refuses paths that no commit touches.
+    return source
 
 
 def _range(text: str | None, step: str | None, saved: Range | None) -> Range | None:
@@ -61,10 +86,23 @@ def _range(text: str | None, step: str | None, saved: Range | None) -> Range | N
     if text is None and step is None:
         return None
     saved_text, saved_step = ranges.typed(saved)
-    if step is None and saved == ranges.read_range(saved_text, None):
-        # The step was never chosen, so ends with more decimal places refine it.
-        step = min(saved_step, ranges.read_range(text or "", None).step, key=Decimal)
+    if step is None and saved._replace(also=()) == ranges.read_range(saved_text, None):
+        # The step was never chosen, so finer ends refine it.
+        fresh = ranges.read_range(text or "", None)
+        if fresh.unit != saved.unit or Decimal(fresh.step) < Decimal(saved.step):
+            return fresh
     return ranges.read_range(saved_text if text is None else text, step or saved_step)
+
+
+def _guess(text: str, source: Source | None) -> str:
+    """The value that a guess stands for. In a range, it may fall between two steps."""
+    text, values = text.strip(), load_values(source)
+    if isinstance(source, GitRange):
+        text = commits.resolve(source.top, text)
+    values.named("--guess", text)  # Says what is wrong with a number that can't be read.
+    if (index := values.near(text)) is None:
+        raise InputError(f"--guess {quoted(text)} is not among the values; give one that is")
+    return values.at(index)
 
 
 def _list(args: Namespace, name: str) -> list[str]:

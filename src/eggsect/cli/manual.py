@@ -7,13 +7,12 @@ from eggsect.errors import InputError
 from eggsect.runner.saved import SavedSearch
 from eggsect.runner.state import StateFolder
 from eggsect.search.events import Undo
-from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome
 from eggsect.views.text import say
 
 
 def start(args: Namespace) -> int:
-    folder, options = StateFolder(args.state), Options(**given.settings(args))
+    folder, options = StateFolder(args.state), given.options(args)
     with folder.locked(create=True):
         search = SavedSearch.create(folder, options, restart=args.restart)
         show.opening(search)

@@ -18,7 +18,6 @@ from eggsect.runner.kinship import Orphans
 from eggsect.runner.saved import SavedSearch
 from eggsect.runner.state import StateFolder
 from eggsect.runner.trials.command import CommandTrials
-from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome
 from eggsect.views.search import words
 from eggsect.views.search.progress import Progress
@@ -32,7 +31,7 @@ def run(args: Namespace) -> int:
         raise InputError("give the trial's command after --, as in: -- ./train --batch {}")
     if args.go_on and args.restart:
         raise InputError("--continue keeps the search that --restart sets aside; choose one")
-    folder, options = StateFolder(args.state), Options(**given.settings(args))
+    folder, options = StateFolder(args.state), given.options(args)
     with folder.locked(create=True):
         if args.go_on and (search := SavedSearch.find(folder)):
             remedy = "Use another --state, or --restart in place of --continue"

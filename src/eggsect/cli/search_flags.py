@@ -43,7 +43,9 @@ def _values(parser: Parser, *, required: bool) -> None:
     group = parser.add_argument_group("the values, safest first")
     kinds = group.add_mutually_exclusive_group(required=required)
     kinds.add_argument(
-        "--range", metavar="FIRST..LAST", help="numbers, both ends included; FIRST.. has no end"
+        "--range",
+        metavar="FIRST..LAST",
+        help="both ends included, as in 1..4096, 512M..64G or 100ms..5s; FIRST.. has no end",
     )
     kinds.add_argument("--values", metavar="FILE", help="one value a line; - is standard input")
     kinds.add_argument(
@@ -52,13 +54,19 @@ def _values(parser: Parser, *, required: bool) -> None:
     group.add_argument(
         "--step",
         metavar="S",
-        help="size of the range's steps (default: 1, or the ends' last decimal place)",
+        help="a size such as 8 or 64M, or a ratio such as 5%% or x2 (default: the last digit)",
     )
     group.add_argument(
         "--sort", action="store_true", help="order the list as numbers or versions, lowest first"
     )
     group.add_argument(
         "--first-parent", action="store_true", help="with --git: blame a merge, not a commit in it"
+    )
+    group.add_argument(
+        "--find-fix", action="store_true", help="with --git OLD..NEW: OLD fails, and NEW passes"
+    )
+    group.add_argument(
+        "--path", action="append", help="with --git: only commits that touch it; repeatable"
     )
 
 

@@ -2,18 +2,19 @@
 
 import shlex
 from dataclasses import replace
-from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.numerals import counted
 from eggsect.runner.saved import SavedSearch, load_values
+from eggsect.search import margin
 from eggsect.search.events import SETUP_FAILED, TIMED_OUT, UNMATCHED, Amend, Begin, End, Undo
 from eggsect.search.ledger import Ledger
+from eggsect.search.measurement import exact
 from eggsect.search.options import DECLARED, Options, flag
 from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.planned import Planned
-from eggsect.search.values.ranges import TextRange, typed
+from eggsect.search.values.ranges import typed
 from eggsect.search.values.sources import GitRange, Listed, Range, Source
 
 _AFRESH = "to begin again without the results, use run with --restart"
@@ -34,6 +35,8 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
             given[name] = tuple(dict.fromkeys([*getattr(now, name), *given[name]]))
     if "source" in given:
         given["source"] = _keeping_results(search, given["source"])
+    if given.keys() & {"at_most", "at_least"}:
+        given = {"at_most": None, "at_least": None} | given
     wanted = replace(now, **given)
     changes = {name: new for name, new in vars(wanted).items() if new != getattr(now, name)}
     if not changes:
@@ -45,8 +48,10 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
         raise InputError(
             f"--eggs counts the {counted(needed, 'egg')} already in use; give {needed} or more"
         )
+    _check_measurements(ledger, wanted)
     if "source" in changes:
         _check_order(search, wanted)
+    margin.check(wanted)
     search.journal.make_room(wanted)
     search.write(Amend(changes))
     # A skip that an old setting caused says nothing under the new one.
@@ -68,8 +73,8 @@ def _keeping_results(search: SavedSearch, source: Source) -> Source:
         raise InputError(f"a search can't change between --git and other values; {_AFRESH}")
     values = load_values(source)
     missing = [value for value in _tried(search.ledger) if values.index(value) is None]
-    if isinstance(source, Range) and isinstance(values, TextRange):
-        kept = tuple(value for value in missing if _lies_within(values, value))
+    if isinstance(source, Range):
+        kept = tuple(value for value in missing if values.near(value) is not None)
         source, missing = source._replace(also=kept), [it for it in missing if it not in kept]
     if missing:
         more = f" (nor {len(missing) - 1} more)" if len(missing) > 1 else ""
@@ -80,11 +85,16 @@ def _keeping_results(search: SavedSearch, source: Source) -> Source:
     return source
 
 
-def _lies_within(values: TextRange, value: str) -> bool:
-    try:
-        return values.spans(Decimal(value))
-    except InvalidOperation:
-        return False
+def _check_measurements(ledger: Ledger, wanted: Options) -> None:
+    if (limit := wanted.limit) is None or limit == ledger.options.limit:
+        return
+    for end in ledger.results:
+        judged = end.measured is not None and end.detail.startswith("measured")
+        if judged and limit.allows(exact(end.measured)) != (end.outcome is Outcome.PASS):
+            raise InputError(
+                f"{end.value} was a {end.outcome.value} ({end.detail}), and the new limit would "
+                f"change that; {_AFRESH}"
+            )
 
 
 def _check_order(search: SavedSearch, wanted: Options) -> None:
@@ -149,7 +159,12 @@ def _described(source: Source | None) -> dict[str, Any]:
         return dict(zip(("--range", "--step"), typed(source), strict=True))
     if isinstance(source, GitRange):
         span = f"{source.good[:12]}..{source.bad[:12]}"
-        return {"--git": span, "--first-parent": source.first_parent}
+        return {
+            "--git": span,
+            "--first-parent": source.first_parent,
+            "--path": source.paths,
+            "--find-fix": source.find_fix,
+        }
     return {"list of --values": source and f"{len(source.items)} long"}
 
 

@@ -7,6 +7,7 @@ from eggsect.errors import InputError
 from eggsect.search.doubts import Command, doubts
 from eggsect.search.events import BY_HAND, Begin, End, Event, Programs
 from eggsect.search.ledger import Ledger
+from eggsect.search.margin import recommended
 from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.base import Policy
@@ -129,6 +130,11 @@ class Session:
         self.end(begin, outcome, BY_HAND, seconds, measured)
         return True
 
+    def _recommended(self, last_pass: int | None) -> int | None:
+        if self.options.margin is None or last_pass is None:
+            return None
+        return recommended(self.values, last_pass, self.options.margin)
+
     def report(self) -> Report:
         ledger, values, standing = self.ledger, self.values, self.policy.standing()
         if ledger.undecided:
@@ -146,6 +152,7 @@ class Session:
             values.position,
             ledger.results,
             len(ledger.results),
+            self._recommended(standing.last_pass),
         )
         if standing.status == "searching":
             return report

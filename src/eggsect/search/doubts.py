@@ -11,6 +11,7 @@ from eggsect.search.report import Report
 
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str] | None
+_RULES = ("setup", "placeholder", "measure")
 _EGGS_TO_CHECK = 6
 _TRIALS_TO_CHECK = 200
 
@@ -50,7 +51,8 @@ def _signs_of_a_false_failure(report: Report) -> Iterator[str]:
     exited = others and not any(end.detail.startswith((TIMED_OUT, NEVER_ENDED)) for end in others)
     if first_fail.detail.startswith(TIMED_OUT) and exited:
         yield "The first fail timed out, but no other failure did, so it may only have been slow."
-    if run := report.standing.unlikely_failures:
+    # A rig that still gives numbers is not dead.
+    if (run := report.standing.unlikely_failures) and not first_fail.detail.startswith("measured"):
         yield (
             f"The search ended on {counted(run, 'failure')} in a row, which is rare, but is what "
             "a rig that broke partway would give."
@@ -82,7 +84,7 @@ def _changed_rules(end: End, then: Options, now: Options) -> list[str]:
     """The flags whose new settings could have given `end` another outcome."""
     if end.detail == BY_HAND:
         return []
-    changed = {name: getattr(then, name) != getattr(now, name) for name in ("setup", "placeholder")}
+    changed = {name: getattr(then, name) != getattr(now, name) for name in _RULES}
     if end.outcome is Outcome.PASS:
         changed["repeat"] = now.repeat > then.repeat
         slow = now.timeout and (end.seconds or 0) > now.timeout

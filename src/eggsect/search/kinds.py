@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
 from eggsect.numerals import brief
-from eggsect.puzzle.checks import count, egg_count
+from eggsect.puzzle.checks import count, egg_count, is_boolean
 from eggsect.puzzle.costs import exact_cost
 from eggsect.reading import read_cost, read_count, read_number
+from eggsect.search.measurement import exact
 
 MOST_SAVED = 10**18
 
@@ -85,6 +86,32 @@ def _check_confidence(name: str, share: Any) -> float:
     return float(share)
 
 
+def _read_limit(flag: str, text: str) -> Fraction:
+    units, places = read_number(flag, text)
+    return Fraction(units, 10**places)
+
+
+def _check_limit(name: str, number: Any) -> Fraction:
+    if is_boolean(number) or not hasattr(number, "__float__"):
+        raise TypeError(f"{name} must be a number, not {type(number).__name__}")
+    limit = exact(number)
+    if not isinstance(limit, Fraction) or max(map(abs, limit.as_integer_ratio())) > 10**1000:
+        raise InputError(f"{name} must be a finite number of at most 1000 digits")
+    return limit
+
+
+def _read_margin(flag: str, text: str) -> Fraction:
+    if not text.strip().endswith("%"):
+        raise InputError(f"{flag} can't tell what {quoted(text)} is; write a percentage, as in 10%")
+    if not 0 <= (share := _read_limit(flag, text.strip()[:-1]) / 100) < 1:
+        raise InputError(f"{flag} must be from 0% to below 100%, not {quoted(text)}")
+    return share
+
+
+def _save_fraction(number: Fraction | None) -> str | None:
+    return None if number is None else str(number)
+
+
 def several(kind: Kind) -> Kind:
     return Kind(kind.metavar, kind.read, lambda _, items: tuple(items), repeatable=True)
 
@@ -96,6 +123,9 @@ def _save_cost(cost: Fraction | None) -> str:
 
 SWITCH = Kind("", None, lambda _, value: bool(value))
 CONFIDENCE = Kind("P", _read_confidence, _check_confidence)
+LIMIT = Kind("N", _read_limit, _check_limit, _save_fraction, Fraction)
+MARGIN = Kind("P%", _read_margin, save=_save_fraction, load=Fraction)
+VALUE = Kind("VALUE")
 SHELL = Kind("SHELL")
 TEXT = Kind("TEXT", _not_empty)
 REGEX = Kind("REGEX", _regex)

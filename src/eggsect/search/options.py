@@ -8,10 +8,13 @@ from eggsect.errors import InputError
 from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search import kinds
 from eggsect.search.kinds import Kind
+from eggsect.search.measurement import Limit
 from eggsect.search.values import sources
+from eggsect.search.values.base import Values
 from eggsect.search.values.sources import Source
 
 BUDGET = "what you can afford"
+ADVICE = "what you already know"
 JUDGING = "what counts as a failure"
 RUNNING = "running the trials"
 
@@ -63,6 +66,21 @@ class Options:
         BUDGET,
         "stop after this many trials in all (default: 200 for FIRST.., else no limit)",
         by_hand=True,
+    )
+    guess: int | str | None = _option(
+        None, kinds.VALUE, ADVICE, "where the last pass is expected", by_hand=True
+    )
+    measure: str | None = _option(
+        None, kinds.REGEX, ADVICE, "read a number from the output (the last match), and steer by it"
+    )
+    at_most: Fraction | None = _option(
+        None, kinds.LIMIT, ADVICE, "with --measure: a larger number is a failure"
+    )
+    at_least: Fraction | None = _option(
+        None, kinds.LIMIT, ADVICE, "with --measure: a smaller number is a failure"
+    )
+    margin: Fraction | None = _option(
+        None, kinds.MARGIN, ADVICE, "also recommend a value this far back, as in 10%", by_hand=True
     )
     timeout: float | None = _format_1(
         None, kinds.TIME, JUDGING, "a run that takes longer is ended, and fails: 90s, 10m, 1h30m"
@@ -120,6 +138,21 @@ class Options:
         for name, default in DEFAULTS.items():
             if given[name] is not default:
                 given[name] = DECLARED[name].kind.check(name, given[name])
+        if self.at_most is not None and self.at_least is not None:
+            names = ("--at-most", "--at-least") if self.command else ("at_most", "at_least")
+            raise InputError("{} and {} would make two boundaries; give one".format(*names))
+        if self.command and (self.measure is None) != (self.limit is None):
+            raise InputError("--measure goes with --at-most or --at-least; give both or neither")
+
+    @property
+    def limit(self) -> Limit | None:
+        if self.at_most is not None:
+            return Limit(self.at_most, at_most=True)
+        return None if self.at_least is None else Limit(self.at_least, at_most=False)
+
+    @property
+    def has_advice(self) -> bool:
+        return self.guess is not None or self.limit is not None
 
     @property
     def has_costs(self) -> bool:
@@ -146,9 +179,14 @@ DECLARED: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Opti
 DEFAULTS: dict[str, Any] = {f.name: f.default for f in fields(Options) if f.metadata}
 
 
-def options_among(arguments: dict[str, Any]) -> Options:
-    """The options among a function's or a command's arguments, which go by the same names."""
-    return Options(**{name: value for name, value in arguments.items() if name in DECLARED})
+def options_among(arguments: dict[str, Any], values: Values[Any]) -> Options:
+    """The options among a function's arguments, which go by the same names."""
+    given = {name: value for name, value in arguments.items() if name in DECLARED}
+    if (guess := given["guess"]) is not None:
+        given["guess"] = values.near(guess)
+        if given["guess"] is None:
+            raise InputError(f"the guess {guess!r} is not among the values; give one that is")
+    return Options(**given)
 
 
 def flag(name: str) -> str:

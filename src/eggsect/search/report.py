@@ -11,6 +11,7 @@ from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.base import Standing
 from eggsect.search.spaces.graph import GOOD
 from eggsect.search.values.base import Key
+from eggsect.search.values.sources import GitRange
 
 
 class Tried(NamedTuple):
@@ -38,6 +39,7 @@ class Report:
     position: Callable[[Key], int]
     results: list[End]
     length: int
+    recommended: int | None = None
 
     @cached_property
     def history(self) -> list[Tried]:
@@ -48,12 +50,18 @@ class Report:
         return None if self.options.eggs is None else self.options.eggs - self.failures
 
     @property
+    def finds_fix(self) -> bool:
+        return isinstance(source := self.options.source, GitRange) and source.find_fix
+
+    @property
     def confidence(self) -> float | None:
         return self.standing.belief.confidence if self.standing.belief else None
 
     @property
     def culprit(self) -> int | None:
         """The index that is blamed, if the search got that far. GOOD itself is never to blame."""
+        if self.finds_fix:
+            return self.standing.last_pass if self.standing.status == "found" else None
         if self.standing.status not in ("found", "all_fail"):
             return None
         first_fail = self.standing.first_fail

@@ -1,5 +1,7 @@
 """Asking git about a range of commits."""
 
+import os
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -33,11 +35,13 @@ def _shallow_ends(folder: Path | str) -> set[str]:
 
 
 @lru_cache(maxsize=1)
-def _parents(top: str, good: str, bad: str, first_parent: bool) -> dict[str, list[str]]:
+def _parents(
+    top: str, good: str, bad: str, first_parent: bool, paths: tuple[str, ...]
+) -> dict[str, list[str]]:
     """The parents of each commit in the range. Kept, as walking a long history takes seconds."""
     walk = ["--first-parent"] if first_parent else []
     try:
-        listed = git(top, "rev-list", "--parents", *walk, bad, f"^{good}", "--")
+        listed = git(top, "rev-list", "--parents", *walk, bad, f"^{good}", "--", *paths)
     except GitError as error:
         raise InputError(
             f"can't list the search's commits ({error}); restore them, or use --restart"
@@ -46,7 +50,7 @@ def _parents(top: str, good: str, bad: str, first_parent: bool) -> dict[str, lis
     return {hashes[0]: hashes[1:last] for hashes in map(str.split, listed.splitlines())}
 
 
-def pin_range(text: str, *, first_parent: bool) -> GitRange:
+def pin_range(text: str, notify: Callable[[str], None], *, first_parent: bool) -> GitRange:
     """Check GOOD..BAD, and fix its ends as hashes for the journal."""
     names = text.split("..")
     if len(names) != 2 or not names[0] or "..." in text:
@@ -59,7 +63,7 @@ def pin_range(text: str, *, first_parent: bool) -> GitRange:
     good, bad = resolve(top, good_name), resolve(top, bad_name)
     if good == bad:
         raise InputError(f"{good_name} and {bad_name} are the same commit; give an older GOOD")
-    parents_of = _parents(top, good, bad, first_parent)
+    parents_of = _parents(top, good, bad, first_parent, ())
     if not parents_of:
         raise InputError(
             f"the ends are swapped: {good_name} is the newer; write {bad_name}..{good_name}"
@@ -69,20 +73,41 @@ def pin_range(text: str, *, first_parent: bool) -> GitRange:
     reached = any(good in parents for parents in parents_of.values())
     # Along first parents alone, GOOD may be an ancestor and still not be reached.
     if not reached and git(top, "rev-list", "-1", good, f"^{bad}", "--"):
-        raise InputError(
-            f"{good_name} is not an ancestor of {bad_name}; "
-            f"as GOOD, try the commit that 'git merge-base {good_name} {bad_name}' prints"
+        try:
+            good = git(top, "merge-base", good, bad)
+        except GitError:
+            raise InputError(
+                f"{good_name} and {bad_name} share no history; give a GOOD that does"
+            ) from None
+        notify(
+            f"{good_name} is not an ancestor of {bad_name}, so their merge base, {good[:12]}, "
+            "takes its place."
         )
     return GitRange(top, good, bad, first_parent)
 
 
+def from_the_top(source: GitRange, path: str) -> str:
+    """A path as it was typed here, for a search that may be resumed from anywhere."""
+    inside = Path.cwd().is_relative_to(source.top)
+    if path.startswith(":") or not (inside or os.path.isabs(path)):
+        return path
+    if (relative := os.path.relpath(path or ".", source.top)).split(os.sep)[0] == os.pardir:
+        raise InputError(f"--path {path} is outside the repository; give one inside {source.top}")
+    return relative
+
+
 def load(source: GitRange) -> TextList:
     """GOOD, and then the range with parents first and each merged branch in one piece."""
-    parents_of = _parents(*source)
+    parents_of = _parents(source.top, source.good, source.bad, source.first_parent, source.paths)
+    if not parents_of:
+        raise InputError(
+            f"no commit in the range touches {' or '.join(source.paths)}; check --path"
+        )
     indexes = {source.good: GOOD}
     graph: list[list[int]] = [[]]
     forks = set()
-    pending = [source.bad]
+    # With paths, BAD itself may be left out.
+    pending = sorted(parents_of.keys() - {it for own in parents_of.values() for it in own})
     while pending:
         commit = pending[-1]
         inside = [parent for parent in parents_of[commit] if parent in parents_of]
@@ -93,7 +118,8 @@ def load(source: GitRange) -> TextList:
         graph.append([indexes[parent] for parent in parents_of[commit] if parent in indexes])
         if len(graph[-1]) < len(parents_of[commit]) or not graph[-1]:
             forks.add(indexes[commit])
-    return TextList(list(indexes), Ancestry(graph, frozenset(forks)))
+    order = list(reversed(indexes) if source.find_fix else indexes)
+    return TextList(order, Ancestry(graph, frozenset(forks), source.find_fix))
 
 
 def describe(top: str, commit: str) -> list[str]:

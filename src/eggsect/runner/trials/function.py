@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from eggsect.errors import Stopped
 from eggsect.runner.trials.base import Trials, Verdict, as_finished, repeated
 from eggsect.search.events import Begin
+from eggsect.search.measurement import read_answer
 from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome, as_outcome
 
@@ -44,7 +45,10 @@ class Test(NamedTuple):
             answer = self.function(value)
         except self.fails_on as error:
             return Verdict(Outcome.FAIL, f"raised {type(error).__name__}")
-        return _RETURNED[as_outcome(True if answer is None and self.fails_on else answer)]
+        if (limit := self.options.limit) is None:
+            return _RETURNED[as_outcome(True if answer is None and self.fails_on else answer)]
+        outcome, detail, measured = read_answer(answer, limit)
+        return Verdict(outcome, detail, measured=measured) if detail else _RETURNED[outcome]
 
     def trial(self, value: Any) -> Verdict:
         return repeated(lambda: self.once(value), self.options.repeat, perf_counter())

@@ -1,11 +1,17 @@
 """What the end of a command's run says about its value."""
 
 import re
+from collections import deque
+from decimal import Decimal
+from fractions import Fraction
 
+from eggsect.errors import InputError, quoted
+from eggsect.reading import read_number
 from eggsect.runner.processes import describe_exit
 from eggsect.runner.trials.base import Verdict
 from eggsect.runner.trials.output import Output
 from eggsect.search.events import SETUP_FAILED, TIMED_OUT, UNMATCHED
+from eggsect.search.measurement import Limit, exact
 from eggsect.search.options import Options
 from eggsect.search.outcomes import Outcome
 
@@ -13,6 +19,9 @@ SKIP_CODE = 125
 _SUDO_REFUSED = re.compile(
     r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",
     re.MULTILINE | re.IGNORECASE,
+)
+_NUMBER = (
+    r"(?:(?<!\w)[-+])?(?:\.?[0-9]+(?:[,._][0-9]+)*(?:e[-+]?[0-9]+)?|\b(?:nan|inf(?:inity)?)\b)"
 )
 _NO_SUDO = Verdict(
     None, "sudo wants a password, and a trial has no terminal; allow the command with NOPASSWD"
@@ -26,12 +35,44 @@ def judge(code: int | None, options: Options, output: Output) -> Verdict:
         return _NO_SUDO
     if code is not None and not _is_failure(code, options):
         outcome = {0: Outcome.PASS, SKIP_CODE: Outcome.SKIP}.get(code)
+        if code == 0 and options.limit:
+            return _measure(options.limit, _last_number(options, output))
         return Verdict(outcome, detail)
     if code is None and options.on_timeout == "skip":
         return Verdict(Outcome.SKIP, detail, went_wrong=True)
     if options.fail_on and next(output.matches(options.fail_on), None) is None:
         return Verdict(Outcome.SKIP, f"{detail}, {UNMATCHED}", went_wrong=True)
+    if options.limit and not isinstance(number := _last_number(options, output), str):
+        _, reading, measured = options.limit.judge(number)
+        return Verdict(Outcome.FAIL, f"{detail}, {reading}", measured=measured)
     return Verdict(Outcome.FAIL, detail)
+
+
+def _measure(limit: Limit, number: Fraction | float | str) -> Verdict:
+    if isinstance(number, str):
+        return Verdict(None, number)
+    outcome, detail, measured = limit.judge(number)
+    return Verdict(outcome, detail, measured=measured)
+
+
+def _last_number(options: Options, output: Output) -> Fraction | float | str:
+    """The number in the last match, or in its first group if it has one; or else what is wrong."""
+    matches = deque(output.matches(options.measure or ""), maxlen=1)
+    if not matches:
+        return "it exited 0, but nothing in its output matches --measure"
+    text = next((group for group in matches[0].groups() if group), matches[0][0]).strip()
+    numbers = re.findall(_NUMBER, text, re.IGNORECASE)
+    if len(numbers) != 1:
+        return f"--measure matched {quoted(text)}, not one number; put the number in (parentheses)"
+    try:
+        if re.search("[0-9],", numbers[0]):
+            units, places = read_number("--measure", numbers[0])
+            return Fraction(units, 10**places)
+        return exact(Decimal(numbers[0]))
+    except InputError as error:
+        return str(error)
+    except ArithmeticError:
+        return f"--measure can't read {quoted(numbers[0])} as a number"
 
 
 def _is_failure(code: int, options: Options) -> bool:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from eggsect.puzzle.nodes import least
 from eggsect.search.belief.cells import Runs
 from eggsect.search.belief.posterior import Posterior
-from eggsect.search.outcomes import Outcome
+from eggsect.search.ledger import Ledger
+from eggsect.search.outcomes import Outcome, Status
 from eggsect.search.policies.base import Standing
 
 _RANDOM_BEYOND_DOUBT = 0.995
@@ -25,8 +26,10 @@ class Decision(NamedTuple):
 
 
 class Endings:
-    def __init__(self, runs: Runs, count: int | None, wanted: float) -> None:
-        self._runs, self._count, self._wanted = runs, count, wanted
+    def __init__(self, runs: Runs, count: int | None, ledger: Ledger) -> None:
+        self._runs, self._count, self._wanted = runs, count, ledger.options.confidence or 1
+        self._has_a_spare_egg = ledger.eggs_left != 1
+        self._shuns_failures = ledger.weights.breaks > 3 * ledger.weights.survives
 
     def decide(self, posterior: Posterior) -> Decision:
         return self._check_the_rig() or self._conclude(posterior)
@@ -62,13 +65,15 @@ class Endings:
         for chance, last_pass, first_fail, skipped in posterior.cells.answers(posterior.steps, 1):
             if chance < self._needed(posterior):
                 break
-            if first_fail is not None and not self._runs.fails[first_fail]:
+            if first_fail is not None and self._runs.fails[first_fail] < self._failures_needed():
                 return Decision(runs=(first_fail,))
             if last_pass is not None and not self._has_just_passed(last_pass):
                 return Decision(runs=(last_pass,))
             if skipped:
                 return Decision(Standing("inconclusive", "skips", last_pass, first_fail, skipped))
-            status: Any = "all_fail" if last_pass is None else "found"
+            if first_fail is None:
+                return Decision(Standing("all_pass", None, last_pass, None))
+            status: Status = "all_fail" if last_pass is None else "found"
             return Decision(Standing(status, None, last_pass, first_fail))
         return Decision()
 
@@ -76,6 +81,12 @@ class Endings:
         """Where a test errs both ways, the odds on a coarse grid of rates run a little high."""
         good, bad = posterior.rates() or (0, 1)
         return 1 - (1 - self._wanted) * (0.4 if good > 0.04 and bad < 0.8 else 1)
+
+    def _failures_needed(self) -> int:
+        """At the first fail. One stray failure is the commonest way to a wrong answer."""
+        passes, fails = self._runs.passes, self._runs.fails
+        flaky = max(passes, default=-1) >= min(fails, default=self._runs.highest + 1)
+        return 2 if self._has_a_spare_egg and (flaky or self._shuns_failures) else 1
 
     def _has_just_passed(self, index: int) -> bool:
         """So the rig still worked after the last failure."""

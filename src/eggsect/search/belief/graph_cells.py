@@ -7,6 +7,7 @@ import numpy as np
 
 from eggsect.search.belief.cells import Answer, Array, Runs
 from eggsect.search.spaces.graph import GOOD
+from eggsect.search.spaces.mirror import OPPOSITE
 from eggsect.search.values.base import Ancestry
 
 _AT_ONCE = 63
@@ -19,6 +20,8 @@ class GraphCells:
         self._parents, self._forks, self.count = *ancestry[:2], len(ancestry.parents)
         self.log_size = np.zeros(self.count)
         self.log_prior = np.full(self.count, -np.log(self.count))
+        if not ancestry.forks:  # Then if GOOD is bad, all are, and that is a flat test.
+            self.log_prior[GOOD] = -700
         self.bad_passes, self.bad_fails = np.zeros(self.count, int), np.zeros(self.count, int)
         self._counted = Runs()
 
@@ -81,3 +84,42 @@ class GraphCells:
             if commit not in self._counted.skipped:
                 return commit
         return None
+
+
+class MirroredCells:
+    """The same for a fix: a commit is bad unless the fix is one of its ancestors."""
+
+    def __init__(self, ancestry: Ancestry) -> None:
+        self._graph = graph = GraphCells(ancestry)
+        self.count, self.log_prior, self.log_size = graph.count, graph.log_prior, graph.log_size
+        self.bad_passes, self.bad_fails = graph.bad_fails, graph.bad_passes
+        self._runs = Runs()
+
+    def _flip(self, index: int) -> int:
+        return self.count - 1 - index
+
+    def catch_up(self, runs: Runs) -> None:
+        for index, outcome, number in runs.order[len(self._runs.order) :]:
+            self._runs.add(self._flip(index), OPPOSITE[outcome], number)
+        self._graph.catch_up(self._runs)
+        self.bad_passes = runs.passes.total() - self._graph.bad_fails
+        self.bad_fails = runs.fails.total() - self._graph.bad_passes
+
+    def quantiles(self, mass: Array, levels: Array) -> list[int]:
+        return [*map(self._flip, self._graph.quantiles(mass, 1 - levels))]
+
+    def where_bad(self, indexes: list[int], vectors: Array) -> Array:
+        fixed = self._graph.where_bad([*map(self._flip, indexes)], vectors)
+        unfixed: Array = vectors.sum(axis=1, keepdims=True) - fixed
+        return unfixed
+
+    def answers(self, mass: Array, most: int) -> list[Answer]:
+        return [
+            Answer(
+                chance,
+                None if fix is None else self._flip(fix),
+                None if parent is None else self._flip(parent),
+                tuple(map(self._flip, reversed(skipped))),
+            )
+            for chance, parent, fix, skipped in self._graph.answers(mass, most)
+        ]

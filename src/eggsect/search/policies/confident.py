@@ -6,11 +6,12 @@ from eggsect.puzzle.counts import min_drops
 from eggsect.search.belief import choosing
 from eggsect.search.belief.cells import Cells, LineCells, Runs
 from eggsect.search.belief.endings import Decision, Endings
-from eggsect.search.belief.graph_cells import GraphCells
+from eggsect.search.belief.graph_cells import GraphCells, MirroredCells
 from eggsect.search.belief.posterior import Posterior
 from eggsect.search.ledger import Ledger
 from eggsect.search.outcomes import Outcome, Reason
 from eggsect.search.policies import ranks
+from eggsect.search.policies.advised import Advised
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Belief, Outlook, Standing
 from eggsect.search.values.base import Values
 
@@ -23,7 +24,16 @@ class Confident:
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._wanted = self._options.confidence or 1
         ancestry = values.ancestry
-        self._graph = GraphCells(ancestry) if ancestry and not ancestry.is_linear else None
+        self._graph: GraphCells | MirroredCells | None = None
+        if ancestry and not ancestry.is_linear:
+            self._graph = MirroredCells(ancestry) if ancestry.mirrored else GraphCells(ancestry)
+        # Advice leads for as long as the results agree. It steers, and adds nothing to the odds.
+        self._guide = (
+            Advised(ledger, values, choosing.eggs_to_plan_with)
+            if ledger.options.has_advice
+            else None
+        )
+        self._furthest = _FURTHEST if values.count or values.reach is None else values.reach + 1
         self._runs = Runs()
         self._state: tuple[Posterior, Decision] | None = None
         self._next: list[int] | None = None
@@ -35,10 +45,8 @@ class Confident:
             self._state = self._next = None
         if self._state is None:
             posterior = Posterior(self._cells(), runs, may_rise=not self._values.ancestry)
-            self._state = (
-                posterior,
-                Endings(runs, self._values.count, self._wanted).decide(posterior),
-            )
+            endings = Endings(runs, self._values.count, self._ledger)
+            self._state = posterior, endings.decide(posterior)
         return self._state
 
     def _cells(self) -> Cells:
@@ -48,7 +56,7 @@ class Confident:
         if self._values.count:
             return LineCells(self._values.count, self._runs)
         highest = max(0, self._runs.highest)
-        horizon = max(min(4 * highest + 16, _FURTHEST), highest + 1)
+        horizon = max(min(4 * highest + 16, self._furthest), highest + 1)
         return LineCells(horizon, self._runs, open_ended=True)
 
     @property
@@ -88,8 +96,15 @@ class Confident:
     def next_round(self) -> list[int]:
         posterior, decision = self._now()
         if self._next is None:
-            self._next = [] if self.done else list(decision.runs) or self._choose(posterior)
+            self._next = (
+                []
+                if self.done
+                else self._guided() or list(decision.runs) or self._choose(posterior)
+            )
         return self._next
+
+    def _guided(self) -> list[int]:
+        return self._guide.next_round() if self._guide and self._ledger.eggs_left != 1 else []
 
     def _choose(self, posterior: Posterior) -> list[int]:
         free, options = self._free_eggs(), self._options
@@ -97,7 +112,8 @@ class Confident:
         jobs = min(options.jobs, self._trials_left, max(1, (eggs or 2**30) // 2))
         if self._values.count is None and not self._runs.fails:
             cleared = 1 + self._runs.highest
-            return [cleared + rank - 1 for rank in ranks.climbing(eggs, cleared, 0, jobs)]
+            climb = [cleared + rank - 1 for rank in ranks.climbing(eggs, cleared, 0, jobs)]
+            return climb if self._furthest == _FURTHEST else [min(climb[0], self._furthest - 1)]
         return choosing.best_runs(posterior, self._runs, self._ledger.weights, free, jobs)
 
     def is_open(self, index: int) -> bool:

@@ -5,20 +5,25 @@ from typing import Any
 from eggsect.errors import InputError
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
+from eggsect.search.events import End
 from eggsect.search.ledger import Ledger
 from eggsect.search.outcomes import Outcome, Reason, Status
 from eggsect.search.policies import ranks
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Bound, Outlook, Standing
 from eggsect.search.spaces.base import Space
-from eggsect.search.spaces.graph import GOOD, CommitGraph
+from eggsect.search.spaces.graph import CommitGraph
 from eggsect.search.spaces.line import Line
+from eggsect.search.spaces.mirror import Mirror
 from eggsect.search.values.base import Values
 
 
 class Planned:
     def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
         self._ledger, self._values, self._options = ledger, values, ledger.options
-        self._space: Space = CommitGraph(values.ancestry) if values.ancestry else Line(values.count)
+        self._space: Space = Line(values.count)
+        if ancestry := values.ancestry:
+            self._space = Mirror(ancestry) if ancestry.mirrored else CommitGraph(ancestry)
+        self._reach = None if values.count else values.reach
         self._max_trials = self._options.max_trials or (None if values.count else OPEN_ENDED_TRIALS)
         self._outcomes: dict[int, Outcome] = {}
         self._conflict: tuple[int, ...] = ()
@@ -35,12 +40,12 @@ class Planned:
         while self._read < len(results):
             end = results[self._read]
             self._read += 1
-            self._take_in(self._values.position(end.value), end.outcome, end.round)
+            self._take_in(self._values.position(end.value), end)
         return self._space
 
-    def _take_in(self, index: int, outcome: Outcome, round_number: int) -> None:
+    def _take_in(self, index: int, end: End) -> None:
         """A result that contradicts another ends the search, and voids its round."""
-        space = self._space
+        space, outcome, round_number = self._space, end.outcome, end.round
         if round_number != self._round and not self._conflict:
             self._bounds_before_round = space.last_pass, space.first_fail
         self._round = round_number
@@ -73,6 +78,7 @@ class Planned:
         space = self.space
         exhausted = space.untried == 0 and space.unverified is None
         spent = self._ledger.eggs_left == 0 or self._trials_left == 0
+        spent = spent or (space.untried is None and self._reach in self._outcomes)
         return exhausted or spent or bool(self._conflict)
 
     def _free_eggs(self) -> int | None:
@@ -89,7 +95,12 @@ class Planned:
         space = self._space
         if space.untried == 0 and space.unverified is not None:
             return [space.unverified]
-        return space.pick(self._ranks()[: self._trials_left])
+        if space.untried is None and self._reach is not None:
+            return sorted({min(index, self._reach) for index in self._pick()})
+        return self._pick()
+
+    def _pick(self) -> list[int]:
+        return self._space.pick(self._ranks()[: self._trials_left])
 
     def _ranks(self) -> list[int]:
         space, free, jobs = self._space, self._free_eggs(), self._options.jobs
@@ -160,11 +171,10 @@ class Planned:
             return "searching", None
         if self._conflict:
             return "inconclusive", "conflict"
-        # A pass on a side branch says nothing of GOOD, on which the blame may rest.
-        unproved = space.last_pass is None and Outcome.PASS in self._outcomes.values()
+        unproved = space.unproved is not None
         if space.untried != 0 or (unproved and space.unverified is not None):
             return "inconclusive", "no_eggs" if self._ledger.eggs_left == 0 else "trial_limit"
-        if space.skip_count or (unproved and self._outcomes.get(GOOD) is Outcome.SKIP):
+        if space.skip_count or unproved:
             return "inconclusive", "skips"
         if space.first_fail is None:
             return "all_pass", None

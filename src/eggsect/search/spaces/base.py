@@ -34,6 +34,10 @@ class Space(Protocol):
     def unverified(self) -> int | None:
         """An end that was taken on trust, and may have to be tried at the last."""
 
+    @property
+    def unproved(self) -> int | None:
+        """Such an end, if the result would rest on it alone."""
+
     def __contains__(self, index: int) -> bool: ...
 
     def contradiction(self, index: int, outcome: Outcome) -> int | None:
@@ -46,3 +50,6 @@ class Space(Protocol):
 
     def pick(self, ranks: list[int]) -> list[int]:
         """The indexes at, or nearest to, the rising `ranks`."""
+
+    def nearest(self, index: int) -> tuple[int, int]:
+        """The untried index nearest to `index`, and its rank."""

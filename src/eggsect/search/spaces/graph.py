@@ -18,7 +18,7 @@ class CommitGraph:
 
     def __init__(self, ancestry: Ancestry) -> None:
         self._parents = parents = ancestry.parents
-        self._forks = ancestry.forks
+        self._forks, self._mirrored = ancestry.forks, ancestry.mirrored
         self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
         self.is_linear = ancestry.is_linear
         # An ordered set. A plain dict is slow to find its first key after many are deleted.
@@ -41,6 +41,12 @@ class CommitGraph:
     def unverified(self) -> int | None:
         needed = self._latest_pass is None or self._rests_on_good()
         return GOOD if needed and not self._good_was_tried else None
+
+    @property
+    def unproved(self) -> int | None:
+        """A pass on a side branch says nothing of GOOD. With no pass at all, all has failed."""
+        some_passed = self._latest_pass is not None or self._mirrored
+        return GOOD if some_passed and self.first_fail != GOOD and self._rests_on_good() else None
 
     @property
     def last_pass(self) -> int | None:
@@ -122,6 +128,11 @@ class CommitGraph:
             if pool:
                 picked.append(min((abs(own - rank), commit) for commit, own in pool.items())[1])
         return picked[::-1]
+
+    def nearest(self, index: int) -> tuple[int, int]:
+        untried = (commit for commit in self._suspects if commit not in self._skipped)
+        commit = min(untried, key=lambda commit: abs(commit - index))
+        return commit, len(set(self._ancestors(commit, self._suspects)) - self._skipped)
 
     def _ranks_up_to(self, wanted: int) -> dict[int, int]:
         """The ranks of untried commits, far enough to find one at or near `wanted`."""

@@ -9,7 +9,7 @@ class Line:
     """A `Space`: the indexes between the last pass and the first fail."""
 
     is_linear = True
-    unverified = None
+    unverified = unproved = None
 
     def __init__(self, count: int | None) -> None:
         self.start, self.stop = 0, count
@@ -56,6 +56,11 @@ class Line:
             self.start + rank - 1 + bisect_left(skips, rank, key=self._untried_before_skip)
             for rank in ranks
         ]
+
+    def nearest(self, index: int) -> tuple[int, int]:
+        rank = max(1, index - self.start + 1 - bisect_right(self.skipped, index))
+        rank = min(rank, self.untried or rank)
+        return self.pick([rank])[0], rank
 
     def _untried_before_skip(self, number: int) -> int:
         return self.skipped[number] - self.start - number

@@ -4,9 +4,13 @@ from array import array
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from eggsect.errors import InputError
+from eggsect.puzzle.nodes import least
+from eggsect.search.measurement import exact
 from eggsect.search.values.steps import Steps
 
 T = TypeVar("T")
@@ -18,11 +22,13 @@ Key = int | str
 class Ancestry(NamedTuple):
     """Commits by index, parents first. Index 0 is the oldest end, which is taken on trust.
 
-    A commit in `forks` has a parent from before that end, which is not listed.
+    A commit in `forks` has a parent from before that end, which is not listed. If `mirrored`,
+    the search is for a fix, and its own indexes count back from the newest commit.
     """
 
     parents: list[list[int]]
     forks: frozenset[int] = frozenset()
+    mirrored: bool = False
 
     @property
     def is_linear(self) -> bool:
@@ -47,12 +53,53 @@ class Values(Generic[T]):
     def position(self, key: Key) -> int:
         return int(key)
 
+    @property
+    def reach(self) -> int | None:
+        """The last index that can be worked out, if the values have no end but do have that."""
+        return None
+
+    def number(self, index: int) -> Any:
+        """The value as a finite number, or None if it is not one."""
+        value = self.at(index)
+        with suppress(ArithmeticError, TypeError, ValueError):
+            number = Decimal(value if isinstance(value, str | int | Decimal) else float(value))  # type: ignore[arg-type]
+            return number if number.is_finite() else None
+        return None
+
+    def near(self, value: Any) -> int | None:
+        """The index of `value`, or in a range, of the last step before it."""
+        return self.index(value)
+
+    def guessed(self, key: Key) -> int | None:
+        return self.position(key)
+
+    def up_to(self, number: Any) -> int | None:
+        """For numbers in order: the last index that is not beyond `number`."""
+        last = self.count - 1 if self.count else self.reach
+        falls = bool(self.count) and self.number(0) > self.number(last or 0)
+
+        def beyond(index: int) -> bool:
+            if last is not None and index > last:
+                return True
+            return bool(self.number(index) < number if falls else self.number(index) > number)
+
+        return None if beyond(0) else least(beyond) - 1
+
+    def within(self, number: Any) -> int | None:
+        """`up_to`, for a number between the ends."""
+        index = None if number is None else self.up_to(number)
+        past_the_end = self.count and index == self.count - 1 and self.number(index) != number
+        return None if past_the_end else index
+
 
 class Texts(Values[str]):
     """The values of a saved search, exactly as a command receives them."""
 
     def key(self, index: int) -> Key:
         return self.at(index)
+
+    def guessed(self, key: Key) -> int | None:
+        return self.near(key)
 
     def named(self, name: str, text: str) -> int | None:
         """The index of the value that a person means by `text`, typed for the argument `name`."""
@@ -73,6 +120,15 @@ class Numbers(Values[Any]):
 
     def index(self, value: Any) -> int | None:
         return self.steps._position(value)
+
+    @property
+    def reach(self) -> int | None:
+        return self.steps._reach
+
+    def near(self, value: Any) -> int | None:
+        if not hasattr(value, "__float__") or not isinstance(number := exact(value), Fraction):
+            return None
+        return self.within(number)
 
 
 class Items(Values[T]):

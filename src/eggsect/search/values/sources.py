@@ -6,12 +6,14 @@ from eggsect.errors import InputError
 
 
 class Range(NamedTuple):
-    """Exact decimals. `also` holds values that were tried on other steps, and are kept."""
+    """Exact decimals, counted in `unit`. `also` holds values that were tried on other steps."""
 
     first: str
     last: str | None
     step: str
     also: tuple[str, ...] = ()
+    ratio: str | None = None
+    unit: str = ""
 
 
 class Listed(NamedTuple):
@@ -23,6 +25,8 @@ class GitRange(NamedTuple):
     good: str
     bad: str
     first_parent: bool
+    paths: tuple[str, ...] = ()
+    find_fix: bool = False
 
 
 Source = Range | Listed | GitRange

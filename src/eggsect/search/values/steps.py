@@ -4,11 +4,13 @@ import itertools
 from collections.abc import Iterator
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
+from functools import partial
 from operator import index
 from typing import Any, Generic, TypeVar, cast
 
 from eggsect.errors import InputError
 from eggsect.puzzle.checks import is_boolean
+from eggsect.search.values.ladder import LARGEST, Ladder
 
 Number = TypeVar("Number", int, Decimal)
 
@@ -41,26 +43,59 @@ def _checked(name: str, number: int | Decimal) -> int | Decimal:
     return number
 
 
-def _places(number: int | Decimal) -> int:
+def places_of(number: int | Decimal) -> int:
     return max(0, -int(number.as_tuple().exponent)) if isinstance(number, Decimal) else 0
+
+
+def _checked_ratio(ratio: int | Decimal | Fraction, step: object) -> Fraction:
+    exact = ratio if isinstance(ratio, Fraction) else Fraction(_checked("ratio", ratio))
+    if step != 1:
+        raise InputError("give Steps a step or a ratio, not both")
+    if exact <= 1 or exact.denominator > 10**30:
+        raise InputError(
+            "the ratio must be more than 1, with at most 30 decimal places; the ends set the "
+            "direction, and Decimal('1.05') is 5%"
+        )
+    return exact
+
+
+def _ladder(first: int, last: int | None, ratio: Fraction) -> Ladder:
+    end = LARGEST if last is None else last
+    if first * end <= 0:
+        raise InputError(
+            "relative steps can't start at, reach or cross zero; keep the range to one side of "
+            "it, as in 1..100, or use a fixed step"
+        )
+    if max(abs(first), abs(end)) > LARGEST or (last is None and first * ratio**2 > LARGEST):
+        raise InputError("relative steps take numbers of at most 1000 digits; use smaller ends")
+    return Ladder(abs(first), abs(end), ratio)
 
 
 class Steps(Generic[Number]):
     """The values from `start` towards `stop`, `step` apart, with both ends included.
 
-    Without `stop` they rise for ever. They are Decimals if any argument is, and otherwise ints.
+    Without `stop` they rise for ever. They are Decimals if any of those three is, and otherwise
+    ints. With a `ratio` in place of a step, each is at most that many times the one before, or 1
+    more where the ends are whole.
 
     >>> list(Steps(10, 1, 4))
     [10, 6, 2, 1]
     >>> Steps(Decimal("0.4"), step=Decimal("0.025"))[1]
     Decimal('0.425')
+    >>> list(Steps(1, 100, ratio=3))
+    [1, 3, 9, 27, 81, 100]
     """
 
     def __init__(
-        self, start: Number, stop: Number | int | None = None, step: Number | int = 1
+        self,
+        start: Number,
+        stop: Number | int | None = None,
+        step: Number | int = 1,
+        *,
+        ratio: int | Decimal | Fraction | None = None,
     ) -> None:
         self._arguments: tuple[Any, ...] = (start, stop, step)
-        given = [_checked("start", start), _checked("step", step)]
+        given: list[int | Decimal] = [_checked("start", start), _checked("step", step)]
         if stop is not None:
             given.append(_checked("stop", stop))
         if step <= 0:
@@ -68,12 +103,33 @@ class Steps(Generic[Number]):
                 "the step is a size, so it must be more than 0; the ends set the direction"
             )
         self._decimal: bool = any(isinstance(number, Decimal) for number in given)
-        self._places: int = max(map(_places, given))
-        first, size, *last = (int(Fraction(n) * 10**self._places) for n in given)
+        self._places: int = max(map(places_of, given))
+        self._ratio: Fraction | None = None if ratio is None else _checked_ratio(ratio, step)
+        if self._ratio and self._places:
+            # Enough places for the smallest step to be close to the ratio.
+            ends = [abs(Fraction(end)) for end in (given[0], *given[2:])]
+            fine = 1 if self._ratio.denominator == 1 else 10
+            while 0 < min(ends) * (self._ratio - 1) * 10**self._places < fine:
+                self._places += 1
+        units: list[int] = [int(Fraction(n) * 10**self._places) for n in given]
+        first, size = units[:2]
+        last: list[int] = units[2:]
         self._first: int = first
         self._last: int | None = last[0] if last else None
         self._stride: int = -size if last and last[0] < first else size
         self._count: int | None = -(-abs(last[0] - first) // size) + 1 if last else None
+        self._ladder: Ladder | None = None
+        if self._ratio:
+            self._ladder = _ladder(first, self._last, self._ratio)
+            self._count = self._ladder.count if last else None
+
+    @property
+    def _reach(self) -> int | None:
+        """The last index that can be worked out, for values that have no end but soon grow huge."""
+        return self._ladder.count - 2 if self._ladder else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), ratio=self._ratio), self._arguments
 
     def __getitem__(self, position: int) -> Number:
         position = index(position)
@@ -82,7 +138,9 @@ class Steps(Generic[Number]):
         if position < 0 or (self._count and position >= self._count):
             raise IndexError("Steps index out of range")
         units = self._first + position * self._stride
-        if self._last is not None and position + 1 == self._count:
+        if self._ladder:
+            units = self._ladder.at(position) * (1 if self._first > 0 else -1)
+        elif self._last is not None and position + 1 == self._count:
             units = self._last
         value = EXACT.scaleb(Decimal(units), -self._places) if self._decimal else units
         return cast(Number, value)
@@ -102,6 +160,8 @@ class Steps(Generic[Number]):
         return self._position(value) is not None
 
     def __repr__(self) -> str:
+        if self._ratio:
+            return "Steps({!r}, {!r}, ratio={!r})".format(*self._arguments[:2], self._ratio)
         return "Steps({!r}, {!r}, {!r})".format(*self._arguments)
 
     def _position(self, value: object) -> int | None:
@@ -113,6 +173,8 @@ class Steps(Generic[Number]):
         units, too_fine = divmod(top * 10**self._places, bottom)
         if too_fine:
             return None
+        if self._ladder:
+            return self._ladder.position(units if self._first > 0 else -units)
         if self._count and units == self._last:
             return self._count - 1
         position, off_step = divmod(units - self._first, self._stride)

@@ -16,7 +16,9 @@ def suspicions(source: Source | None) -> Iterator[str]:
             f"{problem}. A search takes the list as safest first, so it may blame the wrong "
             "value; if the lowest is the safest, add --sort."
         )
-    elif isinstance(source, Range) and source.last is not None:
+    elif (
+        isinstance(source, Range) and source.last is not None and not (source.ratio or source.unit)
+    ):
         yield from _of_range(source, source.first, source.last)
 
 
@@ -35,8 +37,7 @@ def _of_range(source: Range, first: str, last: str) -> Iterator[str]:
     elif finest and step < 1 and min(low, high) == step and max(low, high) >= 1000 * step:
         yield (
             f"{first}..{last} spans several powers of ten in {counted(values.count, 'value')}, "
-            f"all {source.step} apart; if you meant each to be a multiple of the one before, list "
-            "them in a file for --values."
+            f"all {source.step} apart; for a multiple at each step, use --step x10 or --step 5%."
         )
     elif step > 1 and abs(low) == 1 and high % step == 0 and abs(high) > 2 * step:
         yield (

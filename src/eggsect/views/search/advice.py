@@ -9,11 +9,11 @@ from eggsect.search.values.sources import Range
 
 _GOOD_FAILS = (
     "GOOD fails too, so no commit in the range is to blame. Check the test, or go further back. "
-    "If it is the newer commits that pass, the ends are swapped."
+    "If it is the newer commits that pass, the ends are swapped: use --find-fix."
 )
 _UNVERIFIED = "GOOD is unverified, so the first fail may not be to blame."
 _SWAPPED = "The ends may be swapped: the values must go from the safest to the riskiest."
-_SWAPPED_COMMITS = "Check that the test can fail. If the older commits do, the ends are swapped."
+_SWAPPED_COMMITS = "Check that the test can fail. If older commits do, use --find-fix."
 
 
 def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
@@ -29,6 +29,8 @@ def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
         return [_after_a_conflict(report, command)]
     if standing.reason == "skips":
         return ["If you can try a skipped value by hand, record it with pass or fail."]
+    if report.finds_fix and standing.status != "found":
+        return ["Check the test. If it is the older commits that pass, leave out --find-fix."]
     if standing.status == "all_fail" and report.are_commits:
         if report.culprit is None:
             return [_GOOD_FAILS]

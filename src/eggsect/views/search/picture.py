@@ -18,6 +18,7 @@ _LABEL_GAP = 16
 _CHARACTER = 7.8  # The width of a digit in the labels.
 _LONGEST_LABEL = 26
 _PANEL = 130  # For the chances of a search with a confidence.
+_MOST_READINGS = 30
 _MOST_MARKS = 600
 # Shape as well as colour tells the outcomes apart.
 _MARKS = {
@@ -85,6 +86,8 @@ def search_svg(report: Report) -> str:
             else "between the highest pass and the lowest failure"
         )
         thinned = f" One trial in {stride} is drawn." if stride > 1 else ""
+        if report.options.limit and report.length <= _MOST_READINGS:
+            thinned = " The number beside a mark is its measurement."
         parts += _key(
             plot.bottom + 62, shaded, f"Riskier values are higher up, not to scale.{thinned}"
         )
@@ -179,6 +182,11 @@ def _marks(report: Report, plot: _Plot, shown: list[tuple[int, Tried]]) -> list[
         path = f"M{plot.x(number)} {plot.y[index]:.1f}{_MARKS[end.outcome]}"
         title = tag("title", escape(printable(tip)))
         marks.append(tag("path", title, class_=end.outcome.value, d=path))
+        if end.measured is not None and len(shown) <= _MOST_READINGS:
+            above = -9 if len(shown) <= 12 or number % 2 else 18  # So that neighbours don't touch.
+            marks.append(
+                _text(f"{end.measured:.5g}", "reading", plot.x(number), plot.y[index] + above)
+            )
     return marks
 
 

@@ -24,6 +24,7 @@ def state_json(report: Report) -> dict[str, Any]:
         "skipped": [*map(report.at, standing.skipped)],
         "conflict": [*map(report.at, standing.conflict)],
         "confidence": report.confidence,
+        "recommended": report.value(report.recommended),
         "reason": standing.reason,
         "warnings": report.warnings,
     }

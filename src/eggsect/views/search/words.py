@@ -8,6 +8,7 @@ from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.base import Outlook
 from eggsect.search.report import Report
 from eggsect.search.timings import Timings
+from eggsect.search.values.sources import GitRange
 from eggsect.views.text import duration
 
 _MOST_LISTED = 50
@@ -28,6 +29,11 @@ _COMMIT_HEADLINES = _HEADLINES | {
     "found": "Found the first bad commit",
     "all_pass": "No boundary: even BAD passed",
     "all_fail": "No boundary: nothing passed",
+}
+_FIX_HEADLINES = _HEADLINES | {
+    "found": "Found the commit that fixed it, which is the last pass",
+    "all_pass": "No fix: even OLD passed",
+    "all_fail": "No fix: even NEW failed",
 }
 
 
@@ -73,7 +79,7 @@ def promise(report: Report, outlook: Outlook) -> str:
 def _span(report: Report, outlook: Outlook, *, examples: bool = False) -> str:
     first, last = outlook.first, outlook.last
     if first is None:
-        return counted(outlook.untried, "commit") if outlook.untried else "GOOD itself"
+        return counted(outlook.untried, "commit") if outlook.untried else "the oldest commit"
     if first == last:
         return str(report.at(first))
     shown = ""
@@ -106,7 +112,7 @@ def remaining(report: Report, outlook: Outlook, timings: Timings) -> str:
 
 
 def field(name: str, text: str) -> str:
-    return f"{name + ':':<12}{text}"
+    return f"{name + ':':<11} {text}"
 
 
 def headline(report: Report) -> str:
@@ -118,6 +124,8 @@ def headline(report: Report) -> str:
         failed, passed = (short(report, report.at(index)) for index in standing.conflict)
         return f"Inconclusive: {failed} failed but {passed} passed ({tally})."
     headlines = _COMMIT_HEADLINES if report.are_commits else _HEADLINES
+    if report.finds_fix:
+        headlines = _FIX_HEADLINES
     cause = standing.belief and standing.belief.cause
     return f"{headlines[cause or standing.reason or standing.status]} ({tally})."
 
@@ -171,7 +179,16 @@ def summary(report: Report, about: dict[str, str]) -> list[str]:
     fields = {name: str(report.at(index)) for name, index in bounds.items() if index is not None}
     if end := report.last_result(standing.first_fail, Outcome.FAIL):
         fields["Failed by"] = how_it_ended(end).removeprefix("by ")
+    if report.options.limit and (end := report.last_result(standing.last_pass, Outcome.PASS)):
+        fields["Passed by"] = how_it_ended(end).removeprefix("by ")
+    if report.options.margin is not None and standing.last_pass is not None:
+        back = f"{percent(float(report.options.margin))} back from the last pass"
+        fields["Recommended"] = f"none; no value is {back}"
+        if report.recommended is not None:
+            fields["Recommended"] = f"{report.at(report.recommended)} ({back})"
     fields |= about | _belief(report)
+    if isinstance(source := report.options.source, GitRange) and source.paths:
+        fields["Only tried"] = f"commits that touch {', '.join(source.paths)}"
     if standing.skipped:
         more = len(standing.skipped) - _MOST_LISTED
         rest = f" and {brief(more)} more, which --json lists" if more > 0 else ""

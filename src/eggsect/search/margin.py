@@ -1,0 +1,33 @@
+"""A value to recommend: a margin back from the last pass."""
+
+from fractions import Fraction
+from typing import Any
+
+from eggsect.errors import InputError
+from eggsect.search.options import Options
+from eggsect.search.values import notation, ordering
+from eggsect.search.values.base import Values
+from eggsect.search.values.sources import Listed, Range
+
+
+def check(options: Options) -> None:
+    source = options.source
+    if options.margin is None or (isinstance(source, Range) and source.unit != notation.DATE):
+        return
+    numbers = ordering.as_numbers(source.items) if isinstance(source, Listed) else None
+    if not numbers or sorted(numbers) not in (numbers, numbers[::-1]):
+        raise InputError(
+            "--margin is a share of a number, so it can't go with commits, dates, or a list that "
+            "is not of numbers in order; leave it out"
+        )
+
+
+def recommended(values: Values[Any], last_pass: int, margin: Fraction) -> int | None:
+    """The riskiest index that is at least `margin` of the last pass back from it."""
+    number = Fraction(values.number(last_pass))
+    back = abs(number) * margin
+    return (
+        values.up_to(number + back if values.number(0) > number else number - back)
+        if last_pass
+        else None
+    )
