@@ -29,7 +29,9 @@ def test_python_examples(page):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 def test_command_examples(page, shell):
-    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
+    (shell.folder / "examples").symlink_to(ROOT / "examples")
+    text = "".join(blocks(page, "console")).replace("\\\n", "")
+    for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
         printed = subprocess.run(
             command,
@@ -52,5 +54,15 @@ def test_the_picture_is_current(shell):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name} links to {name}"
+            if anchor:
+                headings = re.findall("^#+ (.*)", target.read_text(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings]
+                assert anchor in anchors, f"{page.name} links to {name}#{anchor}"
+
+
+def test_every_flag_is_in_the_reference(shell):
+    flags = set(re.findall(r"--[a-z][a-z-]+", shell("run --help").stdout))
+    assert flags <= set(re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text()))

@@ -37,7 +37,7 @@ def test_the_posterior_matches_a_sum_over_every_boundary(merges):
     cells = GraphCells(Ancestry(parents)) if merges else LineCells(30, runs)
     if merges:
         cells.catch_up(runs)
-    bad = {culprit: histories.descendants(parents, culprit) for culprit in range(not merges, 30)}
+    bad = {culprit: histories.descendants(parents, culprit) for culprit in range(1, 30)}
 
     def weight(culprit):
         pairs = zip(posterior._GOOD_RATES, posterior._BAD_RATES, posterior._PAIR_PRIOR, strict=True)

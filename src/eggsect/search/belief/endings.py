@@ -78,9 +78,9 @@ class Endings:
         return Decision()
 
     def _needed(self, posterior: Posterior) -> float:
-        """Where a test errs both ways, the odds on a coarse grid of rates run a little high."""
+        """Where good and bad values fail at like rates, the odds run a little high."""
         good, bad = posterior.rates() or (0, 1)
-        return 1 - (1 - self._wanted) * (0.4 if good > 0.04 and bad < 0.8 else 1)
+        return 1 - (1 - self._wanted) * (0.4 if bad < 0.42 or (good > 0.04 and bad < 0.8) else 1)
 
     def _failures_needed(self) -> int:
         """At the first fail. One stray failure is the commonest way to a wrong answer."""

@@ -87,7 +87,8 @@ class Advised(Planned):
     def _proposal(self, eggs: int, weights: Weights) -> int | None:
         low, high = self._window()
         if (fitted := self._fitted(low, high)) is not None:
-            return fitted
+            # A far fit may overshoot by a little, and spend one of few eggs on next to nothing.
+            return fitted - max(0, fitted - low) // 100 if eggs <= 3 else fitted
         if self._guess is None:
             return None
         for index in (self._guess, self._guess + 1):

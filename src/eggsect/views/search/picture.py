@@ -162,10 +162,18 @@ def _axes(report: Report, plot: _Plot) -> list[str]:
     parts, taken = [], list[float]()
     for index in [*bounds, *plot.y]:
         y = plot.y[index or 0]
-        if all(abs(y - other) >= _LABEL_GAP for other in taken):
+        if index in bounds and taken and abs(y - taken[0]) < _LABEL_GAP:
+            y = taken[0] - _LABEL_GAP * (1 if y < taken[0] else -1)  # Both bounds are always named.
+        if all(abs(y - other) > _LABEL_GAP - 1 for other in taken):
             taken.append(y)
             style = "value bound" if index in bounds else "value"
-            parts.append(tag("path", class_="grid", d=f"M{plot.left:.1f} {y:.1f}H{plot.right}"))
+            parts.append(
+                tag(
+                    "path",
+                    class_="grid",
+                    d=f"M{plot.left:.1f} {plot.y[index or 0]:.1f}H{plot.right}",
+                )
+            )
             parts.append(_text(plot.labels[index or 0], style, plot.left - 8, y + 4))
     strides = (base * 10**power for power in range(20) for base in (1, 2, 5))
     stride = next(it for it in strides if report.length <= (20 if it < 100 else 10) * it)
