@@ -155,3 +155,13 @@ def test_new_parents_are_synced_and_an_unreadable_one_is_no_obstacle(shell, monk
     )
     assert main(["start", "--range", "1..9", "--state", "a/b/c"]) == 0
     assert {"everything", *(str(shell.folder / it) for it in ("a", "a/b", "a/b/c"))} <= set(synced)
+
+
+def test_a_search_that_uses_nothing_new_is_written_as_the_first_release_reads_it(shell, journal):
+    def records(path):
+        return [json.loads(line) for line in path.read_text().splitlines()]
+
+    shell(*RUN)
+    ours, sample = records(journal), records(ROOT / "tests/data/journal-format-1.jsonl")
+    assert (ours[0].keys(), ours[0]["format"]) == (sample[0].keys(), 1)
+    assert {it["event"] for it in ours} <= {it["event"] for it in sample}

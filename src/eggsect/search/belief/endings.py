@@ -80,7 +80,8 @@ class Endings:
     def _needed(self, posterior: Posterior) -> float:
         """Where good and bad values fail at like rates, the odds run a little high."""
         good, bad = posterior.rates() or (0, 1)
-        return 1 - (1 - self._wanted) * (0.4 if bad < 0.42 or (good > 0.04 and bad < 0.8) else 1)
+        share_of_doubt = 1 if bad >= 0.8 else 0.4 if bad < 0.42 or good > 0.04 else 0.6
+        return 1 - (1 - self._wanted) * share_of_doubt
 
     def _failures_needed(self) -> int:
         """At the first fail. One stray failure is the commonest way to a wrong answer."""

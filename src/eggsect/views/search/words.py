@@ -61,7 +61,7 @@ def promise(report: Report, outlook: Outlook) -> str:
         parts.append(f"as many trials as {percent(options.confidence)} confidence takes")
     elif bound and not (options.learn_costs and options.jobs == 1):
         about = "at most" if bound.exact else "about"
-        if options.jobs > 1:
+        if options.jobs > 1 and not options.has_advice:
             parts.append(f"{about} {counted(bound.rounds, 'round')}")
         parts.append(f"{about} {counted(bound.trials, 'trial')}")
         caveat = "; skips can add trials"
