@@ -119,3 +119,22 @@ def test_a_good_that_is_no_ancestor_works_through_the_merge_base(shell):
     assert (commits[4] in done.stdout, "merge base" in done.stderr) == (True, True)
     fixed_on_good = shell.json(line, *SH, "test $(cat n) = 2", code=1)
     assert bounds(fixed_on_good) == ("all_fail", None, commits[1])
+
+
+def test_a_unit_that_may_vary_stops_the_search(shell):
+    script = "test {} -le 5 && echo took 800ms || echo took 1.2s"
+    done = shell("run --range 1..9 --at-most 900 --measure", "took (.*)", *SH, script, code=3)
+    assert "add ms to the pattern" in done.stderr
+
+
+def test_a_culprit_outside_the_paths_is_not_called_a_passing_bad(shell):
+    git(shell.folder, "init", "-q")
+    for name in ("first", "lib", "docs"):
+        commit(shell.folder, name, **{name: ""})
+    printed = shell("run --git HEAD~2.. --path lib -- test ! -e docs", code=1).stdout
+    assert ("without --path" in printed, "BAD passed" in printed) == (True, False)
+
+
+@pytest.mark.parametrize("words", ["2024-01-01..", "1.. --step x2"])
+def test_an_open_range_that_reaches_the_last_value_there_can_be(shell, words):
+    assert "even the last value passed" in shell(f"run --range {words} -- true {{}}", code=1).stdout

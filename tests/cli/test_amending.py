@@ -72,6 +72,7 @@ def test_a_bound_that_was_judged_by_other_rules_is_doubted(shell):
     [repeat, timeout] = shell.json("resume --timeout 9 --repeat 2")["warnings"]
     assert "last pass was judged before --repeat" in repeat
     assert "first fail was judged before --timeout" in timeout
+    assert "'eggsect resume --confidence 95'" in timeout
 
 
 @pytest.mark.parametrize("code", [127, 255])

@@ -194,3 +194,20 @@ def test_tell_takes_repeats_and_disagreement():
     for confidence in (0.4, 1, 95, float("nan")):
         with pytest.raises(EggsectError, match=r"0\.5 to 0\.9999"):
             Search(range(10), confidence=confidence)
+
+
+def test_one_stray_failure_with_few_eggs_is_rechecked_or_doubted():
+    def search(eggs):
+        seen = Counter()
+
+        def test(n):
+            seen[n] += 1
+            return n <= 80 and (n, seen[n]) != (20, 1)
+
+        return find(test, range(100), eggs, confidence=0.95)
+
+    assert bounds(search(4)) == bounds(search(6)) == ("found", 80, 81)
+    for result in map(search, (2, 3)):
+        assert result.status == "inconclusive" or result.last_pass == 80 or result.warnings
+    assert "only once" in find(lambda n: n <= 400, range(1000), 3, confidence=0.95).warnings[0]
+    assert find(lambda _: SKIP, range(9), confidence=0.95).confidence == 0

@@ -79,6 +79,8 @@ def test_ambiguous_layouts_are_named(text, cause):
         "3.8 3.9 3.10 3.11",
         "-2 0.05 0.25 0.5 1e3",
         "8 16 128",
+        "512M 1G 1.5G",
+        "900ms 1s 1m30s",
         "REL_9_6 REL_10_1 REL_10_12",
     ],
 )

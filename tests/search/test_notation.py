@@ -17,6 +17,7 @@ from eggsect.search.values.ranges import TextRange, read_range, typed
         ("100ms..5s", None, "0.100s 0.101s 5.000s"),
         ("5s..100ms", "100ms", "5.000s 4.900s 0.100s"),
         ("1s..1min", "50%", "1.00s 1.50s 60.00s"),
+        ("90s..1h30m", "1m", "90s 150s 5400s"),
         ("30m..2h", "15m", "30m 45m 120m"),
         ("0x100..0xffff", "0x10", "0x100 0x110 0xffff"),
         ("0x00..0xFF", "16", "0x00 0x10 0xFF"),

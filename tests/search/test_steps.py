@@ -78,7 +78,7 @@ def test_relative_steps_are_few_exact_and_lazy():
     assert Steps(1, ratio=2)[200] == 2**200
     fine = Steps(1, 10**60, ratio=Decimal("1.000000001"))
     assert find(lambda n: n <= 10**40, fine).first_fail <= 10**40 * Fraction(10**9 + 1, 10**9)
-    assert find(lambda _: True, Steps(1, ratio=2)).reason == "trial_limit"
+    assert find(lambda _: True, Steps(1, ratio=2)).status == "all_pass"
     for arguments, ratio in [((0, 9), 2), ((-1, 9), 2), ((-1,), 2), ((1, 9), 1), ((1, 9, 2), 2)]:
         with pytest.raises(EggsectError):
             Steps(*arguments, ratio=ratio)

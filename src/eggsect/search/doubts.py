@@ -27,7 +27,7 @@ def doubts(report: Report, ledger: Ledger, command: Command) -> Iterator[str]:
         if end and (changed := _changed_rules(end, ledger.options_of(end.trial), ledger.options)):
             yield (
                 f"The {name} was judged before {' and '.join(changed)} changed, and might come "
-                f"out differently now; try {report.value(index)} again to be sure."
+                f"out differently now. {_how_to_check(report, command)}"
             )
     for sign in _signs_of_a_false_failure(report):
         yield f"{sign} {_how_to_check(report, command)}"
@@ -43,7 +43,13 @@ def doubts(report: Report, ledger: Ledger, command: Command) -> Iterator[str]:
 
 def _signs_of_a_false_failure(report: Report) -> Iterator[str]:
     first_fail = report.last_result(report.standing.first_fail, Outcome.FAIL)
-    if first_fail is None or report.options.confidence:
+    if first_fail is None:
+        return
+    if report.options.confidence:
+        runs = [end for index, end in report.history if index == report.standing.first_fail]
+        once = sum(end.outcome is Outcome.FAIL for end in runs) == 1
+        if once and report.standing.status == "found" and report.eggs_left == 1:
+            yield "The first fail failed only once, and no egg could be spared to try it again."
         return
     if first_fail.detail == NEVER_ENDED:
         yield "The first fail never ended, and the crash may have had another cause."
@@ -61,13 +67,17 @@ def _signs_of_a_false_failure(report: Report) -> Iterator[str]:
 
 def _how_to_check(report: Report, command: Command) -> str:
     if command is None:
-        return "To check, search again with confidence=0.95."
+        more = "more eggs" if report.options.confidence else "confidence=0.95"
+        return f"To check, search again with {more}."
     return f"To check, see that the rig works, and use {command(recheck(report))}."
 
 
 def recheck(report: Report) -> str:
     """The command that confirms or corrects a result, with the eggs and trials that it needs."""
-    words, limit = "resume --confidence 95", report.options.max_trials
+    words, limit = (
+        "resume" if report.confidence else "resume --confidence 95",
+        report.options.max_trials,
+    )
     if report.eggs_left is not None and report.eggs_left < _EGGS_TO_CHECK:
         words += f" --eggs {report.failures + _EGGS_TO_CHECK}"
     if limit and limit < report.trials + _TRIALS_TO_CHECK:

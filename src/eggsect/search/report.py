@@ -54,6 +54,10 @@ class Report:
         return isinstance(source := self.options.source, GitRange) and source.find_fix
 
     @property
+    def paths(self) -> tuple[str, ...]:
+        return source.paths if isinstance(source := self.options.source, GitRange) else ()
+
+    @property
     def confidence(self) -> float | None:
         return self.standing.belief.confidence if self.standing.belief else None
 

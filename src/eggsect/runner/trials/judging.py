@@ -64,6 +64,12 @@ def _last_number(options: Options, output: Output) -> Fraction | float | str:
     numbers = re.findall(_NUMBER, text, re.IGNORECASE)
     if len(numbers) != 1:
         return f"--measure matched {quoted(text)}, not one number; put the number in (parentheses)"
+    # A program may print 800ms and then 1.2s, so a unit must be one that the pattern spells out.
+    unit = re.match(r" ?([^\W\d]+)", text.partition(numbers[0])[2])
+    if unit and unit[1] not in re.sub(r"\\.", " ", options.measure or ""):
+        return (
+            f"--measure matched {quoted(text)}, whose unit may vary; add {unit[1]} to the pattern"
+        )
     try:
         if re.search("[0-9],", numbers[0]):
             units, places = read_number("--measure", numbers[0])

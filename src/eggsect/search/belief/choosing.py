@@ -15,15 +15,15 @@ _LEVELS = np.concatenate([_TAILS, np.arange(1, 20) / 20, 1 - _TAILS])
 _MOST_BITS = 300
 
 
-def eggs_to_plan_with(eggs: int) -> int:
-    """One is kept for the last pass to pass again, and some for surprises."""
-    return max(1, eggs - 1 - eggs // 4)
+def eggs_to_plan_with(left: int, spent: int) -> int:
+    """Some are kept back: for the last pass, to recheck a failure, and for surprises."""
+    return max(1, left - max(1 + left // 4, 2 if left + spent > 3 else 1))
 
 
 def _riskiest_affordable(posterior: Posterior, runs: Runs, eggs: int, bits: float) -> int:
     """Past the highest pass, risk no larger a share of the doubt than the exact plan would."""
     answers = max(2, round(2 ** min(bits, _MOST_BITS)))
-    share = best_drop(eggs_to_plan_with(eggs), answers - 1) / answers
+    share = best_drop(eggs_to_plan_with(eggs, runs.fails.total()), answers - 1) / answers
     cells, highest_pass = posterior.cells, max(runs.passes, default=-1)
     if share > 0.45 and eggs > 1:
         return cells.count
@@ -49,7 +49,7 @@ def best_runs(
     cells, bits = posterior.cells, posterior.bits_to_go()
     price, limit = weights.breaks / weights.survives, cells.count
     if eggs is not None and eggs < 10 * (bits + 3):
-        scarcity = 1 + 2 * ((bits + 3) / eggs_to_plan_with(eggs)) ** 2
+        scarcity = 1 + 2 * ((bits + 3) / eggs_to_plan_with(eggs, runs.fails.total())) ** 2
         if (price >= 1 or eggs < bits + 3) and not (eggs > 2 and _looks_settled(runs)):
             price = max(price, scarcity)
         limit = _riskiest_affordable(posterior, runs, eggs, bits)

@@ -28,8 +28,8 @@ class Decision(NamedTuple):
 class Endings:
     def __init__(self, runs: Runs, count: int | None, ledger: Ledger) -> None:
         self._runs, self._count, self._wanted = runs, count, ledger.options.confidence or 1
-        self._has_a_spare_egg = ledger.eggs_left != 1
-        self._shuns_failures = ledger.weights.breaks > 3 * ledger.weights.survives
+        self._eggs_left, weights = ledger.eggs_left, ledger.weights
+        self._shuns_failures = self._eggs_left is not None or weights.breaks > 3 * weights.survives
 
     def decide(self, posterior: Posterior) -> Decision:
         return self._check_the_rig() or self._conclude(posterior)
@@ -63,9 +63,11 @@ class Endings:
         if posterior.flat >= min(self._wanted, 0.9):
             return self._flat(posterior)
         for chance, last_pass, first_fail, skipped in posterior.cells.answers(posterior.steps, 1):
-            if chance < self._needed(posterior):
+            if chance < self._needed(posterior, first_fail):
                 break
-            if first_fail is not None and self._runs.fails[first_fail] < self._failures_needed():
+            if first_fail is not None and self._runs.fails[first_fail] < self._failures_needed(
+                posterior
+            ):
                 return Decision(runs=(first_fail,))
             if last_pass is not None and not self._has_just_passed(last_pass):
                 return Decision(runs=(last_pass,))
@@ -77,17 +79,23 @@ class Endings:
             return Decision(Standing(status, None, last_pass, first_fail))
         return Decision()
 
-    def _needed(self, posterior: Posterior) -> float:
-        """Where good and bad values fail at like rates, the odds run a little high."""
+    def _needed(self, posterior: Posterior, first_fail: int | None) -> float:
+        """The odds run high if the test errs both ways, or if one failure can't be rechecked."""
         good, bad = posterior.rates() or (0, 1)
-        share_of_doubt = 1 if bad >= 0.8 else 0.4 if bad < 0.42 or good > 0.04 else 0.6
+        share_of_doubt = 0.4 if good > 0.04 and bad < 0.8 else 1
+        if self._eggs_left == 1 and first_fail is not None and self._runs.fails[first_fail] < 2:
+            share_of_doubt = 0.2
         return 1 - (1 - self._wanted) * share_of_doubt
 
-    def _failures_needed(self) -> int:
-        """At the first fail. One stray failure is the commonest way to a wrong answer."""
+    def _failures_needed(self, posterior: Posterior) -> int:
+        """At the first fail. A stray failure there is the commonest way to a wrong answer."""
         passes, fails = self._runs.passes, self._runs.fails
         flaky = max(passes, default=-1) >= min(fails, default=self._runs.highest + 1)
-        return 2 if self._has_a_spare_egg and (flaky or self._shuns_failures) else 1
+        if self._eggs_left == 1:
+            return 1
+        if flaky and self._eggs_left is None and (posterior.rates() or (0, 1))[1] < 0.75:
+            return 3
+        return 2 if flaky or self._shuns_failures else 1
 
     def _has_just_passed(self, index: int) -> bool:
         """So the rig still worked after the last failure."""

@@ -1,5 +1,7 @@
 """The rivals to a step: failures that grow likelier along a logistic curve."""
 
+from bisect import bisect_left
+from itertools import pairwise
 from math import log
 
 import numpy as np
@@ -11,7 +13,21 @@ _MOST_WIDTHS = 16
 _CENTRES = 40
 _REACH = 6  # In widths, how far a centre may lie from where a step would be.
 _NOISE = 0.004  # So that one stray result can't rule a rise out.
+_MOST_APART = 200
 _FAR = 10**300
+
+
+def _pooled(runs: Runs, middle: int) -> tuple[list[int], Array, Array]:
+    """The tried indexes and their tallies. In a long climb, those far from `middle` are pooled."""
+    tried = runs.tried
+    passes, fails = (np.array([it.get(i, 0) for i in tried]) for it in (runs.passes, runs.fails))
+    if len(tried) <= _MOST_APART:
+        return tried, passes, fails
+    place, half = bisect_left(tried, middle), _MOST_APART // 4
+    near = range(max(0, place - half), min(len(tried), place + half))
+    starts = sorted({*range(0, len(tried), len(tried) // half), *near})
+    centres = [tried[(start + stop - 1) // 2] for start, stop in pairwise([*starts, len(tried)])]
+    return centres, np.add.reduceat(passes, starts), np.add.reduceat(fails, starts)
 
 
 class Rises:
@@ -31,9 +47,8 @@ class Rises:
         self.centres = (start + spacing * (np.arange(_CENTRES) + 0.5)).ravel()
         self.widths = np.repeat(widths, _CENTRES)
         log_prior = np.repeat(np.log(spacing / how_many), _CENTRES) + log_density
-        tried = runs.tried
+        tried, passes, fails = _pooled(runs, low)
         rates = self.rates(tried)
-        passes, fails = ([tally.get(i, 0) for i in tried] for tally in (runs.passes, runs.fails))
         self.log_mass = log_prior + np.log(rates) @ fails + np.log1p(-rates) @ passes
 
     def _offsets(self, indexes: list[int]) -> Array:

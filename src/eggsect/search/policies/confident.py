@@ -28,15 +28,14 @@ class Confident:
         if ancestry and not ancestry.is_linear:
             self._graph = MirroredCells(ancestry) if ancestry.mirrored else GraphCells(ancestry)
         # Advice leads for as long as the results agree. It steers, and adds nothing to the odds.
-        self._guide = (
-            Advised(ledger, values, choosing.eggs_to_plan_with)
-            if ledger.options.has_advice
-            else None
-        )
+        self._guide = Advised(ledger, values, self._usable) if ledger.options.has_advice else None
         self._furthest = _FURTHEST if values.count or values.reach is None else values.reach + 1
         self._runs = Runs()
         self._state: tuple[Posterior, Decision] | None = None
         self._next: list[int] | None = None
+
+    def _usable(self, eggs: int) -> int:
+        return choosing.eggs_to_plan_with(eggs, self._ledger.failures)
 
     def _now(self) -> tuple[Posterior, Decision]:
         runs = self._runs
@@ -71,7 +70,7 @@ class Confident:
             limit = OPEN_ENDED_TRIALS
         elif limit is None:
             size, eggs = count or 2**20, self._options.eggs
-            planned = min_drops(eggs and choosing.eggs_to_plan_with(eggs), size)
+            planned = min_drops(eggs and choosing.eggs_to_plan_with(eggs, 0), size)
             limit = SPARE_TRIALS + 2 * planned + 30 * size.bit_length()
         return max(0, limit - self.trials)
 
@@ -108,7 +107,7 @@ class Confident:
 
     def _choose(self, posterior: Posterior) -> list[int]:
         free, options = self._free_eggs(), self._options
-        eggs = free and choosing.eggs_to_plan_with(free)
+        eggs = free and self._usable(free)
         jobs = min(options.jobs, self._trials_left, max(1, (eggs or 2**30) // 2))
         if self._values.count is None and not self._runs.fails:
             cleared = 1 + self._runs.highest
@@ -141,7 +140,7 @@ class Confident:
                 min((index for index in runs.fails if sides[index][1] >= sure), default=None),
                 tuple(sorted(runs.skipped)) if reason == "skips" else (),
             )
-        answers = [] if cause else posterior.cells.answers(posterior.steps, 2)
+        answers = [] if cause or not sides else posterior.cells.answers(posterior.steps, 2)
         reached, rates = (answers[0].chance if answers else 0.0), None
         if ending.status == "gradual":
             reached, answers = posterior.rise, []

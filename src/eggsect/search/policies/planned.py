@@ -20,10 +20,10 @@ from eggsect.search.values.base import Values
 class Planned:
     def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
         self._ledger, self._values, self._options = ledger, values, ledger.options
-        self._space: Space = Line(values.count)
+        self._reach = None if values.count else values.reach
+        self._space: Space = Line(values.count, self._reach)
         if ancestry := values.ancestry:
             self._space = Mirror(ancestry) if ancestry.mirrored else CommitGraph(ancestry)
-        self._reach = None if values.count else values.reach
         self._max_trials = self._options.max_trials or (None if values.count else OPEN_ENDED_TRIALS)
         self._outcomes: dict[int, Outcome] = {}
         self._conflict: tuple[int, ...] = ()
@@ -78,7 +78,6 @@ class Planned:
         space = self.space
         exhausted = space.untried == 0 and space.unverified is None
         spent = self._ledger.eggs_left == 0 or self._trials_left == 0
-        spent = spent or (space.untried is None and self._reach in self._outcomes)
         return exhausted or spent or bool(self._conflict)
 
     def _free_eggs(self) -> int | None:

@@ -6,12 +6,16 @@ from eggsect.search.outcomes import Outcome
 
 
 class Line:
-    """A `Space`: the indexes between the last pass and the first fail."""
+    """A `Space`: the indexes between the last pass and the first fail.
+
+    Values with no end may still have a `reach`, which is their end once it has been tried.
+    """
 
     is_linear = True
     unverified = unproved = None
 
-    def __init__(self, count: int | None) -> None:
+    def __init__(self, count: int | None, reach: int | None = None) -> None:
+        self._reach = reach
         self.start, self.stop = 0, count
         self.last_pass: int | None = None
         self.first_fail: int | None = None
@@ -36,6 +40,8 @@ class Line:
     def narrow(self, index: int, outcome: Outcome) -> None:
         if index not in self:
             return
+        if index == self._reach and self.stop is None:
+            self.stop = index + 1
         if outcome is Outcome.PASS:
             self.last_pass, self.start = index, index + 1
             del self.skipped[: bisect_right(self.skipped, index)]

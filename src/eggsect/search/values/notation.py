@@ -31,7 +31,12 @@ _HEX = "0[xX]([0-9a-fA-F_]+)"
 
 
 def _split(text: str) -> tuple[str, str]:
-    """A number, and the letters after it."""
+    """A number, and the letters after it. 1h30m is 90min."""
+    if re.fullmatch("([0-9]{1,9}[dhms]){2,}", text.strip()):
+        parts = re.findall("([0-9]+)(.)", text)
+        finest = min((unit for _, unit in parts), key=_SECONDS.__getitem__)
+        total = sum(int(number) * _SECONDS[unit] for number, unit in parts) / _SECONDS[finest]
+        return str(total), finest.replace("m", "min")
     found = re.fullmatch(r"(.*[0-9]) ?([^\W\d_]{1,8})", text.strip())
     return (found[1], found[2]) if found else (text.strip(), "")
 

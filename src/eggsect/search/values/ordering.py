@@ -9,6 +9,7 @@ from operator import gt, lt
 from typing import Any
 
 from eggsect.errors import InputError, quoted
+from eggsect.search.values import notation
 
 # Reading a version is slow, so a longer list is judged by its start and by evenly spaced values.
 _MOST_VERSIONS_READ = 2000
@@ -20,6 +21,17 @@ def as_numbers(items: Sequence[str]) -> list[Decimal] | None:
     except InvalidOperation:
         return None
     return numbers if all(map(Decimal.is_finite, numbers)) else None
+
+
+def _as_amounts(items: Sequence[str]) -> list[Decimal] | None:
+    """Sizes, times, hexadecimal or dates, as a range would read them."""
+    if len(items) > _MOST_VERSIONS_READ:
+        return None
+    try:
+        unit = notation.unit_for(list(items), None, None)
+        return [notation.read("", item, unit) for item in items] if unit else None
+    except InputError:
+        return None
 
 
 def as_versions(items: Sequence[str]) -> list[Any]:
@@ -47,7 +59,7 @@ def disorder(items: Sequence[str]) -> str | None:
     try:  # Floats are close enough for a warning, and take far less memory.
         numbers = array("d", map(float, items))
     except ValueError:
-        numbers = array("d")
+        numbers = array("d", map(float, _as_amounts(items) or ()))
     if numbers and (_always(lt, numbers) or _always(gt, numbers)):
         return None
     sample = list(items[:_MOST_VERSIONS_READ])
@@ -68,6 +80,8 @@ def disorder(items: Sequence[str]) -> str | None:
 
 def in_order(name: str, items: Sequence[str]) -> list[str]:
     """Lowest first. It is an error if numbers and versions differ and either could be meant."""
+    if amounts := _as_amounts(items):
+        return _sorted_by(amounts, items)
     numbers = as_numbers(items)
     if numbers and not all(re.fullmatch(r"[0-9]+(\.(0|[1-9][0-9]*))?", item) for item in items):
         return _sorted_by(numbers, items)

@@ -29,6 +29,8 @@ def after_the_end(report: Report, command: Callable[[str], str]) -> list[str]:
         return [_after_a_conflict(report, command)]
     if standing.reason == "skips":
         return ["If you can try a skipped value by hand, record it with pass or fail."]
+    if report.paths and standing.status == ("all_fail" if report.finds_fix else "all_pass"):
+        return ["The commit that you want may touch none of them; search again without --path."]
     if report.finds_fix and standing.status != "found":
         return ["Check the test. If it is the older commits that pass, leave out --find-fix."]
     if standing.status == "all_fail" and report.are_commits:

@@ -8,7 +8,6 @@ from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.base import Outlook
 from eggsect.search.report import Report
 from eggsect.search.timings import Timings
-from eggsect.search.values.sources import GitRange
 from eggsect.views.text import duration
 
 _MOST_LISTED = 50
@@ -59,6 +58,8 @@ def promise(report: Report, outlook: Outlook) -> str:
     parts, caveat = [], ""
     if options.confidence:
         parts.append(f"as many trials as {percent(options.confidence)} confidence takes")
+        if options.eggs in (1, 2):
+            caveat = ". One egg is kept for the last check, so it goes one value at a time"
     elif bound and not (options.learn_costs and options.jobs == 1):
         about = "at most" if bound.exact else "about"
         if options.jobs > 1 and not options.has_advice:
@@ -126,6 +127,8 @@ def headline(report: Report) -> str:
     headlines = _COMMIT_HEADLINES if report.are_commits else _HEADLINES
     if report.finds_fix:
         headlines = _FIX_HEADLINES
+    if report.paths and standing.status == ("all_fail" if report.finds_fix else "all_pass"):
+        return f"No boundary among the commits that touch those paths ({tally})."
     cause = standing.belief and standing.belief.cause
     return f"{headlines[cause or standing.reason or standing.status]} ({tally})."
 
@@ -142,7 +145,7 @@ def percent(chance: float) -> str:
 
 def _belief(report: Report) -> dict[str, str]:
     standing, belief = report.standing, report.standing.belief
-    if belief is None or belief.cause or not report.length:
+    if belief is None or not belief.confidence:
         return {}
     fields = {"Confidence": percent(belief.confidence)}
     chances = dict(belief.likeliest)
@@ -150,7 +153,7 @@ def _belief(report: Report) -> dict[str, str]:
         chances.pop(standing.first_fail or 0, None)
     elif chances and not standing.skipped:
         best = short(report, report.at(belief.likeliest[0][0]))
-        fields["Confidence"] += f" that the first fail is {best}"
+        fields["Confidence"] += f" for the likeliest boundary, just before {best}"
         del chances[belief.likeliest[0][0]]
     tallies = []
     for name, index, outcome, verb in [
@@ -187,8 +190,8 @@ def summary(report: Report, about: dict[str, str]) -> list[str]:
         if report.recommended is not None:
             fields["Recommended"] = f"{report.at(report.recommended)} ({back})"
     fields |= about | _belief(report)
-    if isinstance(source := report.options.source, GitRange) and source.paths:
-        fields["Only tried"] = f"commits that touch {', '.join(source.paths)}"
+    if report.paths:
+        fields["Only tried"] = f"commits that touch {', '.join(report.paths)}"
     if standing.skipped:
         more = len(standing.skipped) - _MOST_LISTED
         rest = f" and {brief(more)} more, which --json lists" if more > 0 else ""
