@@ -16,13 +16,12 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# A missed target fails the run, but only after every script has had its turn.
 bench: .venv/has-eggsect
 	$(BIN)/python -m compileall -q src
-	$(BIN)/python benchmarks/solver.py
-	$(BIN)/python benchmarks/search.py
-	$(BIN)/python benchmarks/history.py
-	$(BIN)/python benchmarks/flaky.py
-	$(BIN)/python benchmarks/advice.py
+	status=0; for name in solver search history flaky advice; do \
+		$(BIN)/python benchmarks/$$name.py || status=1; \
+	done; exit $$status
 
 picture: .venv/has-eggsect
 	$(BIN)/eggsect plan --eggs 2 --floors 36 -o docs/plan.svg

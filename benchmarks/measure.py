@@ -1,12 +1,17 @@
 """What the benchmarks share."""
 
+import atexit
+import os
 import subprocess
+import sys
 import sysconfig
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 EGGSECT = Path(sysconfig.get_path("scripts"), "eggsect")
+
+_missed = []
 
 
 def best_of(repeats, function, *arguments, **keywords):
@@ -31,6 +36,16 @@ def every(function, cases):
 
 
 def row(*cells):
-    """Four columns, and whether the target was met."""
+    """Four columns, and whether the target was met. After a miss, the script ends with status 1."""
     *texts, met = cells
     print("{:<48}{:>16}{:>22}{:>20}".format(*texts), "" if met else " MISSED", flush=True)
+    if not met:
+        _missed.append(texts[0])
+
+
+@atexit.register
+def _fail_if_missed():
+    if _missed:
+        sys.stdout.flush()
+        print(f"Targets missed: {len(_missed)}", file=sys.stderr, flush=True)
+        os._exit(1)  # Python ignores sys.exit in an exit handler.

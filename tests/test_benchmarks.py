@@ -1,0 +1,31 @@
+"""A missed target fails the benchmark, but only once everything has been measured."""
+
+import subprocess
+import sys
+
+import pytest
+
+from support import ROOT
+
+
+def run(*command, cwd):
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("met", "status"), [(True, 0), (False, 1)])
+def test_a_script_fails_after_its_last_row(met, status):
+    script = f"from measure import row; row(*'abcd', {met}); row('last', *'bcd', True)"
+    done = run(sys.executable, "-c", script, cwd=ROOT / "benchmarks")
+    assert done.returncode == status
+    assert ("MISSED" in done.stdout) != met
+    assert "last" in done.stdout
+
+
+@pytest.mark.parametrize("missing", ["nothing", "solver"])
+def test_make_fails_after_its_last_script(tmp_path, missing):
+    python = tmp_path / "python"
+    python.write_text(f'#!/bin/sh\necho "$1"\ntest "$1" != benchmarks/{missing}.py\n')
+    python.chmod(0o755)
+    done = run("make", "-s", "-o", ".venv/has-eggsect", "bench", f"BIN={tmp_path}", cwd=ROOT)
+    assert (done.returncode == 0) == (missing == "nothing")
+    assert "benchmarks/advice.py" in done.stdout
