@@ -1,50 +1,32 @@
-"""What a search saves, and what eggsect itself adds. Run it on the disk that you care about."""
+"""Real searches, and what eggsect itself adds. Run it on the disk that you care about."""
 
 import os
+import random
 import statistics
 import tempfile
+from itertools import product
 from pathlib import Path
 from unittest import mock
 
-from measure import EGGSECT, best_of, row, run
+from measure import EGGSECT, best_of, every, row, run
 
-from eggsect import Search, find
+from eggsect import find
 from eggsect.runner.saved import SavedSearch
 from eggsect.runner.state import StateFolder
 from eggsect.search.outcomes import Outcome
 
 
-def simulated(label, passes, fails, target, **options):
-    totals = []
-    for safe in range(1001):
-        search, total = Search(range(1, 1001), **options), 0
-        while not search.done:
-            value = search.ask()
-            seconds = passes if value <= safe else fails
-            search.tell(value, value <= safe, seconds=seconds)
-            total += seconds
-        totals.append(total)
-    mean = round(statistics.mean(totals), 1)
-    row(
-        label,
-        "simulated",
-        f"{mean} (worst {max(totals)})",
-        str(target or ""),
-        mean <= (target or mean),
-    )
-
-
 def real_processes(folder):
     def total(*flags):
         seconds = 0
-        for safe in range(25, 1000, 50):
+        for safe in random.Random(0).sample(range(1001), 10):
             script = f"test {{}} -le {safe} && exec sleep 0.02; sleep 0.4; false"
             command = (EGGSECT, "run", "--range", "1..1000", *flags, "--", "sh", "-c", script)
             seconds += best_of(1, run, *command, cwd=folder)
         return seconds
 
     plain = total()
-    row("real processes, 20 boundaries: bisection", f"{plain:.1f} s", "", "", True)
+    row("real processes, 10 boundaries: bisection", f"{plain:.1f} s", "", "", True)
     for label, flags in [
         ("costs given", ["--fail-cost", "20"]),
         ("costs learned", ["--learn-costs"]),
@@ -83,21 +65,22 @@ def replay_seconds(folder, trials):
     with mock.patch.object(os, "fsync"):  # Only the replay is timed.
         for index in range(trials):
             search.end(*search.begin([index]), Outcome.PASS, "exit 0", 1.0)
-    return best_of(3, lambda: SavedSearch.open(state).finished)
+    return best_of(2, lambda: SavedSearch.open(state).finished)
+
+
+def share_that_warn(case):
+    size, eggs, options = case
+    return statistics.mean(
+        bool(find(lambda v, s=safe: v <= s, range(size), eggs, **options).warnings)
+        for safe in range(size - 1)
+    )
 
 
 def false_alarms():
     """The share of ordinary searches that end with a warning, over every boundary."""
     settings = [{}, {"fail_cost": 20}, {"pass_cost": 20}, {"pass_cost": 2}, {"jobs": 3}]
-    shares = [
-        statistics.mean(
-            bool(find(lambda v, s=safe: v <= s, range(size), eggs, **more).warnings)
-            for safe in range(size - 1)
-        )
-        for size in (40, 100, 1000)
-        for eggs in (2, 3, 5, None)
-        for more in settings
-    ]
+    cases = product((40, 100, 1000), (2, 3, 5, None), settings)
+    shares = every(share_that_warn, cases)
     measured = f"{statistics.mean(shares):.1%}, most {max(shares):.1%}"
     row("ordinary searches that warn, 60 settings", "", measured, "under 5%", max(shares) < 0.05)
 
@@ -114,14 +97,6 @@ def growth(label, seconds_for):
 
 if __name__ == "__main__":
     row("1,000 values", "Time", "Measured", "Target", True)
-    simulated("failure 20x as slow: bisection", 1, 20, None)
-    simulated("  costs given", 1, 20, 64.2, fail_cost=20)
-    simulated("  costs learned", 1, 20, 70, learn_costs=True)
-    simulated("pass 20x as slow: bisection", 20, 1, None)
-    simulated("  costs given", 20, 1, 64.2, pass_cost=20)
-    simulated("  costs learned", 20, 1, None, learn_costs=True)
-    simulated("equally slow: bisection", 1, 1, None)
-    simulated("  costs learned", 1, 1, None, learn_costs=True)
     one, seven = (
         max(find(lambda v, s=s: v <= s, range(1, 512), jobs=jobs).rounds for s in range(512))
         for jobs in (1, 7)

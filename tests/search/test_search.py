@@ -173,21 +173,39 @@ def test_bad_searches():
         Search([1], eggs=0)
 
 
-@pytest.mark.parametrize(
-    ("seconds", "most"), [({True: 1, False: 20}, 70), ({True: 20, False: 1}, 90)]
-)
-def test_learning_beats_bisection_either_way(seconds, most):
-    """In simulated time, where bisection averages over 103."""
-    total = 0
+@pytest.mark.parametrize("seconds", [{True: 1, False: 20}, {True: 20, False: 1}])
+def test_learning_is_near_the_best_possible_either_way(seconds):
+    """In simulated time. Bisection averages over 103, and no learner under 75.4 both ways."""
+    totals = []
     for safe in range(1001):
         told = drive(Search(range(1, 1001), learn_costs=True), up_to(safe), seconds.get)
-        total += sum(seconds[outcome] for outcome in told.values())
-    assert total <= most * 1001
+        totals.append(sum(seconds[outcome] for outcome in told.values()))
+    assert sum(totals) <= 76 * 1001
+    assert max(totals) <= 95
 
 
-def test_equal_costs_that_were_given_are_used_until_both_are_timed():
-    assert Search(range(1, 1000), learn_costs=True).ask() < 400
-    assert Search(range(1, 1000), learn_costs=True, pass_cost=1, fail_cost=1).ask() == 500
+@pytest.mark.parametrize("passed", [True, False])
+def test_given_costs_are_used_until_both_outcomes_are_timed(passed):
+    learning = Search(range(1, 1000), learn_costs=True, fail_cost=3)
+    fixed = Search(range(1, 1000), fail_cost=3)
+    for outcome in (passed, passed, not passed):
+        value = fixed.ask()
+        assert learning.ask() == value
+        for search in (learning, fixed):
+            search.tell(value, outcome, seconds=1)
+    assert learning.ask() != fixed.ask()
+
+
+def test_equal_costs_that_were_given_are_not_taken_for_none():
+    search = Search(range(1, 1000), learn_costs=True, pass_cost=1, fail_cost=1)
+    search.tell(search.ask(), True, seconds=1)
+    assert search.ask() == 750
+
+
+def test_learning_with_nothing_timed_is_bisection():
+    assert drive(Search(range(1000), learn_costs=True), up_to(7)) == drive(
+        Search(range(1000)), up_to(7)
+    )
 
 
 def test_a_search_over_dicts_pickles():

@@ -5,9 +5,10 @@ from fractions import Fraction
 from eggsect.puzzle.costs import Weights
 from eggsect.search.outcomes import Outcome
 
-# What a failure is taken to cost, in passes, by (a pass was timed, a failure was timed). Dear
-# failures are the common case. After failures alone, a cautious trial soon times a pass too.
-_GUESSED_RATIO = {(False, False): 4, (True, False): 2, (False, True): 20}
+# Until both outcomes are timed, nothing says which is the slower. Taking the one that was seen
+# to be this many times as slow, after 0, 1, and 2 or more of it, steers towards the other.
+# Steeper guesses raise the mean, and gentler ones the worst case; see benchmarks/learning.py.
+_GUESSED_RATIOS = (1, 5, 25)
 _MAX_RATIO = 10_000
 _CLOCK_TICK = 1e-9
 
@@ -30,12 +31,14 @@ class Timings:
         timed = self._timed[outcome]
         return self._seconds[outcome] / timed if timed else None
 
+    def _guess(self, outcome: Outcome) -> int:
+        return _GUESSED_RATIOS[min(self._timed[outcome], len(_GUESSED_RATIOS) - 1)]
+
     def weights(self, given: Weights | None) -> Weights:
         """The measured costs, or the `given` ones while a measurement is missing."""
         passes, fails = self.mean(Outcome.PASS), self.mean(Outcome.FAIL)
         if passes is None or fails is None:
-            guess = Weights(1, _GUESSED_RATIO[passes is not None, fails is not None])
-            return given or guess
+            return given or Weights(self._guess(Outcome.PASS), self._guess(Outcome.FAIL))
         shorter, longer = sorted((passes + _CLOCK_TICK, fails + _CLOCK_TICK))
         # Quarters are as fine as timings are, and small weights plan faster.
         ratio = Fraction(round(4 * min(longer / shorter, _MAX_RATIO)), 4)
