@@ -1,5 +1,6 @@
 import random
 import sys
+from math import comb
 
 import numpy
 import pytest
@@ -10,6 +11,9 @@ from eggsect import EggsectError, max_floors, min_drops, min_eggs
 from eggsect.puzzle import big
 from eggsect.puzzle.checks import MAX_BITS
 from eggsect.puzzle.estimates import guess_drops, guess_eggs
+from eggsect.puzzle.fast import fewest_drops
+from eggsect.puzzle.notes import ignore
+from eggsect.puzzle.sums import surely_fewest
 from eggsect.puzzle.textbook.methods import METHODS
 from support import ROOT, slow_best, slow_floors
 
@@ -79,7 +83,12 @@ def test_every_small_edge():
 @pytest.mark.parametrize("eggs", [1, 2, 3, 4, 8, 9, 15, 16, 50, 199, 200, 256, 257, 401, 4001])
 def test_edges_in_every_regime(eggs):
     near = [eggs + 1, eggs + 3, *range(2 * eggs - 1, 2 * eggs + 4), 3 * eggs, 16 * eggs, 99 * eggs]
-    far = [eggs**2, 10_000 * eggs, 10_001 * eggs, *(2**b + b for b in (25, 27, 33, 40, 41, 53, 64))]
+    far = [
+        eggs**2,
+        10_000 * eggs,
+        10_001 * eggs,
+        *(2**b + b for b in (25, 27, 33, 40, 41, 43, 44, 53, 64)),
+    ]
     for drops in near + far + ([10**80] if eggs < 300 else []):
         floors = slow_floors(eggs, drops) if eggs < 1000 else running_sum(eggs, drops)
         check_edge(eggs, drops, floors)
@@ -98,6 +107,7 @@ def test_any_floors_lie_between_two_edges(eggs, bits):
     floors = random.Random(f"{eggs} {bits}").getrandbits(bits) + 1
     drops = min_drops(eggs, floors)
     assert running_sum(eggs, drops - 1) < floors <= running_sum(eggs, drops)
+    assert fewest_drops(eggs, floors, note=ignore) == drops
     fewest = min_eggs(floors, drops)
     assert running_sum(fewest - 1, drops) < floors <= running_sum(fewest, drops)
 
@@ -110,6 +120,21 @@ def test_bounds_never_decide_wrongly_near_a_tie(eggs, drops):
         assert not big.covers(eggs, drops, floors + (floors >> shift))
 
 
+def test_one_binomial_never_vouches_for_a_wrong_guess():
+    """The floors that it accepts are a range, so those just outside the true range decide."""
+    for eggs in range(1, 30):
+        for drops in range(1, 150):
+            top = comb(drops + 1, eggs)
+            for floors in (slow_floors(eggs, drops - 1), slow_floors(eggs, drops) + 1):
+                assert not surely_fewest(eggs, floors, drops, top)
+
+
+@pytest.mark.parametrize(("eggs", "drops"), [(4, 30), (10, 290), (50, 2000), (500, 19_000)])
+def test_one_binomial_vouches_for_an_ordinary_guess(eggs, drops):
+    floors = (slow_floors(eggs, drops - 1) + slow_floors(eggs, drops)) // 2
+    assert surely_fewest(eggs, floors, drops, comb(drops + 1, eggs))
+
+
 def test_guesses_are_close_so_that_walks_are_short():
     rng = random.Random(1)
     for _ in range(300):
@@ -118,6 +143,14 @@ def test_guesses_are_close_so_that_walks_are_short():
         drops = min_drops(eggs, floors)
         assert abs(guess_drops(eggs, floors) - drops) <= 3
         assert abs(guess_eggs(floors, drops) - min_eggs(floors, drops)) <= 1
+
+
+@pytest.mark.parametrize("eggs", [4, 7, 63, 1023, 16_383])
+def test_guesses_are_close_where_floats_run_out(eggs):
+    for bits_per_egg in range(26, 54, 2):
+        floors = 1 << eggs * bits_per_egg - 1
+        exact = big.root_of_factorial_times(eggs, floors) + (eggs - 1) // 2
+        assert abs(guess_drops(eggs, floors) - exact) <= 1
 
 
 @pytest.mark.parametrize("eggs", [2, 3, 1000, 10**5])

@@ -2,11 +2,12 @@
 
 from math import prod
 
-from gmpy2 import comb, divexact, fac, iroot, isqrt, mpz
+from gmpy2 import comb, divexact, fac, iroot, isqrt, mpz, xmpz
 
 from eggsect.puzzle.notes import Note, ignore
 
-_LEAF_TERMS = 16
+_LEAF_TERMS = 64
+_LEAF_FACTORS = 32
 
 
 def floors_covered(eggs: int, drops: int) -> int:
@@ -31,13 +32,16 @@ def _split(row: int, indices: range) -> tuple[mpz, mpz, mpz]:
     Returns (p, q, t): the last of them is p / q, and their sum is t / q.
     """
     if len(indices) <= (_LEAF_TERMS if type(row) is int else 1):
-        p, q, t = 1, 1, 0
+        # Changed in place, which spares making a new integer at every step.
+        p, t = xmpz(1), xmpz(0)
+        rest = row + 1 - indices[0]
         for i in indices:
-            divisor = i * i - i
-            p *= (row - i + 2) * (row - i + 1)
-            q *= divisor
-            t = t * divisor + p
-        return mpz(p), mpz(q), mpz(t)
+            p *= rest * (rest + 1)
+            t *= i * i - i
+            t += p
+            rest -= 2
+        factors = 2 * len(indices)
+        return mpz(p), comb(indices[-1], factors) * fac(factors), mpz(t)
     half = len(indices) // 2
     p1, q1, t1 = _split(row, indices[:half])
     p2, q2, t2 = _split(row, indices[half:])
@@ -53,7 +57,7 @@ def binomial(row: int, k: int) -> mpz:
 
 
 def _product(factors: range) -> mpz:
-    if len(factors) <= 2 * _LEAF_TERMS:
+    if len(factors) <= _LEAF_FACTORS:
         return mpz(prod(factors))
     half = len(factors) // 2
     return _product(factors[:half]) * _product(factors[half:])
@@ -85,9 +89,11 @@ def covers(eggs: int, drops: int, floors: int, top: mpz | None = None) -> bool:
     return floors_covered(eggs, drops) >= floors
 
 
-def settle_drops(eggs: int, floors: int, drops: int, note: Note = ignore) -> int:
-    """D(eggs, floors), by steps from the guess `drops`, for 2 * eggs < floors.bit_length()."""
-    top = binomial(drops + 1, eggs)
+def settle_drops(eggs: int, floors: int, drops: int, top: mpz, note: Note = ignore) -> int:
+    """D(eggs, floors), by steps from the guess `drops`, for 2 * eggs < floors.bit_length().
+
+    `top` is C(drops+1, eggs).
+    """
     enough = covers(eggs, drops, floors, top)
     note("bounds", drops, enough)
     step = -1 if enough else 1

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import isqrt
+
 from eggsect.errors import InputError
 from eggsect.numerals import brief, counted
 from eggsect.puzzle.checks import MAX_BITS, count, egg_count, too_large
@@ -24,7 +26,11 @@ def min_drops(eggs: SupportsIndex | None, floors: SupportsIndex, method: str = "
     >>> min_drops(eggs=2, floors=36), min_drops(2, 36, method="table")
     (8, 8)
     """
-    if not (type(eggs) is int and type(floors) is int and 0 < eggs < _FEW and 0 <= floors < _MANY):
+    if type(eggs) is int and type(floors) is int and 0 < eggs < _FEW and 0 <= floors < _MANY:
+        # One more call would cost as much as this closed form.
+        if eggs == 2 and method == "fast":
+            return (isqrt(8 * floors) + 1) >> 1
+    else:
         floors = count("floors", floors)
         eggs = egg_count(eggs, floors)
         if eggs is None:

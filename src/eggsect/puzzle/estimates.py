@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from math import exp, lgamma, log, log2
 
-# Up to here the answer stays below 2^44, where a float is good to a step.
-_FLOAT_BITS_PER_EGG = 26
+# The answer is about k 2^(bits / k) / e, and a float is good to a step up to 2^44.
+_FLOAT_BITS = 44
 
 
 def bits_covered(eggs: int, drops: int) -> float:
@@ -30,7 +30,7 @@ def guess_drops(eggs: int, floors: int) -> int:
     C(m+1, k) is nearly (m + 1 - (k-1)/2)^k / k!, so a k-th root inverts it.
     """
     bits = floors.bit_length()
-    if bits > _FLOAT_BITS_PER_EGG * eggs:
+    if bits > (_FLOAT_BITS - eggs.bit_length()) * eggs:
         from eggsect.puzzle import big
 
         return big.root_of_factorial_times(eggs, floors) + (eggs - 1) // 2

@@ -4,18 +4,19 @@ from math import cbrt, comb, isqrt
 
 from eggsect.puzzle.estimates import guess_drops, guess_eggs
 from eggsect.puzzle.notes import Note, ignore
-from eggsect.puzzle.sums import floors_covered
+from eggsect.puzzle.sums import floors_covered, surely_fewest
 
 # Up to this many bits of floors, summing in plain ints beats bounding the sum with GMP.
 PLAIN_FLOOR_BITS = 400
 _FLOAT_CUBE_BITS = 120
 
 
-def fewest_drops(eggs: int, floors: int, note: Note = ignore) -> int:
-    """D(eggs, floors), for checked counts."""
+def fewest_drops(eggs: int, floors: int, note: Note | None = None) -> int:
+    """D(eggs, floors), for checked counts. With a `note`, the guess is checked step by step."""
     bits = floors.bit_length()
     if eggs >= bits:
-        note("plenty", bits)
+        if note:
+            note("plenty", bits)
         return bits
     if eggs == 2:
         if bits <= PLAIN_FLOOR_BITS:
@@ -24,7 +25,8 @@ def fewest_drops(eggs: int, floors: int, note: Note = ignore) -> int:
             from eggsect.puzzle import big
 
             root = big.square_root(8 * floors)
-        note("root", root)
+        if note:
+            note("root", root)
         return (root + 1) >> 1
     if eggs == 3 and bits <= _FLOAT_CUBE_BITS:
         # F(3, m) = (m^3 + 5m) / 6. The cube root guesses, and the loops decide.
@@ -32,25 +34,41 @@ def fewest_drops(eggs: int, floors: int, note: Note = ignore) -> int:
         drops = int(cbrt(target))
         while drops * (drops * drops + 5) >= target:
             drops -= 1
+        drops += 1
         while drops * (drops * drops + 5) < target:
             drops += 1
-        note("cube", drops)
+        if note:
+            note("cube", drops)
         return drops
     if eggs == 1:
-        note("one egg")
+        if note:
+            note("one egg")
         return floors
     if 2 * eggs >= bits:
         # F(k, m) + 1 >= 2^(m-1) while m <= 2k + 1, so one drop more than bisection always does.
         enough = covers(eggs, bits, floors)
-        note("nearly plenty", bits, enough)
+        if note:
+            note("nearly plenty", bits, enough)
         return bits if enough else bits + 1
 
     drops = guess_drops(eggs, floors)
-    note("guess", drops)
+    if note:
+        note("guess", drops)
     if bits > PLAIN_FLOOR_BITS:
         from eggsect.puzzle import big
 
-        return big.settle_drops(eggs, floors, drops, note)
+        top = big.binomial(drops + 1, eggs)
+        # With a long count of drops, its products in plain ints would cost more than they save.
+        if not note and drops < 2**64 and surely_fewest(eggs, floors, drops, top):
+            return drops
+        return big.settle_drops(eggs, floors, drops, top, note or ignore)
+    if not note and surely_fewest(eggs, floors, drops, comb(drops + 1, eggs)):
+        return drops
+    return _walk(eggs, floors, drops, note or ignore)
+
+
+def _walk(eggs: int, floors: int, drops: int, note: Note) -> int:
+    """D(eggs, floors), by exact sums from the guess `drops`."""
     covered = floors_covered(eggs, drops)
     note("sum", drops, covered)
     # F(k, m+1) = 2 F(k, m) - C(m, k) + 1 steps either way without another sum.
