@@ -1,90 +1,80 @@
-"""The solver against two plain-integer baselines. Every figure is a ratio from this one run."""
+"""The solver against the best simple method for each call. Every ratio is from this one run."""
 
-import subprocess
+import json
 import sys
 import time
 import tracemalloc
 from pathlib import Path
 
 import gmpy2
+import simple
 from measure import EGGSECT, best_of, row, run
 
 from eggsect import Plan, max_floors, min_drops
 
-
-def baseline_min_drops(eggs, floors):
-    """Bisection on the binomial sum, which stops as soon as it is large enough."""
-    low, high = 0, floors
-    while low < high:
-        drops = (low + high) >> 1
-        total, term = 0, 1
-        for i in range(eggs):
-            term = term * (drops - i) // (i + 1)
-            total += term
-            if total >= floors:
-                high = drops
-                break
-        else:
-            low = drops + 1
-    return low
-
-
-def baseline_max_floors(eggs, drops):
-    """A running binomial over the shorter tail."""
-    if eggs >= drops:
-        return (1 << drops) - 1
-    mirrored = 2 * eggs > drops
-    total, term = 0, 1
-    for i in range(drops - eggs - 1 if mirrored else eggs):
-        term = term * (drops - i) // (i + 1)
-        total += term
-    return (1 << drops) - 2 - total if mirrored else total
+LEAD = 10
+SLICE_SECONDS = 0.02  # Long enough for a coarse CPU clock.
 
 
 def seconds_per_call(function, inputs):
-    started = time.perf_counter()
+    started = time.process_time()
     for first, second in inputs:
         function(first, second)
-    return (time.perf_counter() - started) / len(inputs)
+    return (time.process_time() - started) / len(inputs)
 
 
-def against_baseline(label, ours, baseline, inputs, target):
-    """Rounds alternate, so that a noisy moment hits both sides. A slow baseline runs once."""
-    started = time.perf_counter()
-    expected = baseline(*inputs[0])
-    theirs = time.perf_counter() - started
-    assert ours(*inputs[0]) == expected
-    sample = inputs[: max(1, int(0.05 / theirs))]
-    mine = float("inf")
-    for _ in range(25):
-        mine = min(mine, seconds_per_call(ours, inputs))
-        if theirs < 0.1:
-            theirs = min(theirs, seconds_per_call(baseline, sample))
-    row(
-        label,
-        f"{mine * 1e6:,.2f} us",
-        f"{theirs / mine:,.1f}x",
-        f"{target:,}x",
-        theirs / mine >= target,
-    )
+def race(functions, inputs):
+    """The least CPU seconds a call, of each. Rounds alternate, so that noise hits them all."""
+    batches = {}
+    for function in functions:
+        seconds = best_of(1, lambda f=function: [f(*pair) for pair in inputs])
+        batches[function] = inputs * max(1, round(SLICE_SECONDS / seconds))
+    least = dict.fromkeys(functions, float("inf"))
+    deadline = time.perf_counter() + 3
+    while time.perf_counter() < deadline:
+        for function, batch in batches.items():
+            least[function] = min(least[function], seconds_per_call(function, batch))
+    return least
+
+
+def empty(first, second):
+    pass
+
+
+def against_the_best(label, ours, methods, inputs):
+    first = {method: best_of(1, method, *inputs[0]) for method in methods}
+    # One call is enough to rule out a method that is far behind.
+    methods = [method for method in methods if first[method] < 3 * min(first.values()) + 0.001]
+    for pair in inputs:
+        assert {method(*pair) for method in methods} == {ours(*pair)}
+    times = race([ours, empty, *methods], inputs)
+    best = min(methods, key=times.get)
+    lead = times[best] / times[ours]
+    measured = f"{lead:,.1f}x {best.__name__}"
+    row(label, f"{times[ours] * 1e6:,.2f} us", measured, f"{LEAD}x", lead >= LEAD)
+    if times[ours] < 5e-6:
+        most = f"{times[best] / times[empty]:,.0f}x"
+        row("  an empty call in its place", f"{times[empty] * 1e6:.2f} us", most, "", True)
 
 
 def small_and_medium():
-    for eggs, text, floors, target in [
-        (2, "100", 100, 3),
-        (3, "1000", 1000, 2),
-        (10, "10^18", 10**18, 8),
-        (50, "10^100", 10**100, 15),
-        (500, "10^1000", 10**1000, 200),
-        (1000, "10^10000", 10**10000, 10_000),
+    for eggs, text, floors in [
+        (2, "100", 100),
+        (3, "1000", 1000),
+        (10, "10^18", 10**18),
+        (50, "10^100", 10**100),
+        (500, "10^1000", 10**1000),
+        (1000, "10^10000", 10**10000),
     ]:
-        inputs = [(eggs, floors + i * (floors // 1000 + 1)) for i in range(40)]
-        label = f"min_drops({eggs}, {text})"
-        against_baseline(label, min_drops, baseline_min_drops, inputs, target)
-    for eggs, drops, target in [(477, 500, 1), (3000, 10_000, 3), (30_000, 100_000, 15)]:
-        inputs = [(eggs + i, drops + i) for i in range(40 if eggs < 1000 else 4)]
-        label = f"max_floors({eggs}, {drops})"
-        against_baseline(label, max_floors, baseline_max_floors, inputs, target)
+        # The floors double over the inputs, so that no answer or lucky guess stands for all.
+        inputs = [(eggs, floors + floors * i // 40) for i in range(40)]
+        methods = [simple.doubling, simple.root_guess]
+        methods += [simple.counting] * (floors <= 1000) + [simple.formula] * (eggs == 2)
+        against_the_best(f"min_drops({eggs}, {text})", min_drops, methods, inputs)
+    for eggs, drops in [(477, 500), (3000, 10_000), (30_000, 100_000)]:
+        inputs = [(eggs + i, drops + i) for i in range(40 if eggs < 1000 else 2)]
+        methods = [simple.symmetry] + [simple.binomials] * (eggs < 1000)
+        against_the_best(f"max_floors({eggs}, {drops})", max_floors, methods, inputs)
 
 
 def million_digits(eggs, tie):
@@ -98,7 +88,11 @@ def million_digits(eggs, tie):
     seconds = min(best_of(1, min_drops, eggs, n) for n in inputs)
     status = Path("/proc/self/status").read_text()
     megabytes = int(status.split("VmHWM:")[1].split()[0]) / 1024
-    ratio = seconds / multiply
+    return seconds, seconds / multiply, megabytes
+
+
+def million_digits_row(eggs, tie):
+    seconds, ratio, megabytes = json.loads(run(sys.executable, __file__, json.dumps([eggs, tie])))
     row(
         f"min_drops({eggs}, 10^1000000)" + (", at a tie" if tie else ""),
         f"{seconds * 1e3:,.0f} ms",
@@ -143,13 +137,13 @@ def plans():
 
 
 if __name__ == "__main__":
-    if len(sys.argv) == 3:
-        million_digits(int(sys.argv[1]), sys.argv[2] == "tie")
+    if len(sys.argv) == 2:
+        print(json.dumps(million_digits(*json.loads(sys.argv[1]))))
     else:
         row("Call", "Time", "Measured", "Target", True)
         small_and_medium()
-        for kind in ("plain", "tie"):
+        for at_a_tie in (False, True):
             for egg_count in (3, 1000, 10**5, 10**6):
-                subprocess.run([sys.executable, __file__, str(egg_count), kind], check=True)
+                million_digits_row(egg_count, at_a_tie)
         start_up()
         plans()
