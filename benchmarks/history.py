@@ -7,11 +7,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
-from measure import EGGSECT, best_of, row, run
+from measure import EGGSECT, best_of, every, row, run
 
-from eggsect import Plan
 from eggsect.runner.session import Memory, Session
 from eggsect.search.ledger import Ledger
 from eggsect.search.options import Options
@@ -21,7 +22,10 @@ from eggsect.search.values.base import Ancestry, Items
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories
 
-GOOD_SECONDS = 0.1
+COMMITS = 1000
+CULPRITS = range(1, COMMITS + 1)
+SAMPLE = random.Random(0).sample(CULPRITS, 10)
+LEAST_GAIN = {20: 0.3, 5: 0, 2: 0}  # By how many times as slow a bad commit is.
 
 
 def ours(folder, script, *flags):
@@ -29,31 +33,74 @@ def ours(folder, script, *flags):
     return json.loads(run(*command, cwd=folder))
 
 
-def typical_culprits(count):
-    """Even quantiles of what bisection pays. Evenly spaced commits would alias with its halving."""
-    halving = Plan(None, 999)
+def git_sequences(folder, hashes):
+    """The commits that real git tries for each culprit, by one walk of its decision tree."""
+    sequences, pending = {}, [(0, COMMITS, [])]
+    while pending:
+        good, bad, tried = pending.pop()
+        if bad - good == 1:
+            sequences[bad] = tried
+            continue
+        histories.git(folder, "bisect", "start", "--no-checkout", hashes[bad], hashes[good])
+        commit = hashes.index((folder / ".git/BISECT_HEAD").read_text().strip())
+        pending += [(good, commit, [*tried, commit]), (commit, bad, [*tried, commit])]
+    histories.git(folder, "bisect", "reset")
+    return sequences
 
-    def cost(culprit):
-        return sum(20 if commit >= culprit else 1 for commit in halving.drops(culprit - 1))
 
-    return sorted(range(1, 1001), key=cost)[500 // count :: 1000 // count]
+def our_sequence(case):
+    """The commits that eggsect tries, with its check of an end where it makes one."""
+    ratio, culprit = case
+    values = Items(range(COMMITS + 1))
+    values.ancestry = Ancestry(histories.linear(COMMITS))
+    session, tried = Session(Ledger(Options(fail_cost=Fraction(ratio))), Memory(), values), []
+    while commits := session.policy.next_round():
+        tried += commits
+        outcome = Outcome.PASS if commits[0] < culprit else Outcome.FAIL
+        session.end(*session.begin(commits), outcome, "")
+    return tried
 
 
-def wall_time(folder):
-    theirs = mine = 0
-    for culprit in typical_culprits(20):
-        good, bad = f"sleep {GOOD_SECONDS}", f"sleep {20 * GOOD_SECONDS}"
-        script = f"test $(cat n) -lt {culprit} && exec {good}; {bad}; false"
-        theirs += best_of(1, histories.git_bisect, folder, "sh", "-c", script)
-        mine += best_of(1, ours, folder, script, "--fail-cost", "20")
-    saved = 1 - mine / theirs
-    row(
-        "1,000 commits, bad 20x as slow, 20 culprits",
-        f"{mine:.0f} s",
-        f"{saved:.0%} less than git",
-        "30% less",
-        saved >= 0.3,
-    )
+def our_sequences(ratio):
+    return dict(zip(CULPRITS, every(our_sequence, [(ratio, c) for c in CULPRITS]), strict=True))
+
+
+def own_seconds(folder, bisect, sequences):
+    """A tool's mean time with an instant test. It must try the commits that are priced."""
+    log, seconds = folder / ".git/tried", []
+    for culprit in SAMPLE:
+        log.write_text("")
+        script = f"n=$(cat n); echo $n >>{log}; test $n -lt {culprit}"
+        seconds.append(best_of(2, bisect, script))
+        assert list(map(int, log.read_text().split())) == 2 * sequences[culprit]
+    return statistics.mean(seconds)
+
+
+def prices(sequences, ratio):
+    """The time in trials for each culprit, where a good commit takes 1."""
+    return [sum(1 if commit < c else ratio for commit in sequences[c]) for c in CULPRITS]
+
+
+def gains(folder, hashes):
+    by_git = git_sequences(folder, hashes)
+    compare_trials("linear, all culprits", prices(our_sequences(1), 1), prices(by_git, 1))
+    git_own = own_seconds(folder, partial(histories.git_bisect, folder, "sh", "-c"), by_git)
+    row("git's own time a search", f"{git_own:.2f} s", "", "", True)
+    for ratio, least in LEAST_GAIN.items():
+        by_us = our_sequences(ratio)
+        mine, theirs = prices(by_us, ratio), prices(by_git, ratio)
+        dearer = statistics.mean(a > b for a, b in zip(mine, theirs, strict=True))
+        mine, theirs = statistics.mean(mine), statistics.mean(theirs)
+        own = own_seconds(folder, lambda s, r=ratio: ours(folder, s, f"--fail-cost={r}"), by_us)
+        for label, a, b in [
+            (f"bad {ratio}x as slow, all culprits, trials alone", mine, theirs),
+            ("  with own time, a good commit taking 10 s", 10 * mine + own, 10 * theirs + git_own),
+            ("  with own time, a good commit taking 0.1 s", mine / 10 + own, theirs / 10 + git_own),
+        ]:
+            gain, target = 1 - a / b, f"{least:.0%} less" if least else "less"
+            row(label, f"{a:.1f}, git {b:.1f}", f"{gain:.1%} less", target, gain > least)
+        row("  eggsect's own time a search", f"{own:.2f} s", "", "", True)
+        row("  culprits for which git's trials cost less", "", f"{dearer:.0%}", "", True)
 
 
 def trials(label, folder, parents, hashes):
@@ -68,11 +115,15 @@ def trials(label, folder, parents, hashes):
         result = ours(folder, script)
         assert result["first_fail"] == hashes[culprit]
         mine.append(result["trials"])
+    compare_trials(f"{label}, 60 culprits", mine, theirs)
+
+
+def compare_trials(label, mine, theirs):
     mean_and_most = [
         f"{statistics.mean(counts):.2f}, most {max(counts)}" for counts in (mine, theirs)
     ]
     row(
-        f"trials, {label}, 60 culprits",
+        f"trials, {label}",
         "",
         mean_and_most[0],
         f"git {mean_and_most[1]}",
@@ -113,12 +164,11 @@ def one_egg(count):
 
 if __name__ == "__main__":
     row("Git history", "Time", "Measured", "Target", True)
-    shapes = {"linear": histories.linear(1000), "merges": histories.merged(1000, random.Random(0))}
-    for name, shape in shapes.items():
-        with tempfile.TemporaryDirectory() as scratch:
-            trials(name, Path(scratch), shape, histories.build(Path(scratch), shape))
-            if name == "linear":
-                wall_time(Path(scratch))
+    with tempfile.TemporaryDirectory() as scratch:
+        gains(Path(scratch), histories.build(Path(scratch), histories.linear(COMMITS)))
+    with tempfile.TemporaryDirectory() as scratch:
+        shape = histories.merged(COMMITS, random.Random(0))
+        trials("merges", Path(scratch), shape, histories.build(Path(scratch), shape))
     with tempfile.TemporaryDirectory() as scratch:
         histories.build(Path(scratch), histories.merged(100_000, random.Random(0)))
         first_trial(Path(scratch))
