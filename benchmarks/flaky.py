@@ -1,7 +1,7 @@
 """Searches with a confidence on simulated flaky tests, beside git_bayesect if it is installed.
 
-The priors were tuned on seeds from 10,000 up, at 95% and 1,000 values, on the five main rows,
-(0.2, 0.6) and the rises. The seeds here, and the other rows, played no part.
+The priors and the stopping rule were tuned with other seeds, on the five main rows, the rises and
+TUNED. The rows of OTHERS played no part.
 """
 
 import os
@@ -30,16 +30,18 @@ import histories
 
 SEEDS = range(400)
 MOST_RUNS = {(0, 1): 15, (0, 0.5): 58, (0, 0.3): 105, (0.05, 1): 19, (0.1, 0.9): 35}
+# The two rates, the number of values and the confidence.
+TUNED = [(0.2, 0.6, 1000, 0.95), (0.08, 0.45, 300, 0.95), (0.03, 0.3, 300, 0.95)]
 OTHERS = [
-    (0.2, 0.6, 1000, 0.95),
     (0.02, 0.8, 1000, 0.95),
     (0.15, 1, 1000, 0.95),
     (0, 0.15, 300, 0.95),
-    (0.08, 0.45, 300, 0.95),
-    (0.05, 0.7, 20, 0.95),
-    (0.05, 0.7, 10**6, 0.95),
-    (0.05, 0.7, 1000, 0.8),
-    (0.05, 0.7, 1000, 0.99),
+    (0.01, 0.4, 2000, 0.95),
+    (0.25, 0.85, 100, 0.95),
+    (0.12, 0.7, 30, 0.95),
+    (0.12, 0.7, 10**6, 0.95),
+    (0.12, 0.7, 500, 0.8),
+    (0.12, 0.7, 500, 0.99),
 ]
 
 
@@ -97,7 +99,7 @@ def steps():
         met = right >= 0.93 and cost <= share * their_cost
         measured = f"{cost / their_cost:.2f} of its cost"
         row("  a failure costs 20", f"{right:.1%}", measured, f"93%, {share}", met)
-    for good, bad, size, confidence in OTHERS:
+    for good, bad, size, confidence in TUNED + OTHERS:
         right, runs, _ = means(ours, good, bad, size, confidence=confidence)
         label, least = f"rates {good, bad}, {size} values, {confidence:.0%}", confidence - 0.02
         row(label, f"{right:.1%}", f"{runs:.1f} runs", f"{least:.0%}", right >= least)
@@ -114,6 +116,15 @@ def rise(case):
 
     result = find(lambda value: rng.random() >= rate(value), range(1000), confidence=0.95)
     return result.last_pass is not None and rate(result.last_pass) <= 0.25, result.trials
+
+
+def with_few_eggs(case):
+    eggs, seed = case
+    first_bad, test = flaky_test(0.05, 1, 1000, seed)
+    result = find(test, range(1000), eggs, confidence=0.95)
+    if result.status != "found":
+        return "unsure"
+    return "right" if result.first_fail == first_bad else "wrong"
 
 
 def coin(seed):
@@ -159,6 +170,11 @@ if __name__ == "__main__":
         safe, runs = (mean(column) for column in zip(*results, strict=True))
         met = safe >= 0.9 and runs < 50
         row(f"a rise {width} wide", f"{safe:.1%}", f"{runs:.1f} runs", "90%, about 45 runs", met)
+    for eggs in (3, 5, 10):
+        endings = every(with_few_eggs, [(eggs, seed) for seed in SEEDS])
+        right, wrong = (endings.count(it) / len(SEEDS) for it in ("right", "wrong"))
+        label = f"rates (0.05, 1), {eggs} eggs"
+        row(label, f"{right:.1%}", f"{wrong:.1%} wrong", "at most 7% wrong", wrong <= 0.07)
     unmasked = mean(every(coin, SEEDS))
     row("a coin toss is called random", f"{unmasked:.1%}", "", "", True)
     speed()

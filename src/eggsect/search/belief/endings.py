@@ -65,9 +65,7 @@ class Endings:
         for chance, last_pass, first_fail, skipped in posterior.cells.answers(posterior.steps, 1):
             if chance < self._needed(posterior, first_fail):
                 break
-            if first_fail is not None and self._runs.fails[first_fail] < self._failures_needed(
-                posterior
-            ):
+            if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
                 return Decision(runs=(first_fail,))
             if last_pass is not None and not self._has_just_passed(last_pass):
                 return Decision(runs=(last_pass,))
@@ -87,15 +85,14 @@ class Endings:
             share_of_doubt = 0.2
         return 1 - (1 - self._wanted) * share_of_doubt
 
-    def _failures_needed(self, posterior: Posterior) -> int:
-        """At the first fail. A stray failure there is the commonest way to a wrong answer."""
+    def _needs_to_fail_again(self, posterior: Posterior, first_fail: int) -> bool:
+        """A stray failure at the first fail is the commonest way to a wrong answer."""
         passes, fails = self._runs.passes, self._runs.fails
         flaky = max(passes, default=-1) >= min(fails, default=self._runs.highest + 1)
-        if self._eggs_left == 1:
-            return 1
-        if flaky and self._eggs_left is None and (posterior.rates() or (0, 1))[1] < 0.75:
-            return 3
-        return 2 if flaky or self._shuns_failures else 1
+        rarely = passes[first_fail] > 1 and (posterior.rates() or (0, 1))[1] < 0.75
+        if self._eggs_left == 1 or not (flaky or self._shuns_failures):
+            return not fails[first_fail]
+        return fails[first_fail] < (3 if rarely and self._eggs_left is None else 2)
 
     def _has_just_passed(self, index: int) -> bool:
         """So the rig still worked after the last failure."""
