@@ -10,6 +10,7 @@ from eggsect.reading import read_cost, read_count
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
+    from fractions import Fraction
     from typing import Any, NoReturn
 
 
@@ -24,6 +25,11 @@ def reader(flag: str, read: Callable[[str, str], object]) -> Callable[[str], obj
     return convert
 
 
+def _read_cost_and_unit(flag: str, text: str) -> tuple[Fraction, bool]:
+    """The cost, and whether it was typed as a time. No other cost ends in a letter."""
+    return read_cost(flag, text), text.rstrip()[-1].isalpha()
+
+
 class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see '{self.prog} --help'")
@@ -32,4 +38,5 @@ class Parser(ArgumentParser):
         self.add_argument(flag, type=reader(flag, read_count), help=help, metavar="N", **more)
 
     def cost(self, flag: str, help: str) -> None:
-        self.add_argument(flag, type=reader(flag, read_cost), help=help, metavar="C", default=1)
+        read = reader(flag, _read_cost_and_unit)
+        self.add_argument(flag, type=read, help=help, metavar="C", default=(1, False))

@@ -8,19 +8,22 @@ from eggsect.errors import InputError
 from eggsect.puzzle.plan import Plan
 from eggsect.views import page, summary, svg, terminal, trees
 from eggsect.views.text import as_json, exact, say
+from eggsect.views.wording import Wording
 
 _DRAWERS = {".svg": svg.tree_svg, ".dot": trees.tree_dot, ".html": page.plan_page}
 
 
 def plan(args: Namespace) -> int:
-    best = Plan(args.eggs, args.floors, pass_cost=args.pass_cost, fail_cost=args.fail_cost)
+    (pass_cost, pass_timed), (fail_cost, fail_timed) = args.pass_cost, args.fail_cost
+    best = Plan(args.eggs, args.floors, pass_cost=pass_cost, fail_cost=fail_cost)
+    words = Wording.of(best, timed=pass_timed or fail_timed)
     if args.output is not None:
         draw = _DRAWERS.get(Path(args.output).suffix.lower())
         if draw is None:
             raise InputError(
                 f"can't tell what to write to {args.output!r}; end it with .svg, .dot or .html"
             )
-        write_whole(args.output, draw(best))
+        write_whole(args.output, draw(best, words._replace(grouped=True)))
         say(f"Wrote {args.output}")
     if args.json:
         figures = {
@@ -32,7 +35,7 @@ def plan(args: Namespace) -> int:
         }
         print(as_json(figures))
     else:
-        terminal.show(summary.describe(best))
+        terminal.show(summary.describe(best, words))
         if args.tree:
-            terminal.show(["", *trees.tree_lines(best)])
+            terminal.show(["", *trees.tree_lines(best, words)])
     return 0

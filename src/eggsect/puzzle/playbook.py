@@ -27,12 +27,17 @@ def table(start: Stage, most_cells: int) -> list[list[Cell]] | None:
     for eggs in range(1, start.eggs + 1):
         if eggs * (start.floors + 1) > most_cells:
             return None
-        worst = [worst_cost(eggs, n, start.weights) for n in range(start.floors + 1)]
+        worst = worst_by_floors(start, eggs)
         rows.append([_cell(n, worst, fewer, start.weights) for n in range(start.floors + 1)])
         if worst == fewer:
             break
         fewer = worst
     return rows
+
+
+def worst_by_floors(start: Stage, eggs: int) -> list[int]:
+    """The least worst case with `eggs`, for each building from no floors up to `start`'s."""
+    return [worst_cost(eggs, floors, start.weights) for floors in range(start.floors + 1)]
 
 
 def _cell(floors: int, worst: list[int], fewer: list[int], weights: Weights) -> Cell:

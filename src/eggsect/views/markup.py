@@ -1,6 +1,7 @@
 """Small pieces of SVG and HTML."""
 
 from importlib.resources import files
+from string import Template
 
 SVG = "http://www.w3.org/2000/svg"
 
@@ -17,3 +18,8 @@ def tag(name: str, content: str = "", **attributes: object) -> str:
         if value != ""
     )
     return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+
+
+def filled(name: str, /, **parts: object) -> str:
+    """An asset with each $name in it replaced. `parts` are markup, as for `tag`."""
+    return Template(asset(name)).substitute(parts)

@@ -1,88 +1,137 @@
-"""A plan as one self-contained page. Every number in it is worked out here, in Python."""
+"""A plan as one self-contained page, put together from the sections that its size allows.
+
+Every best move and worst case in it is worked out here, in Python.
+"""
 
 import json
-import re
 from html import escape
-from string import Template
 from typing import Any
 
 from eggsect.puzzle import playbook
-from eggsect.puzzle.plan import Plan, cost_unit, counts_drops, opening
+from eggsect.puzzle.plan import Plan, cost_unit, opening
 from eggsect.puzzle.tree import grow
-from eggsect.views import charts, summary
-from eggsect.views.markup import asset
-from eggsect.views.svg import tree_svg
-from eggsect.views.text import rounded
+from eggsect.views import charts, summary, svg
+from eggsect.views.markup import asset, filled, tag
+from eggsect.views.trees import cut_notice
+from eggsect.views.wording import Wording
 
 MAX_FLOORS = 1000
 MAX_CELLS = 13_000
 
+Table = list[list[playbook.Cell]]
 
-def plan_page(plan: Plan) -> str:
-    start, small = opening(plan), 0 < plan.floors <= MAX_FLOORS
-    table = playbook.table(start, MAX_CELLS) if small else None
-    whole_tree = grow(plan, 2 * MAX_FLOORS + 1) if small else None
-    notice = ""
-    if not plan.floors:
-        notice = "With no floors there is nothing to find, so most of this page is left out."
-    elif not small:
-        notice = (
-            f"The building, the game, the table and the chart by safe floor are left out: "
-            f"they need {MAX_FLOORS:,} floors or fewer."
-        )
-    elif not table:
-        notice = (
-            f"The game and the table are left out: they would need over {MAX_CELLS:,} "
-            f"cells. Try fewer eggs or floors."
-        )
+
+def plan_page(plan: Plan, words: Wording) -> str:
+    small = 0 < plan.floors <= MAX_FLOORS
+    table = playbook.table(opening(plan), MAX_CELLS) if small else None
+    sections, scripts = [_walk(plan, words, small)], ["bars"]
     data: dict[str, Any] = {}
     if small:
-        data = {
-            "floors": plan.floors,
-            "eggs": None if plan.eggs is None or plan.eggs > MAX_FLOORS else plan.eggs,
-            "countsDrops": counts_drops(plan),
-            "dropCosts": [float(plan.fail_cost), float(plan.pass_cost)],
-            "firstDrop": plan.first_drop,
-            "nextDrops": playbook.next_drops(start),
-        }
+        scripts += ["words", "fields", "building", "walk", "lines"]
+        data |= _moves(plan, words)
     if table:
-        weights = sorted({cell.worst for row in table for cell in row})
-        place = {weight: number for number, weight in enumerate(weights)}
-        data["costs"] = [rounded(weight * cost_unit(plan)) for weight in weights]
-        data["table"] = [[[place[cell.worst], *cell[1:]] for cell in row] for row in table]
-
-    headings, rows, verdict = summary.comparison(plan)
-    parts = {
-        "floors": bool(plan.floors),
-        "small": small,
-        "table": bool(table),
-        "notice": bool(notice),
-    }
-    html = asset("page.html")
-    for part, wanted in parts.items():
-        html = re.sub(
-            f"<!--if {part}-->(.*?)<!--end {part}-->",
-            r"\1" if wanted else "",
-            html,
-            flags=re.DOTALL,
-        )
-    return Template(html).substitute(
-        title=escape(summary.title(plan)),
-        headline=escape(summary.headline(plan)),
-        measure="Drops" if counts_drops(plan) else "Cost",
-        notice=notice,
-        floors=plan.floors if small else 0,
-        comparison=_cells("th", headings) + "".join(_cells("td", row) for row in rows),
-        verdict=escape(verdict),
-        tree=tree_svg(plan, whole_tree),
-        by_safe_floor=charts.by_safe_floor(plan) if small else "",
-        by_eggs=charts.by_eggs(plan, logarithmic=not small) if plan.floors else "",
-        scale="" if small else " Bars are on a logarithmic scale.",
-        style=asset("page.css"),
-        script=asset("page.js"),
+        sections += [asset("page/game.html"), _table(plan, words, table)]
+        scripts += ["game", "table"]
+        data |= _cells(plan, words, table)
+    sections.append(_comparison(plan, words, small))
+    return filled(
+        "page/frame.html",
+        title=escape(summary.title(plan, words)),
+        headline=escape(summary.headline(plan, words)),
+        notice="" if table else tag("p", _left_out(plan), class_="notice"),
+        sections="\n".join(sections),
+        style=asset("page/page.css") + asset("tree.css"),
         data=json.dumps(data, separators=(",", ":")),
+        script="\n".join(asset(f"page/{name}.js") for name in scripts),
     )
 
 
-def _cells(tag: str, texts: list[str]) -> str:
-    return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>\n"
+def _left_out(plan: Plan) -> str:
+    if not plan.floors:
+        return "With no floors there is nothing to find, so most of this page is left out."
+    if plan.floors > MAX_FLOORS:
+        return (
+            "The building, the game, the table and the line charts are left out: "
+            f"they need {MAX_FLOORS:,} floors or fewer."
+        )
+    return (
+        f"The game and the table are left out: they would need over {MAX_CELLS:,} cells. "
+        "Try fewer eggs or floors."
+    )
+
+
+def _picker(name: str, label: str, plan: Plan) -> str:
+    return filled("page/picker.html", name=name, label=label, floors=plan.floors)
+
+
+def _walk(plan: Plan, words: Wording, small: bool) -> str:
+    tree = grow(plan, 2 * MAX_FLOORS + 1 if small else None)
+    picture = {"tree": svg.page_tree(tree, words), "key": svg.page_key(tree)}
+    if small:
+        return filled("page/walk.html", picker=_picker("safe", "Safe floor", plan), **picture)
+    return filled("page/tree.html", notice=cut_notice(tree, words), **picture)
+
+
+def _table(plan: Plan, words: Wording, table: Table) -> str:
+    reason = "that is all this plan has" if len(table) == plan.eggs else "more would change no cell"
+    return filled(
+        "page/table.html",
+        least="the fewest drops" if words.drops else f"the least {words.measure}",
+        measure=words.measure.capitalize(),
+        eggs=words.counted(len(table), "egg"),
+        reason=reason,
+    )
+
+
+def _comparison(plan: Plan, words: Wording, small: bool) -> str:
+    def row(name: str, texts: list[str]) -> str:
+        return tag("tr", "".join(tag(name, escape(text)) for text in texts))
+
+    figures, measure = "", words.measure.capitalize()
+    if small:
+        figures += filled(
+            "page/lines.html",
+            measure=measure,
+            floors_picker=_picker("height", "Floors", plan),
+            by_floors=charts.by_floors(plan, words),
+            safe_picker=_picker("answer", "Safe floor", plan),
+            by_safe_floor=charts.by_safe_floor(plan, words),
+        )
+    if plan.floors:
+        figures += filled(
+            "page/bars.html",
+            measure=measure,
+            rows=charts.by_eggs(plan, words, logarithmic=not small),
+            scale="" if small else " The bars are on a logarithmic scale.",
+        )
+    headings, rows, verdict = summary.comparison(plan, words)
+    return filled(
+        "page/compare.html",
+        rows="\n".join([row("th", headings), *(row("td", texts) for texts in rows)]),
+        verdict=escape(verdict),
+        figures=figures,
+    )
+
+
+def _moves(plan: Plan, words: Wording) -> dict[str, Any]:
+    start, unit = opening(plan), cost_unit(plan)
+    return {
+        "floors": plan.floors,
+        "eggs": None if plan.eggs is None or plan.eggs > MAX_FLOORS else plan.eggs,
+        "measure": words.measure,
+        # As text, since JavaScript would round large numbers.
+        "breakCost": str(start.weights.breaks * unit.numerator),
+        "survivalCost": str(start.weights.survives * unit.numerator),
+        "denominator": str(unit.denominator),
+        "firstDrop": plan.first_drop,
+        "nextDrops": playbook.next_drops(start),
+    }
+
+
+def _cells(plan: Plan, words: Wording, table: Table) -> dict[str, Any]:
+    weights = sorted({cell.worst for row in table for cell in row})
+    place, unit = {weight: number for number, weight in enumerate(weights)}, cost_unit(plan)
+    return {
+        "costs": [words.cost(weight * unit) for weight in weights],
+        "table": [[[place[cell.worst], *cell[1:]] for cell in row] for row in table],
+    }

@@ -5,67 +5,70 @@ from itertools import islice
 
 from rich.console import RenderableType
 
-from eggsect.numerals import brief, counted
+from eggsect.numerals import brief
 from eggsect.puzzle import rivals
-from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS, Plan, Stage, counts_drops, opening
+from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS, Plan, Stage, opening
 from eggsect.views import terminal
-from eggsect.views.text import exact, rounded
+from eggsect.views.text import exact
+from eggsect.views.wording import CLIMBING, Wording
 
 
-def title(plan: Plan) -> str:
-    text = f"{counted(plan.eggs, 'egg')}, {counted(plan.floors, 'floor')}"
-    if not counts_drops(plan):
-        survives, breaks = rounded(plan.pass_cost), rounded(plan.fail_cost)
+def title(plan: Plan, words: Wording) -> str:
+    text = f"{words.counted(plan.eggs, 'egg')}, {words.counted(plan.floors, 'floor')}"
+    if not words.drops:
+        survives, breaks = words.cost(plan.pass_cost), words.cost(plan.fail_cost)
         text += f"; surviving costs {survives}, breaking {breaks}"
     return text[0].upper() + text[1:]
 
 
-def headline(plan: Plan) -> str:
-    worst = counted(int(plan.worst_case), "drop")
-    if not counts_drops(plan):
-        worst = f"cost {rounded(plan.worst_case)}"
-    return f"{worst} at worst, {rounded(plan.average)} on average"
+def headline(plan: Plan, words: Wording) -> str:
+    worst = words.amount(plan.worst_case)
+    if words.measure == "cost":
+        worst = f"cost {words.cost(plan.worst_case)}"
+    return f"{worst} at worst, {words.cost(plan.average)} on average"
 
 
-def comparison(plan: Plan) -> tuple[list[str], list[list[str]], str]:
+def comparison(plan: Plan, words: Wording) -> tuple[list[str], list[list[str]], str]:
     """Headings, a row for each strategy, and a verdict on bisection."""
     halving = rivals.bisection(plan)
     strategies = {
         "This plan": rivals.optimal(plan),
-        "One floor at a time": rivals.one_by_one(plan),
+        CLIMBING.capitalize(): rivals.one_by_one(plan),
         "Bisection": halving,
     }
-    costs = ["Average"] if counts_drops(plan) else ["Worst cost", "Average cost"]
+    costs = ["Average"] if words.drops else [f"Worst {words.measure}", f"Average {words.measure}"]
     rows = []
     for name, figures in strategies.items():
-        amounts = [figures.worst_case, figures.average][-len(costs) :]
-        rows.append(
-            [name, brief(figures.most_drops), *map(rounded, amounts), brief(figures.most_broken)]
-        )
+        amounts = map(words.cost, [figures.worst_case, figures.average][-len(costs) :])
+        drops, broken = words.number(figures.most_drops), words.number(figures.most_broken)
+        rows.append([name, drops, *amounts, broken])
     if plan.eggs is not None and halving.most_broken > plan.eggs:
-        verdict = f"Bisection can break {halving.most_broken} eggs, and you have {plan.eggs}."
+        needed = words.counted(halving.most_broken, "egg")
+        verdict = f"Bisection can break {needed}, and you have {words.number(plan.eggs)}."
     elif (halving.worst_case, halving.average) == (plan.worst_case, plan.average):
         verdict = "Bisection is just as good here."
     elif halving.worst_case == plan.worst_case:
         verdict = "Bisection matches the worst case, but costs more on average."
     else:
-        verdict = f"At worst, bisection costs {rounded(halving.worst_case - plan.worst_case)} more."
+        extra = words.cost(halving.worst_case - plan.worst_case)
+        verdict = f"At worst, bisection costs {extra} more."
     return ["Strategy", "Most drops", *costs, "Most eggs broken"], rows, verdict
 
 
-def describe(plan: Plan) -> Iterator[RenderableType]:
+def describe(plan: Plan, words: Wording) -> Iterator[RenderableType]:
     if plan.first_drop is None:
-        yield f"{title(plan)}: 0 drops. With no floors there is nothing to find."
+        yield f"{title(plan, words)}: 0 drops. With no floors there is nothing to find."
         return
     fraction = exact(plan.average)
-    show_fraction = plan.average.denominator > 1 and len(fraction) <= 20
-    yield f"{title(plan)}: {headline(plan)}" + (f" ({fraction})." if show_fraction else ".")
+    show_fraction = not words.timed and plan.average.denominator > 1 and len(fraction) <= 20
+    ending = f" ({fraction})." if show_fraction else "."
+    yield f"{title(plan, words)}: {headline(plan, words)}{ending}"
     yield ""
     start = opening(plan)
     yield f"First egg, while it survives: {_climb(start)}"
     yield f"After a break: {_after_break(start)}"
     yield ""
-    headings, rows, verdict = comparison(plan)
+    headings, rows, verdict = comparison(plan, words)
     yield terminal.table(headings, rows)
     yield ""
     yield verdict
@@ -84,11 +87,11 @@ def _after_break(start: Stage) -> str:
     first = start.drop()
     below = start.after(first, survived=False)
     if start.eggs == 1:
-        return "the floor below it is the highest safe one."
+        return "the floor below it is the safe floor."
     if start.eggs == 2:
-        rule = "go up one floor at a time from the last safe floor."
+        rule = f"go up {CLIMBING} from the last survival."
     else:
-        rule = "plan the floors between the last safe one and the break with one egg fewer."
+        rule = "plan the floors between the last survival and the break with one egg fewer."
     if not below.floors:
         return rule
     steps = f"1 to {brief(below.high)}" if below.eggs == 1 and below.floors > 1 else _climb(below)

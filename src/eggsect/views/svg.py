@@ -1,127 +1,168 @@
-"""The decision tree as a picture.
+"""The decision tree as a picture, with its key."""
 
-One egg's drops run along a line, and a break turns a corner. That keeps even a deep, thin tree
-close to the shape of a slide. Every subtree has a rectangle of grid cells to itself, so nothing
-can overlap.
-"""
-
+import textwrap
 from html import escape
-from typing import NamedTuple
 
 from eggsect.puzzle.plan import Plan
 from eggsect.puzzle.tree import Node, Tree, grow
+from eggsect.views.layout import COLUMN, HEIGHT, MARGIN, Box, arrange, extent
 from eggsect.views.markup import SVG, asset, tag
 from eggsect.views.summary import headline, title
 from eggsect.views.trees import BRANCHES, cut_notice, label
+from eggsect.views.wording import CLIMBING, Wording
 
-_MARGIN = 24
-_ROW = 82
-_HEIGHT = 42
-_EDGE = 70  # Room for the word "survives".
-_CHARACTER = 0.66  # In ems: a digit in the widest of the usual sans-serif fonts.
-_KEY = "Ovals are floors to drop from. Solid arrow: the egg survives. Dashed arrow: it breaks."
-
-
-class Box(NamedTuple):
-    x: int
-    y: int
-    width: int
-
-
-def _grid(nodes: list[Node]) -> dict[Node, tuple[int, int]]:
-    """Each node's cell, as (along the first egg's line, across it)."""
-    size: dict[Node, tuple[int, int]] = {}  # Along the node's own line, and across it.
-    for node in reversed(nodes):
-        size[node] = 1, 1
-        if node.children:
-            turned, onward = (size[child] for child in node.children)
-            size[node] = turned[1] + onward[0], max(1 + turned[0], onward[1])
-    places = {nodes[0]: (0, 0, (1, 0))}
-    for node in nodes:
-        if node.children:
-            (x, y, (dx, dy)), (breaks, survives) = places[node], node.children
-            places[breaks] = x + dy, y + dx, (dy, dx)
-            places[survives] = x + dx * size[breaks][1], y + dy * size[breaks][1], (dx, dy)
-    return {node: (x, y) for node, (x, y, _) in places.items()}
+_CHARACTER = 0.6  # In ems: a generous mean for bold Helvetica and its stand-ins.
+_LONGEST_LINE = 20
+_SAMPLE = 30  # The width of a sample in the key.
+_MEANINGS = {
+    "drop": "drop from this floor",
+    "survives": "the egg survives",
+    "breaks": "the egg breaks",
+    "run": f"go up these floors, {CLIMBING}",
+    "answer": "the safe floor is found",
+    "cut": "floors whose drops are not drawn",
+}
 
 
-def _width(node: Node) -> int:
-    longest = max(map(len, label(node)))
-    if node.kind == "drop":
-        return max(54, round(longest * 19 * _CHARACTER * 1.1) + 24)
-    return max(88, round(longest * 14 * _CHARACTER))
+def _length(text: str, size: int) -> int:
+    narrow = text.count(" ") + text.count(",")
+    return round((len(text) - narrow / 2) * size * _CHARACTER)
 
 
-def _boxes(nodes: list[Node], top: int) -> dict[Node, Box]:
-    """The grid in pixels, with the first egg going across unless down fits a 16:9 slide better."""
-    widths = {node: _width(node) for node in nodes}
-    widest = max(widths.values())
-    ovals = max((widths[node] for node in nodes if node.children), default=0)
-    column = max(widest + 16, (widest + ovals) // 2 + _EDGE)
-    cells = _grid(nodes)
-    along, across = (1 + max(cell[axis] for cell in cells.values()) for axis in (0, 1))
-    flat = max(along * column * 9, across * _ROW * 16)
-    upright = max(across * column * 9, along * _ROW * 16)
-    if flat > 1.2 * upright:
-        cells = {node: (y, x) for node, (x, y) in cells.items()}
-    left, top = _MARGIN + widest // 2, top + _HEIGHT // 2
-    return {
-        node: Box(left + x * column, top + y * _ROW, widths[node]) for node, (x, y) in cells.items()
-    }
+def _lines(node: Node, words: Wording) -> tuple[str, ...]:
+    """The label, kept narrow. The key says what it leaves out."""
+    lines = label(node, words)
+    if node.kind == "answer":
+        return lines[::-1]
+    if node.kind == "drop" or node.stage.floors == 1:
+        return lines
+    if len(lines[0]) > _LONGEST_LINE:
+        return words.number(node.stage.low + 1), f"to {words.number(node.stage.high)}"
+    return lines[0], words.counted(node.stage.floors, "floor") if node.kind == "run" else lines[1]
 
 
-def _arrow(parent: Box, child: Box, branch: str) -> str:
+def _width(lines: tuple[str, ...]) -> int:
+    if len(lines) == 1:
+        return max(46, round(_length(lines[0], 17) * 1.1) + 18)
+    return max(68, _length(lines[0], 14) + 10, _length(lines[1], 12) + 6)
+
+
+def _across(start: int, tip: int, y: int) -> str:
+    line = tag("path", class_="line", d=f"M{start} {y}H{tip - 7}")
+    return line + tag("path", d=f"M{tip} {y}l-9-5v10z")
+
+
+def _arrow(parent: Box, child: Box, branch: str, *, labelled: bool) -> str:
     if parent.y == child.y:
-        start, tip = parent.x + parent.width // 2, child.x - child.width // 2
-        line, head = f"M{start} {child.y}H{tip - 7}", f"M{tip} {child.y}l-9-5v10z"
-        word = tag("text", branch, x=start + 6, y=child.y - 8)
+        start = parent.x + parent.width // 2
+        arrow = _across(start, child.x - child.width // 2, child.y)
+        word = tag("text", branch, x=start + 4, y=child.y - 8)
     else:
-        start, tip = parent.y + _HEIGHT // 2, child.y - _HEIGHT // 2
-        line, head = f"M{child.x} {start}V{tip - 7}", f"M{child.x} {tip}l-5-9h10z"
-        word = tag("text", branch, x=child.x + 8, y=start + 20)
-    return tag("g", tag("path", class_="line", d=line) + tag("path", d=head) + word, class_=branch)
+        start, tip = parent.y + HEIGHT // 2, child.y - HEIGHT // 2
+        arrow = tag("path", class_="line", d=f"M{child.x} {start}V{tip - 7}")
+        arrow += tag("path", d=f"M{child.x} {tip}l-5-9h10z")
+        word = tag("text", branch, x=child.x + 8, y=start + 17)
+    return tag("g", arrow + word * labelled, class_=branch)
 
 
-def _shape(node: Node, box: Box) -> str:
+def _shape(lines: tuple[str, ...], box: Box) -> str:
     x, y, width = box
-    lines = label(node)
-    if node.kind == "drop":
-        oval = tag("ellipse", cx=x, cy=y, rx=width // 2, ry=_HEIGHT // 2)
-        return oval + tag("text", lines[0], x=x, y=y + 7)
-    frame = tag("rect", x=x - width // 2, y=y - _HEIGHT // 2, width=width, height=_HEIGHT, rx=5)
-    for line, baseline in zip(lines, (y - 3, y + 14), strict=True):
-        frame += tag("text", line, x=x, y=baseline, class_="" if line[0].isdigit() else "small")
-    return frame
+    if len(lines) == 1:
+        oval = tag("ellipse", cx=x, cy=y, rx=width // 2, ry=HEIGHT // 2)
+        return oval + tag("text", lines[0], x=x, y=y + 6)
+    return (
+        tag("rect", x=x - width // 2, y=y - HEIGHT // 2, width=width, height=HEIGHT, rx=5)
+        + tag("text", lines[0], x=x, y=y - 3)
+        + tag("text", lines[1], x=x, y=y + 13, class_="small")
+    )
 
 
-def tree_svg(plan: Plan, tree: Tree | None = None) -> str:
-    """A picture that stands alone, or with `tree`, one for the page to light up."""
-    for_page, tree = tree is not None, tree or grow(plan)
-    caption = escape(f"{title(plan)}: {headline(plan)}")
-    captions = [(caption, "heading", 22), (_KEY, "key", 14), (cut_notice(tree), "key", 14)]
-    parts, top, width = [], _MARGIN, 0
-    for text, style, size in captions:
-        if text and not for_page:
-            parts.append(tag("text", text, class_=style, x=_MARGIN, y=top + size))
-            top, width = top + size + 12, max(width, _MARGIN + round(len(text) * size * 0.6))
-    boxes = _boxes(tree.nodes, top + 12 * bool(parts))
+def _drawing(tree: Tree, words: Wording, *, placed: bool) -> tuple[list[str], int, int]:
+    """A group for each node, and their width and height. `placed` tells a script which is which."""
+    lines = {node: _lines(node, words) for node in tree.nodes}
+    boxes = arrange(tree.nodes, {node: _width(lines[node]) for node in tree.nodes})
     arrows = {
-        child: _arrow(boxes[node], boxes[child], branch)
+        child: _arrow(boxes[node], boxes[child], branch, labelled=not node.depth)
         for node in tree.nodes
         for child, branch in zip(node.children, BRANCHES, strict=False)
     }
-    for node, box in boxes.items():
-        place = f"{node.stage.low} {node.stage.high} {node.depth}" if for_page else ""
-        parts.append(
-            tag("g", arrows.get(node, "") + _shape(node, box), class_=node.kind, data_at=place)
+    groups = [
+        tag(
+            "g",
+            arrows.get(node, "") + _shape(lines[node], boxes[node]),
+            class_=node.kind,
+            data_at=f"{node.stage.low} {node.stage.high} {node.depth}" if placed else "",
         )
-    width = max(width, *(box.x + max(box.width // 2, 50) for box in boxes.values())) + _MARGIN
-    height = max(box.y for box in boxes.values()) + _HEIGHT // 2 + _MARGIN
-    head = [
-        tag("title", f"Decision tree. {caption}"),
+        for node in tree.nodes
+    ]
+    return groups, *extent(boxes)
+
+
+def _sample(kind: str) -> str:
+    if kind in BRANCHES:
+        return _across(0, _SAMPLE, 10)
+    if kind == "drop":
+        return tag("ellipse", cx=15, cy=10, rx=13, ry=8)
+    return tag("rect", x=2, y=2, width=26, height=16, rx=3)
+
+
+def _key(tree: Tree) -> list[tuple[str, str]]:
+    """A sample and its meaning, for each kind of mark that this tree has."""
+    kinds = {node.kind for node in tree.nodes} | set(BRANCHES if tree.nodes[0].children else ())
+    return [
+        (tag("g", _sample(kind), class_=kind), meaning)
+        for kind, meaning in _MEANINGS.items()
+        if kind in kinds
+    ]
+
+
+def _picture(parts: list[str], width: int, height: int, **more: str) -> str:
+    size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+    return tag("svg", "\n".join(["", *parts, ""]), class_="eggsect-tree", **more, **size)
+
+
+def page_tree(tree: Tree, words: Wording) -> str:
+    """A picture for the page to light up. The page has the style and the key."""
+    return _picture(*_drawing(tree, words, placed=True), role="img", aria_label="Decision tree")
+
+
+def page_key(tree: Tree) -> str:
+    return "\n".join(
+        tag("span", _picture([sample], _SAMPLE, 20, aria_hidden="true") + f" {meaning}")
+        for sample, meaning in _key(tree)
+    )
+
+
+def _heading(caption: str, notice: str, tree: Tree) -> tuple[list[str], int, int]:
+    """The caption and the key, wrapped to the column, and their width and height."""
+    parts, right, y, room = [], 0, MARGIN, COLUMN - 2 * MARGIN
+    for text, style, size in ((caption, "heading", 20), (notice, "key", 14)):
+        for line in textwrap.wrap(text, int(room / size / _CHARACTER)):
+            parts.append(tag("text", escape(line), class_=style, x=MARGIN, y=y + size))
+            y, right = y + size + 10, max(right, MARGIN + _length(line, size))
+    x = MARGIN
+    for sample, meaning in _key(tree):
+        width = _SAMPLE + 6 + _length(meaning, 13)
+        if x + width > MARGIN + room:
+            x, y = MARGIN, y + 24
+        entry = sample + tag("text", meaning, class_="key", x=_SAMPLE + 6, y=15)
+        parts.append(tag("g", entry, transform=f"translate({x} {y})"))
+        right, x = max(right, x + width), x + width + 8
+    return parts, right + MARGIN, y + 24
+
+
+def tree_svg(plan: Plan, words: Wording | None = None) -> str:
+    """A picture that stands alone."""
+    words, tree = words or Wording.of(plan, grouped=True), grow(plan)
+    caption = f"{title(plan, words)}: {headline(plan, words)}"
+    heading, heading_width, top = _heading(caption, cut_notice(tree, words), tree)
+    groups, width, height = _drawing(tree, words, placed=False)
+    width, height = max(width, heading_width), top + height
+    parts = [
+        tag("title", f"Decision tree. {escape(caption)}"),
         tag("style", asset("tree.css")),
         tag("rect", class_="paper", width=width, height=height),
+        *heading,
+        tag("g", "\n".join(groups), transform=f"translate(0 {top})"),
     ]
-    size_attributes = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
-    body = "\n".join(["", *head, *parts, ""])
-    return tag("svg", body, xmlns=SVG, class_="eggsect-tree", role="img", **size_attributes) + "\n"
+    return _picture(parts, width, height, xmlns=SVG, role="img") + "\n"

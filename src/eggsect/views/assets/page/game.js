@@ -1,0 +1,63 @@
+// The game, whose opponent looks its answers up in the table.
+function cellAt(eggs, floors) {
+  if (!floors) return { cost: data.costs[0] };
+  const row = data.table[Math.min(eggs, data.table.length) - 1];
+  const [cost, lowest, highest, breaksFrom] = row[floors];
+  return { cost: data.costs[cost], lowest, highest, breaksFrom };
+}
+
+function setUpGame() {
+  const section = byId("game");
+  const guess = byId("guess");
+  const best = amount(cellAt(data.eggs ?? Infinity, data.floors).cost);
+  let drops = [];
+  let over;
+
+  function show() {
+    const known = knownAfter(drops);
+    const slip = drops.find((drop) => drop.better);
+    const target = `This plan takes ${best} at worst.`;
+    over = known.low === known.high || !known.eggs;
+    let status = `${inDoubt(known)} ${target}`;
+    if (known.low === known.high) {
+      const ending = found(known.low, drops);
+      status = slip ? `You lose. ${ending} ${target}` : `You win! ${ending} Nobody can do better.`;
+    } else if (over) {
+      status = `You lose: no eggs are left, and the safe floor could be ${commas(known.low)} to ${commas(known.high)}.`;
+    }
+    showDrops(section, drops, status);
+    const advice = section.querySelector(".advice");
+    advice.hidden = !slip;
+    advice.textContent = slip ? `Floor ${commas(slip.floor)} fell behind this plan; ${slip.better} would have matched it.` : "";
+    Object.assign(guess, { value: "", readOnly: over });
+    setProblem(guess, "");
+    setUsable(byId("drop"), !over);
+    setUsable(byId("undo"), drops.length > 0);
+  }
+
+  section.querySelector("form").onsubmit = (event) => {
+    event.preventDefault();
+    if (over) return;
+    const { low, high, eggs } = knownAfter(drops);
+    const floor = readField(guess, low + 1, high, "No egg was dropped.");
+    if (floor === null) return;
+    const { lowest, highest, breaksFrom } = cellAt(eggs, high - low);
+    const drop = { floor, broke: floor - low >= breaksFrom };
+    if (floor - low < lowest || floor - low > highest) drop.better = floorSpan(low + lowest, low + highest);
+    drops.push(drop);
+    show();
+  };
+  section.querySelector(".building").onclick = (event) => {
+    if (over) return;
+    const { low, high } = knownAfter(drops);
+    const box = event.currentTarget.getBoundingClientRect();
+    const floor = Math.ceil(((box.bottom - event.clientY) / box.height) * data.floors);
+    guess.value = commas(Math.max(low + 1, Math.min(floor, high)));
+    setProblem(guess, "");
+  };
+  byId("undo").onclick = () => show(drops.pop());
+  byId("again").onclick = () => show((drops = []));
+  show();
+}
+
+setUpGame();
