@@ -37,6 +37,18 @@ def test_plan_text(shell):
     assert "nothing to find" in shell("plan --floors 0").stdout
 
 
+def test_costs_typed_as_times_are_shown_as_times_except_in_json(shell):
+    flags = "--eggs 3 --floors 100 --pass-cost 5m --fail-cost 30m"
+    printed = shell(f"plan {flags}").stdout
+    assert "surviving costs 5m, breaking 30m: 1h50m at worst, 1h34m30s on average." in printed
+    assert "Worst time" in printed
+    assert "8h45m" in printed
+    in_seconds = "--eggs 3 --floors 100 --pass-cost 300 --fail-cost 1800"
+    assert "cost 6600 at worst" in shell(f"plan {in_seconds}").stdout
+    assert shell.json(f"plan {flags}") == shell.json(f"plan {in_seconds}")
+    assert "4s at worst" in shell("plan --floors 9 --pass-cost 1s").stdout
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

@@ -1,33 +1,45 @@
 import pytest
-from playwright.sync_api import sync_playwright
 
-from support import program
+from eggsect.cli import main
+from views import browsers
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+# Not for the whole run: while Playwright is open, no other event loop can start.
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def tab(request, tmp_path_factory):
+    with getattr(browsers, request.param)(tmp_path_factory.mktemp("profile")) as tab:
+        yield tab
 
 
 @pytest.fixture
-def visit(browser, shell):
-    """Open what `eggsect plan` writes. Any error, or any request but the file's, fails the test."""
-    problems, pages = [], []
+def draw(tmp_path):
+    """The file that `eggsect plan` writes."""
 
-    def visit(words, name="plan.html", **options):
-        shell(f"plan {words} -o {name}")
-        address = (shell.folder / name).as_uri()
-        page = browser.new_page(**options)
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", problems.append)
-        page.on("request", lambda request: request.url == address or problems.append(request.url))
-        page.goto(address)
-        pages.append(page)
-        return page
+    def draw(words, name="plan.html"):
+        assert main(["plan", *words.split(), "--json", "-o", str(tmp_path / name)]) == 0
+        return tmp_path / name
 
+    return draw
+
+
+@pytest.fixture
+def visit(tab, draw):
+    """Open such a file. Any error, or any request but the file's, fails the test."""
+
+    def visit(words, name="plan.html", size=(1200, 800)):
+        tab.resize(*size)
+        tab.open(draw(words, name).as_uri())
+        return tab
+
+    tab.problems.clear()
     yield visit
-    for page in pages:
-        page.close()
-    assert problems == []
+    assert tab.problems == []
+
+
+@pytest.fixture
+def pretend(tab):
+    """Have the browser act as a printer, or as a dark screen."""
+    if not isinstance(tab, browsers.Chromium):
+        pytest.skip("Firefox has no command for this yet")
+    yield tab.page.emulate_media
+    tab.page.emulate_media(media="null", color_scheme="light")

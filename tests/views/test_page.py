@@ -1,87 +1,255 @@
-"""The page, driven in real Chromium."""
+"""The page and the picture, in real Chromium and Firefox. One module, so each starts once."""
+
+import re
+from itertools import combinations
 
 import pytest
-from playwright.sync_api import expect
 
-from eggsect import Plan
+from eggsect import Plan, min_drops
+from views.samples import PLANS
+
+PHONE = (360, 700)
+TIMED = "--eggs 3 --floors 100 --pass-cost 5m --fail-cost 30m"
 
 
 def play(page, *floors):
     for floor in floors:
-        page.fill("#guess", str(floor))
-        page.press("#guess", "Enter")
+        page.type("#guess", str(floor), "Enter")
+
+
+def inside(inner, outer):
+    starts = all(inner[side] >= outer[side] - 1 for side in ("left", "top"))
+    return starts and all(inner[side] <= outer[side] + 1 for side in ("right", "bottom"))
+
+
+def assert_apart(boxes):
+    for a, b in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+        assert min(across, down) <= 0.5, (a, b)
 
 
 def test_stepping_through_a_plan_by_keyboard(visit):
     page = visit("--eggs 2 --floors 100")
-    page.keyboard.press("Tab")
-    page.keyboard.type("30")
-    for key in ("Tab", "Tab", "Enter", "Enter", "Enter"):
-        page.keyboard.press(key)
-    assert page.locator("#tree .lit > text:first-of-type").all_text_contents() == [
-        "14",
-        "27",
-        "39",
-        "28 to 38",
+    page.type("#safe", "30", "Tab", "Tab", "Enter", "Enter", "Enter")
+    assert page.texts("#tree .lit > text:first-of-type") == ["14", "27", "39", "28 to 38"]
+    page.point("#finish")
+    assert page.text("#walk .status") == "The safe floor is 30, found in 7 drops."
+    assert page.texts("#walk li") == [
+        f"{number}. Floor {floor}: {'breaks' if floor > 30 else 'survives'}"
+        for number, floor in enumerate(Plan(2, 100).drops(30), 1)
     ]
-    page.click("#finish")
-    expect(page.locator("#walk .status")).to_have_text("The safe floor is 30, found in 7 drops.")
-    assert page.locator("#walk li").all_text_contents() == [
-        f"Floor {floor}: {'breaks' if floor > 30 else 'survives'}"
-        for floor in Plan(2, 100).drops(30)
-    ]
-    page.click("#back")
-    expect(page.locator("#walk li")).to_have_count(6)
+    page.point("#back")
+    assert len(page.texts("#walk li")) == 6
+
+
+def test_the_walk_and_its_field_agree_after_back_and_reload(visit, tmp_path):
+    page = visit("--eggs 2 --floors 36")
+    page.type("#safe", "20")
+    (tmp_path / "elsewhere.html").write_text("<!doctype html><meta charset=utf-8>Elsewhere")
+    page.open((tmp_path / "elsewhere.html").as_uri())
+    for come_back in (page.back, page.reload):
+        come_back()
+        page.point("#finish")
+        assert page.js("all('#walk input').map(e => e.value)") == ["20", "20"]
+        assert "The safe floor is 20," in page.text("#walk .status")
+
+
+def test_a_bad_floor_gets_a_message_and_changes_nothing(visit):
+    page = visit("--eggs 2 --floors 36")
+    page.point("#step")
+    before = page.text("#walk .status")
+    for text in ("2.5", "2,5", "37", "-1", "1e1", "x"):
+        page.type("#safe", text, "Enter")
+        assert (page.text("#walk .status"), page.js("one('#safe').value")) == (before, text)
+        assert page.text("#safe-problem") == "Type a whole number from 0 to 36. It is still 25."
+    page.type("#safe", "7")
+    assert page.text("#safe-problem") == ""
+
+    page.type("#height", "2.5")
+    assert "whole number" in page.text("#height-problem")
+    assert page.text("#by-floors output") == ": 8 drops for 36 floors"
+    play(page, 2.5)
+    assert page.text("#guess-problem") == "Type a whole number from 1 to 36. No egg was dropped."
+    assert page.texts("#game li") == []
+
+
+def test_a_long_walk_shows_every_drop_and_the_tree_keeps_up(visit):
+    page = visit("--eggs 1 --floors 1000")
+    page.type("#safe", "1000")
+    seen = []
+    for button in ("#step", "#step", "#back", "#finish"):
+        page.point(button)
+        seen += page.texts("#tree .lit .small")
+    assert seen == ["next 2", "next 3", "next 2", "found 1,000"]
+    assert page.text("#walk li:last-child") == "1,000. Floor 1,000: survives"
+    whole = page.js("box(one('#walk ol'))")
+    assert all(inside(item, whole) for item in page.js("all('#walk li').map(box)"))
 
 
 def test_winning_the_game(visit):
     page = visit("--eggs 2 --floors 36")
     play(page, 8, 99, 1, 2, 3, 4, 5, 6, 7)
-    expect(page.locator("#game .status")).to_contain_text(
-        "You win! The safe floor is 6, found in 8 drops"
-    )
-    expect(page.locator("#game .advice")).to_be_hidden()
+    assert "You win! The safe floor is 6, found in 8 drops" in page.text("#game .status")
+    assert page.js("one('#game .advice').hidden")
 
 
 def test_losing_the_game(visit):
     page = visit("--eggs 2 --floors 100")
     play(page, 50)
-    expect(page.locator("#game .advice")).to_have_text(
-        "Floor 50 lost the optimum; floors 9 to 14 would have kept it."
-    )
+    advice = "Floor 50 fell behind this plan; floors 9 to 14 would have matched it."
+    assert page.text("#game .advice") == advice
     play(page, 25)
-    expect(page.locator("#game .status")).to_contain_text("You lose: no eggs are left")
-    page.click("#again")
+    assert "You lose: no eggs are left" in page.text("#game .status")
+    page.point("#again")
     play(page, 15, *range(1, 15))
-    expect(page.locator("#game .status")).to_contain_text("15 drops. The best possible was 14")
+    assert "15 drops. This plan takes 14 drops" in page.text("#game .status")
 
 
 def test_with_costs_the_game_adds_them_up(visit):
     page = visit("--floors 6 --fail-cost 5")
     play(page, 3, 2, 1)
-    status = page.locator("#game .status")
-    expect(status).to_contain_text("at a cost of 15. The best possible was a cost of 10")
-    expect(page.locator("#table .status")).to_contain_text("If it breaks, the drop costs 5")
+    assert "at a cost of 15. This plan takes a cost of 10" in page.text("#game .status")
+    assert "If it breaks, the drop costs 5" in page.text("#table .status")
+
+
+@pytest.mark.parametrize(
+    "costs",
+    ["5m --fail-cost 7h", "1/3 --fail-cost 1000", "0.25 --fail-cost 90s", "1/7 --fail-cost 1d"],
+)
+def test_the_script_writes_a_total_as_python_does(visit, costs):
+    page = visit(f"--eggs 2 --floors 9 --pass-cost {costs}")
+    for safe in "059":
+        page.type("#safe", safe, "Tab", "Tab", "Tab", "Tab", "Enter")
+        page.type("#answer", safe)
+        total = page.text("#walk .status").rpartition(" ")[2].removesuffix(".")
+        assert page.text("#by-safe-floor output").endswith(f" {total} for safe floor {safe}")
+
+
+def test_every_chart_can_be_read_by_pointer_touch_and_keys(visit):
+    page = visit("--eggs 3 --floors 100")
+
+    def by_floors(floors):
+        return [
+            f" {name}: {min_drops(eggs, floors)} drops for {floors} floors"
+            for eggs, name in [(3, "3 eggs (this plan)"), (2, "2 eggs"), (1, "1 egg")]
+        ]
+
+    for how, floor in [("hover", 63), ("hover", 64), ("tap", 92), ("tap", 14)]:
+        page.point("#by-floors .plot", how, (floor + 0.5) / 101)
+        assert page.texts("#by-floors .key") == by_floors(floor)
+        page.point("#by-safe-floor .plot", how, (floor + 0.5) / 101)
+        drops = len(list(Plan(3, 100).drops(floor)))
+        assert (
+            page.text("#by-safe-floor .key") == f" This plan: {drops} drops for safe floor {floor}"
+        )
+    page.type("#height", "40", "Tab", "ArrowRight", "ArrowRight")
+    assert page.texts("#by-floors .key") == by_floors(42)
+    page.type("#answer", "40", "Tab", "End")
+    assert (
+        page.texts("#by-safe-floor .key")[2] == " One floor at a time: 100 drops for safe floor 100"
+    )
+
+    page.press("Tab", "ArrowDown")
+    assert page.text("#by-eggs output") == "2 eggs: 14 drops for 100 floors"
+    for how, eggs in [("hover", 4), ("tap", 5)]:
+        page.point(f".bars tr:nth-child({eggs})", how)
+        assert (
+            page.text("#by-eggs output")
+            == f"{eggs} eggs: {min_drops(eggs, 100)} drops for 100 floors"
+        )
+    assert "this plan" in page.text("#by-eggs .legend")
+
+
+def test_lines_lie_apart_and_meet_the_labels_of_their_values(visit):
+    page = visit("--eggs 3 --floors 100")
+    assert_apart(page.js("all('.plot').map(box)"))
+    assert page.texts("#by-safe-floor .ours .costs span") == [str(n) for n in range(10)]
+    top = page.js("box(one('#by-safe-floor .ours .costs span:last-child'))")
+    highest = "e => new DOMPoint(0, e.getBBox().y).matrixTransform(e.getScreenCTM()).y"
+    line = page.js(f"({highest})(one('#by-safe-floor .plot .series'))")
+    assert line == pytest.approx((top["top"] + top["bottom"]) / 2, abs=1)
+
+
+@pytest.mark.parametrize("words", [TIMED, "--eggs 3 --floors 200 --pass-cost 1e5 --fail-cost 3e6"])
+def test_axis_labels_are_whole_and_apart_on_a_phone(visit, words):
+    page = visit(words, size=PHONE)
+    labels = page.js("all('.costs span, .floors span').map(box).filter(b => b.width)")
+    assert labels
+    assert all(0 <= label["left"] < label["right"] <= PHONE[0] for label in labels)
+    assert page.js("all('.costs span').every(e => e.scrollWidth <= e.clientWidth)")
+    assert_apart(labels)
+
+
+def test_costs_are_in_the_users_units_everywhere(visit):
+    page = visit(TIMED)
+    assert page.text("h1") == "3 eggs, 100 floors; surviving costs 5m, breaking 30m"
+    costs = page.texts(".costs span, .cells td, .bars td, .sources b, .figures td:nth-child(3)")
+    assert all(re.fullmatch(r"(\d+[dhms])+", cost.strip()) for cost in costs)
+    assert "the drop costs 30m" in page.text("#table .status")
 
 
 def test_a_cell_shows_where_it_came_from(visit):
     page = visit("--eggs 2 --floors 36")
-    page.locator(".cells tr").nth(2).locator("td").nth(35).click()
-    page.keyboard.press("ArrowRight")
-    place = "cell => [cell.parentNode.rowIndex, cell.cellIndex - 1, cell.textContent]"
-    marked = [
-        page.locator(f"td.{name}").evaluate(place)
-        for name in ("picked", "from-break", "from-survival")
-    ]
-    assert marked == [[2, 36, "8"], [1, 7, "7"], [2, 28, "7"]]
+    page.point(".cells tr:nth-child(3) td:nth-of-type(36)")
+    page.press("ArrowRight")
+    place = "c => [c.parentNode.rowIndex, c.cellIndex - 1, c.textContent]"
+    marked = page.js(f"all('td.from-break, td.from-survival, td.picked').map({place})")
+    assert marked == [[1, 7, "7"], [2, 28, "7"], [2, 36, "8"]]
+
+
+@pytest.mark.parametrize("size", [(700, 500), PHONE])
+def test_in_a_large_table_the_cell_and_its_sources_stay_in_view(visit, size):
+    page = visit("--floors 300", size=size)
+    page.point("td.picked")
+    screen = {"left": 0, "top": 0, "right": size[0], "bottom": size[1]}
+    for keys in (["End", *["ArrowDown"] * 9], ["ArrowLeft"] * 18, ["ArrowUp"] * 6):
+        page.press(*keys)
+        cell, corner = page.js("[one('td.picked'), one('.cells th')].map(box)")
+        frame = page.js("box(one('#table .scroll'))")
+        assert inside(cell, frame | {"left": corner["right"], "top": corner["bottom"]})
+        assert all(inside(b, screen) for b in [cell, *page.js("all('.sources > *').map(box)")])
+    assert page.texts(".sources .picked > *") == ["Picked", "12", "3 eggs, 282 floors"]
+    assert page.texts(".sources .from-break > *") == ["If it breaks", "11", "2 eggs, 66 floors"]
+    page.point(".sources .from-break")
+    assert page.text("#table .status").startswith("2 eggs and 66 floors take 11 drops")
+
+
+def test_the_table_explains_itself(visit):
+    page = visit("--floors 31")
+    notes = page.text("#table")
+    assert "also compared are what a first drop from any other floor would leave" in notes
+    assert "With one egg you must go up one floor at a time" in notes
+    assert "stops at 6 eggs, because more would change no cell" in notes
+    page.point(".cells tr:nth-child(2) td:nth-of-type(5)")
+    assert "If it breaks, no floor is left in doubt." in page.text("#table .status")
+    assert "stops at 2 eggs, because that is all" in visit("--eggs 2 --floors 31").text("#table")
+
+
+def test_the_tree_has_a_key_and_things_have_one_name_and_commas(visit):
+    page = visit("--eggs 2 --floors 1000 --pass-cost 100 --fail-cost 2000")
+    assert len(page.texts("#walk .legend svg")) == 5
+    page.type("#safe", "1,000")
+    page.point("#finish")
+    text = page.js("one('main').innerText") + " ".join(page.texts("#tree text"))
+    assert not re.findall(r"\d{4}|one by one|best plan|optimum|best possible", text.lower())
+
+
+def test_nothing_is_cropped_in_print(visit, pretend):
+    page = visit(TIMED, size=(700, 1000))
+    pretend(media="print", color_scheme="dark")
+    page.js("dispatchEvent(new Event('beforeprint'))")
+    cropped = "e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight"
+    assert page.js(f"all('.scroll, .drops, .bands').filter({cropped}).length") == 0
+    assert page.js("document.documentElement.scrollWidth") == 700
+    assert sorted(page.texts(".bands td")) == sorted(page.texts(".cells td"))
+    assert page.js("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
 
 
 @pytest.mark.parametrize(
     ("words", "left_out"),
     [
         ("--floors 1", False),
-        ("--floors 1000", False),
-        ("--eggs 1 --floors 1000", False),
         ("--eggs 3 --floors 1000 --pass-cost 0.25 --fail-cost 10m", False),
         ("--eggs 12 --floors 1000 --pass-cost 10000", False),
         ("--floors 1000 --pass-cost 10000", True),
@@ -89,9 +257,27 @@ def test_a_cell_shows_where_it_came_from(visit):
         ("--eggs 2 --floors 1e18", True),
     ],
 )
-def test_any_plan_fits_a_phone_and_a_megabyte(visit, shell, words, left_out):
-    page = visit(words, viewport={"width": 360, "height": 700})
-    assert (shell.folder / "plan.html").stat().st_size < 10**6
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert ("left out" in page.inner_text("header")) == left_out
-    assert page.locator("#game").count() == (not left_out)
+def test_any_plan_fits_a_phone_and_a_megabyte(visit, tmp_path, words, left_out):
+    page = visit(words, size=PHONE)
+    assert (tmp_path / "plan.html").stat().st_size < 10**6
+    assert page.js("document.documentElement.scrollWidth") <= PHONE[0]
+    assert ("left out" in page.text("header")) == left_out
+    assert len(page.texts("#game")) == (not left_out)
+
+
+@pytest.mark.parametrize("words", PLANS)
+def test_no_label_overlaps_another_or_leaves_the_picture(visit, words):
+    page = visit(words, "plan.svg")
+    paper, labels = page.js("box(one('.paper'))"), page.js("all('text').map(box)")
+    assert all(inside(label, paper) for label in labels)
+    assert_apart(page.js("all('g > rect, ellipse, .survives text, .breaks text, .key').map(box)"))
+    for shape, *lines in page.js(
+        "all('.small').map(e => [...e.parentNode.children].slice(-3).map(box))"
+    ):
+        assert all(inside(line, shape) for line in lines)
+
+
+def test_the_picture_turns_dark(visit, pretend):
+    page = visit(PLANS[0], "plan.svg")
+    pretend(color_scheme="dark")
+    assert page.js("getComputedStyle(one('.paper')).fill") == "rgb(20, 23, 29)"

@@ -1,5 +1,4 @@
 import subprocess
-from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
@@ -7,15 +6,7 @@ import pytest
 from eggsect import Plan
 from eggsect.puzzle.tree import grow
 from support import program
-
-PLANS = [
-    "--eggs 2 --floors 36",
-    "--eggs 2 --floors 100",
-    "--eggs 3 --floors 100",
-    "--floors 30 --pass-cost 5",
-    "--eggs 3 --floors 1e18",
-    "--floors 0",
-]
+from views.samples import PLANS
 
 
 @pytest.mark.parametrize("costs", [{}, {"fail_cost": 9}, {"pass_cost": 9}])
@@ -32,21 +23,15 @@ def test_the_folded_tree_makes_the_plans_drops(eggs, costs):
         assert floors == list(plan.drops(safe))
 
 
-@pytest.mark.parametrize("words", PLANS)
-def test_no_label_overlaps_another_or_leaves_the_picture(visit, words):
-    page = visit(words, "plan.svg")
-    measure = "all => all.map(e => e.getBBox()).map(b => [b.x, b.y, b.x + b.width, b.y + b.height])"
-    [(_, _, width, height)] = page.eval_on_selector_all(".paper", measure)
-    labels = page.eval_on_selector_all("text", measure)
-    assert all(0 <= x0 < x1 <= width and 0 <= y0 < y1 <= height for x0, y0, x1, y1 in labels)
-    shapes_and_words = page.eval_on_selector_all("g > rect, ellipse, g > g > text", measure)
-    for a, b in (*combinations(labels, 2), *combinations(shapes_and_words, 2)):
-        assert min(a[2], b[2]) <= max(a[0], b[0]) or min(a[3], b[3]) <= max(a[1], b[1])
+@pytest.mark.parametrize("words", [*PLANS, "--floors 1000", "--floors 100 --pass-cost 100"])
+def test_the_picture_fits_a_readme_without_shrinking(draw, words):
+    assert int(ElementTree.parse(draw(words, "plan.svg")).getroot().get("width")) <= 830
 
 
-def test_the_picture_turns_dark(visit):
-    page = visit(PLANS[0], "plan.svg", color_scheme="dark")
-    assert page.eval_on_selector(".paper", "e => getComputedStyle(e).fill") == "rgb(20, 23, 29)"
+def test_pictures_use_the_users_units_and_commas(draw):
+    for name in ("plan.svg", "plan.dot"):
+        text = draw("--eggs 2 --floors 2000 --pass-cost 5m --fail-cost 30m", name).read_text()
+        assert "2,000 floors; surviving costs 5m, breaking 30m: 6h5m at worst" in text
 
 
 @pytest.mark.parametrize("words", PLANS)
