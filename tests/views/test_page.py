@@ -231,7 +231,7 @@ def test_the_tree_has_a_key_and_things_have_one_name_and_commas(visit):
     assert len(page.texts("#walk .legend svg")) == 5
     page.type("#safe", "1,000")
     page.point("#finish")
-    text = page.js("one('main').innerText") + " ".join(page.texts("#tree text"))
+    text = " ".join(page.texts("main :is(h1, h2, h3, p, li, th, td, span, text)"))
     assert not re.findall(r"\d{4}|one by one|best plan|optimum|best possible", text.lower())
 
 
