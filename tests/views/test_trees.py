@@ -28,6 +28,10 @@ def test_the_picture_fits_a_readme_without_shrinking(draw, words):
     assert int(ElementTree.parse(draw(words, "plan.svg")).getroot().get("width")) <= 830
 
 
+def test_a_page_for_more_digits_than_str_allows(draw):
+    assert "(5001 digits) floors" in draw("--eggs 2 --floors 1e5000").read_text()
+
+
 def test_pictures_use_the_users_units_and_commas(draw):
     for name in ("plan.svg", "plan.dot"):
         text = draw("--eggs 2 --floors 2000 --pass-cost 5m --fail-cost 30m", name).read_text()

@@ -66,7 +66,7 @@ def _picker(name: str, label: str, plan: Plan) -> str:
 
 def _walk(plan: Plan, words: Wording, small: bool) -> str:
     tree = grow(plan, 2 * MAX_FLOORS + 1 if small else None)
-    picture = {"tree": svg.page_tree(tree, words), "key": svg.page_key(tree)}
+    picture = {"tree": svg.page_tree(tree, words, placed=small), "key": svg.page_key(tree)}
     if small:
         return filled("page/walk.html", picker=_picker("safe", "Safe floor", plan), **picture)
     return filled("page/tree.html", notice=cut_notice(tree, words), **picture)

@@ -121,9 +121,9 @@ def _picture(parts: list[str], width: int, height: int, **more: str) -> str:
     return tag("svg", "\n".join(["", *parts, ""]), class_="eggsect-tree", **more, **size)
 
 
-def page_tree(tree: Tree, words: Wording) -> str:
-    """A picture for the page to light up. The page has the style and the key."""
-    return _picture(*_drawing(tree, words, placed=True), role="img", aria_label="Decision tree")
+def page_tree(tree: Tree, words: Wording, *, placed: bool) -> str:
+    """A picture for the page, which has the style and the key."""
+    return _picture(*_drawing(tree, words, placed=placed), role="img", aria_label="Decision tree")
 
 
 def page_key(tree: Tree) -> str:
