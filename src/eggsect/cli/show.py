@@ -116,7 +116,9 @@ def _lines(search: SavedSearch) -> list[str]:
         return lines + advice.after_the_end(report, search.folder.command)
     fields = {"Left": remaining(search)}
     awaited = words.listed(report, search.awaited())
-    if not search.ledger.undecided:
+    if search.options.from_python and not search.ledger.undecided:
+        fields["Next"] = search.how_to_go_on()
+    elif not search.ledger.undecided:
         fields |= {"Try next": ", ".join(search.awaited()), "Worktree": str(search.offered() or "")}
         if not search.options.command and not search.workspace.is_ready(search.awaited()[0]):
             fields["Worktree"] = f"not ready; check it out with {search.folder.command('resume')}"
