@@ -21,11 +21,17 @@ def journal(shell):
 
 def test_a_journal_cut_at_every_byte(shell, journal, capsys, monkeypatch):
     expected = shell.json(*RUN)
-    whole = journal.read_bytes()
+    whole, records = journal.read_bytes(), [*JournalFile(journal).read()]
     monkeypatch.chdir(shell.folder)
-    monkeypatch.setattr(os, "fsync", lambda _: None)  # Only to keep two thousand resumes quick.
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # Only to keep hundreds of resumes quick.
     for length in range(len(whole) + 1):
         journal.write_bytes(whole[:length])
+        # Every cut must read as its whole lines do. Resuming takes real trials, so only some go on.
+        kept = whole[: whole.rfind(b"\n", 0, length + 1) + 1]
+        if kept:
+            assert [*JournalFile(journal).read()] == records[: kept.count(b"\n")]
+        if length % 13 and b"\n" not in whole[max(0, length - 2) : length + 2]:
+            continue
         (shell.folder / "tried").write_text("")
         code = main(["resume", "--json", "--on-crash", "retry"])
         printed = capsys.readouterr()
@@ -33,7 +39,6 @@ def test_a_journal_cut_at_every_byte(shell, journal, capsys, monkeypatch):
             assert (code, "no search" in printed.err) == (2, True)
             continue
         assert (code, json.loads(printed.out)) == (0, expected)
-        kept = whole[: whole.rfind(b"\n", 0, length + 1) + 1]
         assert journal.read_bytes().startswith(kept.rstrip())
         assert len(shell.lines("tried")) == expected["trials"] - kept.count(b'"event": "end"')
         assert all(map(json.loads, journal.read_bytes().splitlines()))

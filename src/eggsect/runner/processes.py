@@ -136,7 +136,8 @@ class Family:
             waited = time.monotonic() - started
             if waited > _KILL_SECONDS:
                 return sorted(process.pid for process in alive)
-            for process in alive:
+            # Parents first, as far as ids tell, or a script would go on to its next command.
+            for process in sorted(alive, key=lambda it: (it.pid != self.leader, it.pid)):
                 with suppress(psutil.Error):
                     if waited > _GRACE_SECONDS:
                         process.kill()
