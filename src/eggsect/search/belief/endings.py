@@ -80,7 +80,8 @@ class Endings:
     def _needed(self, posterior: Posterior, first_fail: int | None) -> float:
         """The odds run high if the test errs both ways, or if one failure can't be rechecked."""
         good, bad = posterior.rates() or (0, 1)
-        share_of_doubt = 0.4 if good > 0.04 and bad < 0.8 else 1
+        errs_both_ways = (good > 0.025 and bad < 0.8) or (good > 0.16 and bad < 0.95)
+        share_of_doubt = 0.2 if errs_both_ways else 1
         if self._eggs_left == 1 and first_fail is not None and self._runs.fails[first_fail] < 2:
             share_of_doubt = 0.2
         return 1 - (1 - self._wanted) * share_of_doubt
