@@ -12,6 +12,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from threading import Lock
 from time import monotonic, perf_counter
 from typing import IO, Any, NoReturn
 
@@ -35,7 +36,7 @@ class IsolatedTrials(Trials):
                 "use the GPU only inside the test, or run a script with 'eggsect run'"
             )
         self._test, self._value_of = test, value_of
-        self._stop = processes.Stop()
+        self._stop, self._forking = processes.Stop(), Lock()
 
     def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
         return in_threads(self._trial, begun, self._give_up)
@@ -80,7 +81,8 @@ class IsolatedTrials(Trials):
     def _fork(self, value: Any, mark: int, answer: IO[bytes]) -> processes.Family:
         _flush_output()  # Or the child would print it again.
         parent, started = os.getpid(), monotonic()
-        with warnings.catch_warnings():
+        # One at a time: libraries' fork handlers, and the warning filters, are not thread-safe.
+        with self._forking, warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # The manual covers threads.
             pid = os.fork()
         if pid == 0:
