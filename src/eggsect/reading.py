@@ -67,6 +67,14 @@ def _power(name: str, base: int, exponent: int) -> int:
     return int(gmpy2.mpz(base) ** exponent)
 
 
+def read_fraction(name: str, text: str) -> Fraction:
+    """The exact number that `text` means."""
+    from fractions import Fraction
+
+    units, places = read_number(name, text)
+    return Fraction(units, 10**places)
+
+
 def read_count(name: str, text: str, least: int = 0) -> int:
     """A whole number from `least` up."""
     if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text.strip()):

@@ -64,9 +64,10 @@ def _go_on(search: SavedSearch, args: Namespace, on_crash: str | None) -> int:
             say(f"Resuming in {options.folder}: {shlex.join(options.command or ())}")
             for flag, hook in _hooks(search):
                 say(f"  with {flag} {shlex.quote(hook)}")
+        settles = ledger.undecided and (runs or on_crash)
+        if runs or settles:
             search.refuse_if_running()
-        if ledger.undecided and (runs or on_crash):
-            search.refuse_if_running()
+        if settles:
             choice = on_crash or options.on_crash or _ask(search)
             say(f"{_never_ended(search)}; going on with --on-crash {choice}.")
             for end in crashes.settle(search, choice):

@@ -13,6 +13,7 @@ from eggsect.runner.saved import SavedSearch
 from eggsect.runner.state import StateFolder, log_tail
 from eggsect.search.events import NEVER_ENDED
 from eggsect.search.ledger import Cancelled
+from eggsect.search.report import Report
 from eggsect.views.search import advice, record, words
 from eggsect.views.search.picture import search_svg
 from eggsect.views.text import as_json, printable, say
@@ -43,9 +44,9 @@ def log(args: Namespace) -> int:
         return str(path if args.json else search.folder.name / path.relative_to(search.folder.path))
 
     if args.json:
-        print(as_json(_state(search) | record.history_json(report, unfinished, log_file)))
+        print(as_json(_state(search, report) | record.history_json(report, unfinished, log_file)))
     else:
-        lines = [*record.table(report, unfinished, log_file), "", *_lines(search)]
+        lines = [*record.table(report, unfinished, log_file), "", *_lines(search, report)]
         print("\n".join(map(printable, lines)))
     return 0
 
@@ -71,12 +72,12 @@ def conclude(search: SavedSearch, *, json: bool) -> int:
 
 
 def print_json(search: SavedSearch) -> None:
-    print(as_json(_state(search)))
+    print(as_json(_state(search, search.report())))
 
 
-def _state(search: SavedSearch) -> dict[str, object]:
+def _state(search: SavedSearch, report: Report) -> dict[str, object]:
     offered = search.offered()
-    return record.state_json(search.report()) | {
+    return record.state_json(report) | {
         "next": next(iter(search.awaited()), None),
         "worktree": offered and str(offered),
     }
@@ -84,14 +85,13 @@ def _state(search: SavedSearch) -> dict[str, object]:
 
 def _print_state(search: SavedSearch, *, json: bool) -> int:
     """Print the result, or what to try next. Returns the exit code."""
-    if json:
-        print_json(search)
-    else:
-        print("\n".join(map(printable, _lines(search))))
     report = search.report()
-    if search.finished and (
-        json or not _one_screen()
-    ):  # Whoever watches the progress should see these too.
+    if json:
+        print(as_json(_state(search, report)))
+    else:
+        print("\n".join(map(printable, _lines(search, report))))
+    # Whoever watches the progress should see these too.
+    if search.finished and (json or not _one_screen()):
         for warning in report.warnings:
             say(f"Warning: {warning}")
     return 0 if report.standing.status in ("searching", "found", "gradual") else NO_BOUNDARY
@@ -104,8 +104,7 @@ def _one_screen() -> bool:
         return False
 
 
-def _lines(search: SavedSearch) -> list[str]:
-    report = search.report()
+def _lines(search: SavedSearch, report: Report) -> list[str]:
     about = {}
     if (culprit := report.culprit) is not None:
         about = search.workspace.about(report.at(culprit))
@@ -115,12 +114,13 @@ def _lines(search: SavedSearch) -> list[str]:
             lines.append(words.field("Left", remaining(search)))
         return lines + advice.after_the_end(report, search.folder.command)
     fields = {"Left": remaining(search)}
-    awaited = words.listed(report, search.awaited())
+    values = search.awaited()
+    awaited = words.listed(report, values)
     if search.options.from_python and not search.ledger.undecided:
         fields["Next"] = search.how_to_go_on()
     elif not search.ledger.undecided:
-        fields |= {"Try next": ", ".join(search.awaited()), "Worktree": str(search.offered() or "")}
-        if not search.options.command and not search.workspace.is_ready(search.awaited()[0]):
+        fields |= {"Try next": ", ".join(values), "Worktree": str(search.offered() or "")}
+        if not search.options.command and not search.workspace.is_ready(values[0]):
             fields["Worktree"] = f"not ready; check it out with {search.folder.command('resume')}"
     elif search.is_running():
         fields["Running"] = awaited

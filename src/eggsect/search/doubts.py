@@ -74,10 +74,8 @@ def _how_to_check(report: Report, command: Command) -> str:
 
 def recheck(report: Report) -> str:
     """The command that confirms or corrects a result, with the eggs and trials that it needs."""
-    words, limit = (
-        "resume" if report.confidence else "resume --confidence 95",
-        report.options.max_trials,
-    )
+    words = "resume" if report.confidence else "resume --confidence 95"
+    limit = report.options.max_trials
     if report.eggs_left is not None and report.eggs_left < _EGGS_TO_CHECK:
         words += f" --eggs {report.failures + _EGGS_TO_CHECK}"
     if limit and limit < report.trials + _TRIALS_TO_CHECK:

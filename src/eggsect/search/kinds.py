@@ -9,7 +9,7 @@ from eggsect.errors import InputError, quoted
 from eggsect.numerals import brief
 from eggsect.puzzle.checks import count, egg_count, is_boolean
 from eggsect.puzzle.costs import exact_cost
-from eggsect.reading import read_cost, read_count, read_number
+from eggsect.reading import read_cost, read_count, read_fraction
 from eggsect.search.measurement import exact
 
 MOST_SAVED = 10**18
@@ -70,8 +70,7 @@ def _not_empty(name: str, text: str) -> str:
 
 
 def _read_confidence(flag: str, text: str) -> float:
-    units, places = read_number(flag, text.strip().removesuffix("%"))
-    number = Fraction(units, 10**places)
+    number = read_fraction(flag, text.strip().removesuffix("%"))
     share = number / 100 if "%" in text or number > 1 else number
     if not Fraction(1, 2) <= share <= Fraction(9999, 10000):
         raise InputError(f"{flag} must be from 50% to 99.99%, not {quoted(text)}; 95 is usual")
@@ -86,11 +85,6 @@ def _check_confidence(name: str, share: Any) -> float:
     return float(share)
 
 
-def _read_limit(flag: str, text: str) -> Fraction:
-    units, places = read_number(flag, text)
-    return Fraction(units, 10**places)
-
-
 def _check_limit(name: str, number: Any) -> Fraction:
     if is_boolean(number) or not hasattr(number, "__float__"):
         raise TypeError(f"{name} must be a number, not {type(number).__name__}")
@@ -103,7 +97,7 @@ def _check_limit(name: str, number: Any) -> Fraction:
 def _read_margin(flag: str, text: str) -> Fraction:
     if not text.strip().endswith("%"):
         raise InputError(f"{flag} can't tell what {quoted(text)} is; write a percentage, as in 10%")
-    if not 0 <= (share := _read_limit(flag, text.strip()[:-1]) / 100) < 1:
+    if not 0 <= (share := read_fraction(flag, text.strip()[:-1]) / 100) < 1:
         raise InputError(f"{flag} must be from 0% to below 100%, not {quoted(text)}")
     return share
 
@@ -123,7 +117,7 @@ def _save_cost(cost: Fraction | None) -> str:
 
 SWITCH = Kind("", None, lambda _, value: bool(value))
 CONFIDENCE = Kind("P", _read_confidence, _check_confidence)
-LIMIT = Kind("N", _read_limit, _check_limit, _save_fraction, Fraction)
+LIMIT = Kind("N", read_fraction, _check_limit, _save_fraction, Fraction)
 MARGIN = Kind("P%", _read_margin, save=_save_fraction, load=Fraction)
 VALUE = Kind("VALUE")
 SHELL = Kind("SHELL")

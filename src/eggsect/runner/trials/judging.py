@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from eggsect.errors import InputError, quoted
-from eggsect.reading import read_number
+from eggsect.reading import read_fraction
 from eggsect.runner.processes import describe_exit
 from eggsect.runner.trials.base import Verdict
 from eggsect.runner.trials.output import Output
@@ -72,8 +72,7 @@ def _last_number(options: Options, output: Output) -> Fraction | float | str:
         )
     try:
         if re.search("[0-9],", numbers[0]):
-            units, places = read_number("--measure", numbers[0])
-            return Fraction(units, 10**places)
+            return read_fraction("--measure", numbers[0])
         return exact(Decimal(numbers[0]))
     except InputError as error:
         return str(error)

@@ -10,6 +10,7 @@ from eggsect.search.ledger import Ledger
 from eggsect.search.outcomes import Outcome, Reason, Status
 from eggsect.search.policies import ranks
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Bound, Outlook, Standing
+from eggsect.search.policies.closing_run import ClosingRun
 from eggsect.search.spaces.base import Space
 from eggsect.search.spaces.graph import CommitGraph
 from eggsect.search.spaces.line import Line
@@ -28,14 +29,11 @@ class Planned:
         self._outcomes: dict[int, Outcome] = {}
         self._conflict: tuple[int, ...] = ()
         self._bounds_before_round: tuple[int | None, int | None] = None, None
-        self._read = self._round = self._last_round_with_a_pass = 0
-        self._run: dict[int, int] = {}  # The values left after each round that only failed.
-        self._run_length = 0
-        self._before_run: int | None = None
+        self._read = self._round = 0
+        self._closing_run = ClosingRun()
 
-    @property
-    def space(self) -> Space:
-        """The space, once it has taken in the ledger's newest results."""
+    def _catch_up(self) -> Space:
+        """Take in the ledger's newest results. Returns the space as it then is."""
         results = self._ledger.results
         while self._read < len(results):
             end = results[self._read]
@@ -52,21 +50,14 @@ class Planned:
         self._outcomes[index] = outcome
         if (other := space.contradiction(index, outcome)) is None:
             space.narrow(index, outcome)
-            if outcome is Outcome.PASS:
-                self._run, self._run_length, self._before_run = {}, 0, space.untried
-                self._last_round_with_a_pass = round_number
-            elif outcome is Outcome.FAIL and round_number != self._last_round_with_a_pass:
-                self._run[round_number] = space.untried or 0
-                self._run_length += 1
-            elif outcome is Outcome.FAIL:
-                self._before_run = space.untried
+            self._closing_run.add(outcome, round_number, space.untried or 0)
         else:
             self._conflict = (index, other) if outcome is Outcome.FAIL else (other, index)
 
     @property
     def trials(self) -> int:
         """A value that was skipped and is now settled is still one trial."""
-        self.space  # noqa: B018
+        self._catch_up()
         return len(self._outcomes)
 
     @property
@@ -75,7 +66,7 @@ class Planned:
 
     @property
     def done(self) -> bool:
-        space = self.space
+        space = self._catch_up()
         exhausted = space.untried == 0 and space.unverified is None
         spent = self._ledger.eggs_left == 0 or self._trials_left == 0
         return exhausted or spent or bool(self._conflict)
@@ -117,13 +108,13 @@ class Planned:
         return ranks.planned(eggs, untried, self._ledger.weights, jobs)
 
     def is_open(self, index: int) -> bool:
-        return index in self.space
+        return index in self._catch_up()
 
     def could_fail(self, index: int) -> bool:
-        return self.space.contradiction(index, Outcome.FAIL) is None
+        return self._catch_up().contradiction(index, Outcome.FAIL) is None
 
     def is_news(self, index: int, outcome: Outcome) -> bool:
-        space, at, known = self.space, self._values.at, self._outcomes.get(index)
+        space, at, known = self._catch_up(), self._values.at, self._outcomes.get(index)
         if known is outcome:
             return False
         if known not in (None, Outcome.SKIP):
@@ -138,31 +129,20 @@ class Planned:
         return True
 
     def round_when_told(self, index: int) -> int:
-        self.space  # noqa: B018
+        self._catch_up()
         return self._ledger.rounds + (index not in self._outcomes)
 
     def standing(self) -> Standing:
-        space = self.space
+        space = self._catch_up()
         bounds = (space.last_pass, space.first_fail)
+        narrowed = bounds[0] is not None and not space.untried and not self._conflict
         return Standing(
             *self._status(),
             *(self._bounds_before_round if self._conflict else bounds),
             tuple(space.skipped),
             self._conflict,
-            self._unlikely_failures(),
+            self._closing_run.length_if_unlikely() if narrowed else 0,
         )
-
-    def _unlikely_failures(self) -> int:
-        """The length of the closing run of failures, if few boundaries would give such a run.
-
-        After a failure with n values left below it, failing all the way down has a chance of
-        1 in n + 1. The limits keep false alarms under 5%, as benchmarks/search.py shows.
-        """
-        run, space = list(self._run.values()), self._space
-        if not run or space.last_pass is None or space.untried or self._conflict:
-            return 0
-        long_from_far = len(run) >= 5 and (self._before_run or 0) >= 29
-        return self._run_length if run[0] >= 25 or long_from_far else 0
 
     def _status(self) -> tuple[Status, Reason | None]:
         space = self._space
@@ -180,7 +160,7 @@ class Planned:
         return "all_fail" if space.last_pass is None else "found", None
 
     def outlook(self) -> Outlook:
-        space, first, last = self.space, None, None
+        space, first, last = self._catch_up(), None, None
         if isinstance(space, Line):
             first, last = space.start, None if space.stop is None else space.stop - 1
         bound = None if space.untried is None else self._bound(space.untried)

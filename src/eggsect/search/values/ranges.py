@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from eggsect.errors import InputError, quoted
-from eggsect.reading import read_number
+from eggsect.reading import read_fraction
 from eggsect.search.values import notation
 from eggsect.search.values.base import Texts
 from eggsect.search.values.sources import Range
@@ -49,8 +49,8 @@ def _ratio(step: str) -> Fraction | None:
     times = re.fullmatch("[xX*\u00d7] ?(.+)|([0-9.]+) ?[xX\u00d7]", step)
     if not (times or step.endswith("%")):
         return None
-    units, places = read_number("--step", (times[1] or times[2]) if times else step[:-1])
-    ratio = Fraction(units, 10**places) if times else 1 + Fraction(units, 100 * 10**places)
+    number = read_fraction("--step", (times[1] or times[2]) if times else step[:-1])
+    ratio = number if times else 1 + number / 100
     if ratio <= 1:
         raise InputError(
             f"--step {step} would not move on; write it like 5% or x2, whichever way it goes"
