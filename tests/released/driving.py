@@ -1,6 +1,6 @@
 """Driving eggsect from outside: its public names, its command, and its journal's format.
 
-Both record.py and the tests play their cases through here, so that they can't drift apart.
+Both the recorders and the tests play their cases through here, so that they can't drift apart.
 """
 
 import io

@@ -1,9 +1,9 @@
-"""Made the data files in this folder, by running the release at commit 7710c5e.
+"""Made the data files in 7710c5e/, by running the release at that commit.
 
 The data says what that release did, so don't record it again to make a test pass. To add cases:
 
     git worktree add ../release 7710c5e
-    PYTHONPATH=../release/src:tests .venv/bin/python -m released.record
+    PYTHONPATH=../release/src:tests .venv/bin/python -m released.record_7710c5e
 
 searches.jsonl   a library search a line: the values asked for, by round, and the Result's fields
 histories.jsonl  a `run --git` a line: the commits tried, by round, and the JSON
@@ -235,6 +235,6 @@ def save(name, cases):
 
 
 if __name__ == "__main__":
-    save("searches.jsonl", searches())
-    save("histories.jsonl", merge_histories())
-    save("journals.jsonl", journals())
+    save("7710c5e/searches.jsonl", searches())
+    save("7710c5e/histories.jsonl", merge_histories())
+    save("7710c5e/journals.jsonl", journals())

@@ -1,4 +1,4 @@
-"""Searches still go as they did in the release. record.py says how the data was made."""
+"""Searches still go as they did in the first release. record_7710c5e.py made the data."""
 
 from itertools import islice
 
@@ -6,7 +6,7 @@ import pytest
 
 from released.driving import Subject, load, plain, play_history, play_journal
 
-SEARCHES = load("searches.jsonl")
+SEARCHES = load("7710c5e/searches.jsonl")
 
 
 def as_released(now, then):
@@ -40,7 +40,7 @@ def test_search_asks_for_the_same_values():
 
 @pytest.mark.parametrize(
     "case",
-    load("histories.jsonl"),
+    load("7710c5e/histories.jsonl"),
     ids=lambda case: f"{case['flags'] or 'plain'}{', skips' if case['skips'] else ''}",
 )
 def test_a_history_is_searched_at_the_same_commits(tmp_path, case):
@@ -53,7 +53,7 @@ def test_a_history_is_searched_at_the_same_commits(tmp_path, case):
     ("case", "stop"),
     [
         pytest.param(case, stop, id=f"{case['name']}: {stop['name']}")
-        for case in load("journals.jsonl")
+        for case in load("7710c5e/journals.jsonl")
         for stop in case["stops"]
     ],
 )
