@@ -41,8 +41,11 @@ def descendants(parents, culprit):
     return bad
 
 
-def build(folder, parents):
-    """Make the repository, with the tag `good` on commit 0. Returns the hashes."""
+def build(folder, parents, touched=None):
+    """Make the repository, with the tag `good` on commit 0. Returns the hashes.
+
+    `touched` names more files, each with the commits that change it.
+    """
     git(folder, "init", "-q", "-b", "main")
     stream = []
     for n, own in enumerate(parents):
@@ -52,6 +55,9 @@ def build(folder, parents):
         stream += [f"data {len(message)}", message]
         stream += [f"{'merge' if i else 'from'} :{parent + 1}" for i, parent in enumerate(own)]
         stream += ["M 644 inline n", f"data {len(str(n))}", str(n)]
+        for path, commits in (touched or {}).items():
+            text = str([commit for commit in commits if n in descendants(parents, commit)])
+            stream += [f"M 644 inline {path}", f"data {len(text)}", text]
     git(
         folder,
         "fast-import",

@@ -1,25 +1,18 @@
 """Searches still go as they did in the first release. record_7710c5e.py made the data."""
 
-from itertools import islice
-
 import pytest
 
-from released.driving import Subject, load, plain, play_history, play_journal
+from released.driving import (
+    Subject,
+    as_released,
+    in_rounds,
+    load,
+    plain,
+    play_history,
+    play_journal,
+)
 
 SEARCHES = load("7710c5e/searches.jsonl")
-
-
-def as_released(now, then):
-    """`now`, without the JSON keys that have been added since."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {key: as_released(item, then[key]) for key, item in now.items() if key in then}
-    return now
-
-
-def in_rounds(asked, sizes):
-    """Within a round, the order is up to the threads. Anything left over comes last."""
-    rest = iter(asked)
-    return [sorted(islice(rest, size)) for size in sizes] + list(rest)
 
 
 def test_find_asks_for_the_same_values():
