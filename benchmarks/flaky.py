@@ -19,11 +19,11 @@ from statistics import mean
 from measure import every, row
 
 from eggsect import Search, find
+from eggsect.inputs.values import Ancestry, Items
 from eggsect.runner.session import Memory, Session
-from eggsect.search.ledger import Ledger
-from eggsect.search.options import Options
-from eggsect.search.outcomes import Outcome
-from eggsect.search.values.base import Ancestry, Items
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories

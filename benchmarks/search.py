@@ -11,9 +11,9 @@ from unittest import mock
 from measure import EGGSECT, best_of, every, row, run
 
 from eggsect import find
-from eggsect.runner.saved import SavedSearch
-from eggsect.runner.state import StateFolder
-from eggsect.search.outcomes import Outcome
+from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.search import SavedSearch
+from eggsect.search.record.observations import Outcome
 
 
 def real_processes(folder):

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from eggsect import EggsectError
-from eggsect.reading import read_cost, read_count
+from eggsect.inputs.numbers import read_cost, read_count
 
 
 @pytest.mark.parametrize(

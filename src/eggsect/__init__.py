@@ -25,16 +25,16 @@ if TYPE_CHECKING:
     from eggsect.api.plan import Plan
     from eggsect.api.result import Result
     from eggsect.api.search import Search
-    from eggsect.search.outcomes import SKIP
-    from eggsect.search.values.steps import Steps
+    from eggsect.inputs.steps import Steps
+    from eggsect.search.record.observations import SKIP
 else:
     # Loaded on first use, so that a small `eggsect solve` costs little more than Python's start.
     _HOMES = {
         "Plan": "api.plan",
         "Result": "api.result",
-        "SKIP": "search.outcomes",
+        "SKIP": "search.record.observations",
         "Search": "api.search",
-        "Steps": "search.values.steps",
+        "Steps": "inputs.steps",
         "find": "api.find",
     }
 

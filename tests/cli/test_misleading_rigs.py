@@ -12,7 +12,7 @@ import pytest
 
 from eggsect import find
 from eggsect.cli import main
-from eggsect.runner import kernel
+from eggsect.runner.processes import kernel
 from eggsect.runner.trials import output
 from support import SH, bounds, is_alive, wait_for
 

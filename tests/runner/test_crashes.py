@@ -10,7 +10,7 @@ import time
 import pytest
 
 from eggsect.cli import main
-from eggsect.runner import kernel
+from eggsect.runner.processes import kernel
 from support import bounds, is_alive, wait_for
 
 # Hangs at 5, the first value tried, until the file `awake` exists.

@@ -3,12 +3,12 @@ import json
 import os
 import resource
 import shutil
+import tempfile
 
 import pytest
 
 from eggsect.cli import main
-from eggsect.runner import state
-from eggsect.runner.journal import JournalFile, write_whole
+from eggsect.runner.saved.journal_file import JournalFile, write_whole
 from support import ROOT, bounds
 
 RUN = ("run --range 1..6 --eggs 2 --recover true -- sh -c", "echo {} >>tried; test {} -le 3")
@@ -116,7 +116,7 @@ def test_a_failure_on_a_full_disk_is_not_trusted(shell, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.chdir(shell.folder)
-    monkeypatch.setattr(state.tempfile, "TemporaryFile", full)
+    monkeypatch.setattr(tempfile, "TemporaryFile", full)
     assert main(["run", "--range", "1..9", "--", "false"]) == 3
     assert shell.json("status")["failures"] == 0
 

@@ -12,14 +12,14 @@ import pytest
 import histories
 from eggsect import SKIP, EggsectError, Search, Steps, find
 from eggsect.api.result import result_of
+from eggsect.inputs.values import Ancestry, Items
 from eggsect.runner.session import Memory, Session
-from eggsect.search.belief import posterior
-from eggsect.search.belief.cells import LineCells, Runs
-from eggsect.search.belief.graph_cells import GraphCells
-from eggsect.search.ledger import Ledger
-from eggsect.search.options import Options
-from eggsect.search.outcomes import Outcome
-from eggsect.search.values.base import Ancestry, Items
+from eggsect.search.policies.confident import posterior
+from eggsect.search.policies.confident.cells import LineCells, Runs
+from eggsect.search.policies.confident.graph_cells import GraphCells
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 from support import bounds
 
 

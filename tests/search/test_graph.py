@@ -7,12 +7,12 @@ import pytest
 import histories
 from eggsect import min_drops
 from eggsect.api.result import result_of
+from eggsect.inputs.values import Ancestry, Items
 from eggsect.runner.session import Memory, Session
-from eggsect.search.ledger import Ledger
-from eggsect.search.options import Options
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 from eggsect.search.spaces.graph import CommitGraph
-from eggsect.search.values.base import Ancestry, Items
 from support import bounds
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from eggsect import EggsectError
-from eggsect.search.values.lists import read_list
-from eggsect.search.values.ordering import disorder, in_order
+from eggsect.inputs.lists import read_list
+from eggsect.inputs.ordering import disorder, in_order
 
 VALUES = ["v9", "v10", "café 2", "1,5"]
 

@@ -5,14 +5,14 @@ import random
 import pytest
 
 import histories
+from eggsect.inputs.sources import GitRange
 from eggsect.runner import crashes
 from eggsect.runner.git import commits
 from eggsect.runner.session import Memory, Session
-from eggsect.search import events
-from eggsect.search.ledger import Ledger
-from eggsect.search.options import Options
-from eggsect.search.outcomes import Outcome
-from eggsect.search.values.sources import GitRange
+from eggsect.search.record import events
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 
 
 class Recorded(Memory):

@@ -1,7 +1,7 @@
 import pytest
 
 from eggsect import EggsectError
-from eggsect.search.values.ranges import TextRange, read_range, typed
+from eggsect.inputs.ranges import TextRange, read_range, typed
 
 
 @pytest.mark.parametrize(

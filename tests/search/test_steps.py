@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eggsect import EggsectError, Steps, find
-from eggsect.search.values.base import values_of
+from eggsect.inputs.values import values_of
 
 
 @given(

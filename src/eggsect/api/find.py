@@ -10,16 +10,16 @@ from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
+from eggsect.inputs.steps import Steps
+from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.runner.drive import Listener, drive
 from eggsect.runner.session import Memory, Session
 from eggsect.runner.trials.base import Trials
 from eggsect.runner.trials.function import ExecutorTrials, FunctionTrials, Test, error_types
-from eggsect.search.events import Begin
-from eggsect.search.ledger import Ledger
-from eggsect.search.options import options_among
-from eggsect.search.values.base import values_of
-from eggsect.search.values.steps import Steps
+from eggsect.search.record.events import Begin
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.options import options_among
 
 T = TypeVar("T")
 

@@ -9,12 +9,13 @@ from os import PathLike, fspath
 from typing import Any
 
 from eggsect.errors import InputError, Stopped
-from eggsect.runner import amending, crashes
-from eggsect.runner.saved import SavedSearch, load_values
-from eggsect.runner.state import StateFolder
-from eggsect.search.options import Options
-from eggsect.search.values.base import Numbers, Values
-from eggsect.search.values.sources import Listed, Range, Source
+from eggsect.inputs.sources import Listed, Range, Source
+from eggsect.inputs.values import Numbers, Values
+from eggsect.runner import crashes
+from eggsect.runner.saved import amending
+from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.search import SavedSearch, load_values
+from eggsect.search.record.options import Options
 
 MAX_LISTED = 10**6
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eggsect.search.outcomes import SKIP, Outcome, Reason, Status
+from eggsect.search.record.observations import SKIP, Outcome, Reason, Status
 from eggsect.search.report import Report
 
 T = TypeVar("T")

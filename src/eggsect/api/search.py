@@ -6,14 +6,14 @@ from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
+from eggsect.inputs.steps import Steps
+from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.runner.session import Memory, Session
-from eggsect.search.ledger import Ledger
-from eggsect.search.measurement import read_answer
-from eggsect.search.options import options_among
-from eggsect.search.outcomes import Outcome
-from eggsect.search.values.base import values_of
-from eggsect.search.values.steps import Steps
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.limits import read_answer
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import options_among
 
 T = TypeVar("T")
 

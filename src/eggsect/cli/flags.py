@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 
 from eggsect.errors import EggsectError, InputError
-from eggsect.reading import read_cost, read_count
+from eggsect.inputs.numbers import read_cost, read_count
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:

@@ -2,17 +2,17 @@
 
 from argparse import Namespace
 
-from eggsect.cli import given, show
+from eggsect.cli import arguments, show
 from eggsect.errors import InputError
-from eggsect.runner.saved import SavedSearch
-from eggsect.runner.state import StateFolder
-from eggsect.search.events import Undo
-from eggsect.search.outcomes import Outcome
+from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.search import SavedSearch
+from eggsect.search.record.events import Undo
+from eggsect.search.record.observations import Outcome
 from eggsect.views.text import say
 
 
 def start(args: Namespace) -> int:
-    folder, options = StateFolder(args.state), given.options(args)
+    folder, options = StateFolder(args.state), arguments.options(args)
     with folder.locked(create=True):
         search = SavedSearch.create(folder, options, restart=args.restart)
         show.opening(search)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from eggsect.numerals import counted
 from eggsect.runner.drive import Listener
 from eggsect.runner.session import Session
-from eggsect.search.events import Begin, End
+from eggsect.search.record.events import Begin, End
 from eggsect.views.search import words
 from eggsect.views.search.progress import Progress
 

@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from eggsect.cli import given, show, signals
+from eggsect.cli import arguments, show, signals
 from eggsect.cli.narrator import Narrator
 from eggsect.errors import InputError, Stopped
 from eggsect.puzzle.costs import EQUAL
-from eggsect.runner import amending, crashes
+from eggsect.runner import crashes
 from eggsect.runner.drive import Unrecorded, drive
-from eggsect.runner.kinship import Orphans
-from eggsect.runner.saved import SavedSearch
-from eggsect.runner.state import StateFolder
+from eggsect.runner.processes.tracing import Orphans
+from eggsect.runner.saved import amending
+from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.command import CommandTrials
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.observations import Outcome
 from eggsect.views.search import words
 from eggsect.views.search.progress import Progress
 from eggsect.views.text import say
@@ -31,7 +32,7 @@ def run(args: Namespace) -> int:
         raise InputError("give the trial's command after --, as in: -- ./train --batch {}")
     if args.go_on and args.restart:
         raise InputError("--continue keeps the search that --restart sets aside; choose one")
-    folder, options = StateFolder(args.state), given.options(args)
+    folder, options = StateFolder(args.state), arguments.options(args)
     with folder.locked(create=True):
         if args.go_on and (search := SavedSearch.find(folder)):
             remedy = "Use another --state, or --restart in place of --continue"
@@ -49,7 +50,7 @@ def resume(args: Namespace) -> int:
     folder = StateFolder(args.state)
     with folder.locked():
         search = SavedSearch.open(folder)
-        changes = given.settings(args, search.options.source)
+        changes = arguments.settings(args, search.options.source)
         on_crash = changes.pop("on_crash", None)
         with _resumable(search, args):
             amending.amend(search, changes)

@@ -4,8 +4,8 @@ from argparse import SUPPRESS
 from typing import Any
 
 from eggsect.cli.flags import Parser, reader
-from eggsect.reading import read_cost
-from eggsect.search.options import DECLARED, flag
+from eggsect.inputs.numbers import read_cost
+from eggsect.search.record.options import DECLARED, flag
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"
 _RUN_EPILOG = (

@@ -9,12 +9,12 @@ from eggsect.cli import signals
 from eggsect.cli.files import write_whole
 from eggsect.cli.narrator import remaining
 from eggsect.errors import InputError
-from eggsect.runner.saved import SavedSearch
-from eggsect.runner.state import StateFolder, log_tail
-from eggsect.search.events import NEVER_ENDED
-from eggsect.search.ledger import Cancelled
+from eggsect.runner.saved.folder import StateFolder, log_tail
+from eggsect.runner.saved.search import SavedSearch
+from eggsect.search.record.events import NEVER_ENDED
+from eggsect.search.record.ledger import Cancelled
 from eggsect.search.report import Report
-from eggsect.views.search import advice, record, words
+from eggsect.views.search import next_steps, record, words
 from eggsect.views.search.picture import search_svg
 from eggsect.views.text import as_json, printable, say
 
@@ -112,7 +112,7 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
     if search.finished:
         if report.standing.reason in ("trial_limit", "no_eggs"):
             lines.append(words.field("Left", remaining(search)))
-        return lines + advice.after_the_end(report, search.folder.command)
+        return lines + next_steps.after_the_end(report, search.folder.command)
     fields = {"Left": remaining(search)}
     values = search.awaited()
     awaited = words.listed(report, values)

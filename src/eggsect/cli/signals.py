@@ -4,7 +4,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from eggsect.runner.processes import Stop
+from eggsect.runner.processes.family import Stop
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """Picking up after eggsect, or the machine, died in the middle of something."""
 
-from eggsect.runner import kernel
+from eggsect.runner.processes import kernel
 from eggsect.runner.session import Session
-from eggsect.search.events import NEVER_ENDED, Cancel, End
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.events import NEVER_ENDED, Cancel, End
+from eggsect.search.record.observations import Outcome
 
 
 def settle(session: Session, choice: str) -> list[End]:

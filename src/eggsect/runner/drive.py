@@ -5,7 +5,7 @@ import time
 from eggsect.errors import Evicted, Interrupted, Stopped
 from eggsect.runner.session import Session
 from eggsect.runner.trials.base import Trials, Verdict
-from eggsect.search.events import Begin, Cancel, End
+from eggsect.search.record.events import Begin, Cancel, End
 
 
 class Listener:

@@ -4,16 +4,16 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from eggsect.errors import InputError
+from eggsect.inputs.values import Values
 from eggsect.search.doubts import Command, doubts
-from eggsect.search.events import BY_HAND, Begin, End, Event, Programs
-from eggsect.search.ledger import Ledger
 from eggsect.search.margin import recommended
-from eggsect.search.options import Options
-from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.base import Policy
 from eggsect.search.policies.choice import policy_for
+from eggsect.search.record.events import BY_HAND, Begin, End, Event, Programs
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 from eggsect.search.report import Report
-from eggsect.search.values.base import Values
 
 
 class Stamp(NamedTuple):

@@ -3,10 +3,17 @@
 from collections.abc import Callable, Iterator
 
 from eggsect.numerals import counted
-from eggsect.search.events import BY_HAND, NEVER_ENDED, SETUP_FAILED, TIMED_OUT, UNMATCHED, End
-from eggsect.search.ledger import Ledger
-from eggsect.search.options import Options, flag
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.events import (
+    BY_HAND,
+    NEVER_ENDED,
+    SETUP_FAILED,
+    TIMED_OUT,
+    UNMATCHED,
+    End,
+)
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options, flag
 from eggsect.search.report import Report
 
 # Quotes an eggsect command for this search. A search in Python has none.

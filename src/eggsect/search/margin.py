@@ -4,10 +4,10 @@ from fractions import Fraction
 from typing import Any
 
 from eggsect.errors import InputError
-from eggsect.search.options import Options
-from eggsect.search.values import notation, ordering
-from eggsect.search.values.base import Values
-from eggsect.search.values.sources import Listed, Range
+from eggsect.inputs import notation, ordering
+from eggsect.inputs.sources import Listed, Range
+from eggsect.inputs.values import Values
+from eggsect.search.record.options import Options
 
 
 def check(options: Options) -> None:

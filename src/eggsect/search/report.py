@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from eggsect.search.events import End
-from eggsect.search.options import Options
-from eggsect.search.outcomes import Outcome
+from eggsect.inputs.sources import GitRange
+from eggsect.inputs.values import Key
 from eggsect.search.policies.base import Standing
+from eggsect.search.record.events import End
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 from eggsect.search.spaces.graph import GOOD
-from eggsect.search.values.base import Key
-from eggsect.search.values.sources import GitRange
 
 
 class Tried(NamedTuple):

@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from eggsect.errors import InputError
+from eggsect.inputs.sources import GitRange
+from eggsect.inputs.values import Ancestry, TextList
 from eggsect.runner.git.command import GitError, git, repository_here
 from eggsect.search.spaces.graph import GOOD
-from eggsect.search.values.base import Ancestry, TextList
-from eggsect.search.values.sources import GitRange
 
 _UNSHALLOW = "run 'git fetch --unshallow'"
 

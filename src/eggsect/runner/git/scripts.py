@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 from eggsect.runner.git.command import GitError, git
-from eggsect.search.options import Options
+from eggsect.search.record.options import Options
 
 MOST_IN_A_FOLDER = 200
 MOST_BYTES = 10 * 2**20

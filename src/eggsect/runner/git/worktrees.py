@@ -9,13 +9,13 @@ from functools import cached_property
 from pathlib import Path
 
 from eggsect.errors import InputError, Stopped
+from eggsect.inputs.sources import GitRange
 from eggsect.runner.git import commits
 from eggsect.runner.git.command import GitError, environment, git, git_in_worktree, no_hooks
 from eggsect.runner.git.scripts import Scripts
-from eggsect.runner.state import StateFolder
-from eggsect.runner.workspace import Workspace
-from eggsect.search.options import Options
-from eggsect.search.values.sources import GitRange
+from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.workspace import Workspace
+from eggsect.search.record.options import Options
 
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Protocol, TypeVar
 
-from eggsect.search.events import Begin
-from eggsect.search.ledger import Owed
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.events import Begin
+from eggsect.search.record.ledger import Owed
+from eggsect.search.record.observations import Outcome
 
 T = TypeVar("T")
 

@@ -6,14 +6,15 @@ import time
 from collections.abc import Callable, Iterator
 
 from eggsect.errors import Stopped
-from eggsect.runner import kernel, kinship, processes
-from eggsect.runner.saved import SavedSearch
+from eggsect.runner.processes import kernel, tracing
+from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop, describe_exit
+from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.base import PAUSED, Trials, Verdict, in_threads, repeated
 from eggsect.runner.trials.judging import SKIP_CODE, exit_code, judge, judge_setup
 from eggsect.runner.trials.launcher import Launcher
-from eggsect.search.events import SETUP_FAILED, Begin, End, Ready, Recover, Recovered, Undo
-from eggsect.search.ledger import Owed
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.events import SETUP_FAILED, Begin, End, Ready, Recover, Recovered, Undo
+from eggsect.search.record.ledger import Owed
+from eggsect.search.record.observations import Outcome
 
 _INTERRUPTED = Verdict(None, "interrupted")
 _CAUSES = {126: "a program is not executable", 127: "a program was not found"}
@@ -30,8 +31,8 @@ class CommandTrials(Trials):
     def __init__(
         self,
         search: SavedSearch,
-        stop: processes.Stop,
-        orphans: kinship.Orphans,
+        stop: Stop,
+        orphans: tracing.Orphans,
         notify: Callable[[str], None],
     ) -> None:
         self._search, self._options, self._stop = search, search.options, stop
@@ -125,7 +126,7 @@ class CommandTrials(Trials):
                 return _INTERRUPTED
             if verdict:
                 return verdict._replace(seconds=time.perf_counter() - started)
-            mark = kinship.new_mark()
+            mark = tracing.new_mark()
             self._search.write(Ready(begin.trial, mark))
         return repeated(lambda: self._run_command(begin, mark), options.repeat, started)
 
@@ -145,7 +146,7 @@ class CommandTrials(Trials):
             return verdict._replace(error=Stopped(f"{message}; end them first"))
         return PAUSED if family.may_have_overrun and verdict.outcome is Outcome.PASS else verdict
 
-    def _await_hook(self, family: processes.Family) -> int | None:
+    def _await_hook(self, family: Family) -> int | None:
         """A hook's exit code, or None if it was cut short. It may leave a server running."""
         code = family.wait(self._stop, self._options.hook_timeout)
         if code is None:
@@ -169,11 +170,11 @@ class CommandTrials(Trials):
                 code = self._await_hook(family)
             problem = "took longer than --hook-timeout"
             if code is not None:
-                problem = f"ended with {processes.describe_exit(code)}"
+                problem = f"ended with {describe_exit(code)}"
         except OSError as error:
             code, problem = 1, _describe_start(error)
         # If this may be a reboot under way, it stays open, to count as done after the boot.
-        if code not in processes.SHUTDOWN_CODES and self._stop.signal in (None, signal.SIGINT):
+        if code not in SHUTDOWN_CODES and self._stop.signal in (None, signal.SIGINT):
             seconds = round(time.monotonic() - started, 6)
             search.write(Recovered(failure.trial, code == 0, seconds))
         self._stop.obey()

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from eggsect.errors import Stopped
 from eggsect.runner.trials.base import Trials, Verdict, as_finished, repeated
-from eggsect.search.events import Begin
-from eggsect.search.measurement import read_answer
-from eggsect.search.options import Options
-from eggsect.search.outcomes import Outcome, as_outcome
+from eggsect.search.record.events import Begin
+from eggsect.search.record.limits import read_answer
+from eggsect.search.record.observations import Outcome, as_outcome
+from eggsect.search.record.options import Options
 
 ErrorTypes = tuple[type[BaseException], ...]
 _SPECIFIC = (ChildProcessError, ConnectionError, MemoryError, TimeoutError)

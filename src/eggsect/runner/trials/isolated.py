@@ -17,11 +17,12 @@ from time import monotonic, perf_counter
 from typing import IO, Any, NoReturn
 
 from eggsect.errors import EggsectError, InputError, Stopped
-from eggsect.runner import kernel, kinship, processes
+from eggsect.runner.processes import kernel, tracing
+from eggsect.runner.processes.family import Family, Stop, describe_exit
 from eggsect.runner.trials.base import PAUSED, Trials, Verdict, in_threads, repeated
 from eggsect.runner.trials.function import Test, raised
-from eggsect.search.events import TIMED_OUT, Begin
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.events import TIMED_OUT, Begin
+from eggsect.search.record.observations import Outcome
 
 
 class ChildTraceback(Exception):
@@ -36,7 +37,7 @@ class IsolatedTrials(Trials):
                 "use the GPU only inside the test, or run a script with 'eggsect run'"
             )
         self._test, self._value_of = test, value_of
-        self._stop, self._forking = processes.Stop(), Lock()
+        self._stop, self._forking = Stop(), Lock()
 
     def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
         return in_threads(self._trial, begun, self._give_up)
@@ -45,7 +46,7 @@ class IsolatedTrials(Trials):
         self._stop.signal = signal.SIGINT
 
     def _trial(self, begin: Begin) -> Verdict:
-        value, mark = self._value_of(begin), begin.mark or kinship.new_mark()
+        value, mark = self._value_of(begin), begin.mark or tracing.new_mark()
         repeat = self._test.options.repeat
         verdict = repeated(lambda: self._once(value, mark), repeat, perf_counter())
         if verdict.outcome is None and not verdict.error:
@@ -74,11 +75,11 @@ class IsolatedTrials(Trials):
         if code is None:
             return Verdict(Outcome.FAIL, TIMED_OUT)
         if code or not answer:
-            return Verdict(Outcome.FAIL, processes.describe_exit(code))
+            return Verdict(Outcome.FAIL, describe_exit(code))
         verdict = pickle.loads(answer)
         return verdict if isinstance(verdict, Verdict) else raised(_rebuilt(*verdict))
 
-    def _fork(self, value: Any, mark: int, answer: IO[bytes]) -> processes.Family:
+    def _fork(self, value: Any, mark: int, answer: IO[bytes]) -> Family:
         _flush_output()  # Or the child would print it again.
         parent, started = os.getpid(), monotonic()
         # One at a time: libraries' fork handlers, and the warning filters, are not thread-safe.
@@ -91,7 +92,7 @@ class IsolatedTrials(Trials):
         def reap() -> int:
             return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
-        return processes.Family(pid, reap, mark, kinship.Orphans(), started)
+        return Family(pid, reap, mark, tracing.Orphans(), started)
 
     def _be_the_child(self, value: Any, mark: int, answer: IO[bytes], parent: int) -> NoReturn:
         code, child = 1, os.getpid()

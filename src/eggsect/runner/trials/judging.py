@@ -6,14 +6,14 @@ from decimal import Decimal
 from fractions import Fraction
 
 from eggsect.errors import InputError, quoted
-from eggsect.reading import read_fraction
-from eggsect.runner.processes import describe_exit
+from eggsect.inputs.numbers import read_fraction
+from eggsect.runner.processes.family import describe_exit
 from eggsect.runner.trials.base import Verdict
 from eggsect.runner.trials.output import Output
-from eggsect.search.events import SETUP_FAILED, TIMED_OUT, UNMATCHED
-from eggsect.search.measurement import Limit, exact
-from eggsect.search.options import Options
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.events import SETUP_FAILED, TIMED_OUT, UNMATCHED
+from eggsect.search.record.limits import Limit, exact
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 
 SKIP_CODE = 125
 _SUDO_REFUSED = re.compile(

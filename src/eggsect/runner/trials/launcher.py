@@ -5,14 +5,15 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from eggsect.runner import kinship, processes
-from eggsect.runner.saved import SavedSearch
+from eggsect.runner.processes import tracing
+from eggsect.runner.processes.family import Family, start
+from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.output import Output
-from eggsect.search.events import Begin, End, Programs
+from eggsect.search.record.events import Begin, End, Programs
 
 
 class Launcher:
-    def __init__(self, search: SavedSearch, orphans: kinship.Orphans) -> None:
+    def __init__(self, search: SavedSearch, orphans: tracing.Orphans) -> None:
         self._search, self._orphans = search, orphans
         self._environment = search.workspace.environment()
         self.notices: list[str] = []
@@ -35,7 +36,7 @@ class Launcher:
     @contextmanager
     def running(
         self, argv: list[str], trial: Begin | End, mark: int
-    ) -> Iterator[tuple[processes.Family, Output]]:
+    ) -> Iterator[tuple[Family, Output]]:
         search = self._search
         cwd, path = search.workspace.cwd(trial.job), search.log(trial.trial)
         environment = self._environment | {
@@ -46,8 +47,8 @@ class Launcher:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a+b") as log:
             output = Output(log.fileno(), log.tell())
-            family = processes.start(argv, cwd, environment, log, mark, self._orphans)
-            kinship.write_note(search.note(trial.trial), family.leader)
+            family = start(argv, cwd, environment, log, mark, self._orphans)
+            tracing.write_note(search.note(trial.trial), family.leader)
             yield family, output
         with suppress(OSError):
             search.note(trial.trial).unlink()

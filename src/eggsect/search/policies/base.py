@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from eggsect.search.outcomes import Outcome, Reason, Status
+from eggsect.search.record.observations import Outcome, Reason, Status
 
 OPEN_ENDED_TRIALS = 200
 

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from eggsect.search.ledger import Ledger
-from eggsect.search.policies.advised import Advised
+from eggsect.inputs.values import Values
+from eggsect.search.policies.advised.policy import Advised
 from eggsect.search.policies.base import Policy
-from eggsect.search.policies.planned import Planned
-from eggsect.search.values.base import Values
+from eggsect.search.policies.planned.policy import Planned
+from eggsect.search.record.ledger import Ledger
 
 
 def policy_for(ledger: Ledger, values: Values[Any]) -> Policy:
     if ledger.options.confidence:
-        from eggsect.search.policies.confident import Confident  # It loads NumPy.
+        from eggsect.search.policies.confident.policy import Confident  # It loads NumPy.
 
         return Confident(ledger, values)
     if ledger.options.has_advice:

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.observations import Outcome
 
 
 class Space(Protocol):

@@ -3,8 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Container, Iterator
 
-from eggsect.search.outcomes import Outcome
-from eggsect.search.values.base import Ancestry
+from eggsect.inputs.values import Ancestry
+from eggsect.search.record.observations import Outcome
 
 GOOD = 0
 

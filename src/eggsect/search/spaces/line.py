@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 
-from eggsect.search.outcomes import Outcome
+from eggsect.search.record.observations import Outcome
 
 
 class Line:

@@ -1,8 +1,8 @@
 """The space of commits when the search is for a fix, so that a pass is what is inherited."""
 
-from eggsect.search.outcomes import Outcome
+from eggsect.inputs.values import Ancestry
+from eggsect.search.record.observations import Outcome
 from eggsect.search.spaces.graph import CommitGraph
-from eggsect.search.values.base import Ancestry
 
 OPPOSITE = {Outcome.PASS: Outcome.FAIL, Outcome.FAIL: Outcome.PASS, Outcome.SKIP: Outcome.SKIP}
 

@@ -4,8 +4,8 @@ import textwrap
 from html import escape
 from itertools import pairwise
 
-from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.base import Belief
+from eggsect.search.record.observations import Outcome
 from eggsect.search.report import Report, Tried
 from eggsect.views.markup import SVG, asset, tag
 from eggsect.views.search import words

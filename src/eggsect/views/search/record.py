@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from eggsect.search.events import Begin, End
-from eggsect.search.ledger import Cancelled
+from eggsect.search.record.events import Begin, End
+from eggsect.search.record.ledger import Cancelled
 from eggsect.search.report import Report
 from eggsect.views.search.words import short
 from eggsect.views.text import duration, printable

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from eggsect.numerals import brief, counted
-from eggsect.search.events import End
-from eggsect.search.outcomes import Outcome
 from eggsect.search.policies.base import Outlook
+from eggsect.search.record.events import End
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.timings import Timings
 from eggsect.search.report import Report
-from eggsect.search.timings import Timings
 from eggsect.views.text import duration
 
 _MOST_LISTED = 50

@@ -1,0 +1,1 @@
+"""From what people type or save to typed things: numbers, amounts, ranges and lists."""

@@ -1,0 +1,176 @@
+"""Values as people write them: plain numbers, sizes, times, hexadecimal and dates.
+
+A range counts in one *unit*, and writes every value in it, so that a script has one form to read.
+"""
+
+import re
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+
+from eggsect.errors import InputError, quoted
+from eggsect.inputs.numbers import read_number
+from eggsect.inputs.steps import EXACT, decimal_of
+
+DATE = "date"
+LAST_DAY = date.max.toordinal()
+# Each style's units, from the smallest up.
+_SIZES = (
+    (1024, ("B", "K", "M", "G", "T", "P")),
+    (1024, ("B", "KiB", "MiB", "GiB", "TiB", "PiB")),
+    (1024, ("B", "Ki", "Mi", "Gi", "Ti", "Pi")),
+    (1000, ("B", "kB", "MB", "GB", "TB", "PB")),
+)
+_BYTES = {unit: base**power for base, units in _SIZES for power, unit in enumerate(units)}
+_SECONDS = {"ns": Fraction(1, 10**9), "us": Fraction(1, 10**6), "ms": Fraction(1, 1000)}
+_SECONDS |= {"s": Fraction(1), "m": Fraction(60), "h": Fraction(3600), "d": Fraction(86400)}
+_SAME_AS = {"\u00b5s": "us", "\u03bcs": "us", "sec": "s", "min": "m"}
+_DAYS = {"": 1, "d": 1, "w": 7}
+_ISO_DATE = "[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}"
+_HEX = "0[xX]([0-9a-fA-F_]+)"
+
+
+def _split(text: str) -> tuple[str, str]:
+    """A number, and the letters after it. 1h30m is 90min."""
+    if re.fullmatch("([0-9]{1,9}[dhms]){2,}", text.strip()):
+        parts = re.findall("([0-9]+)(.)", text)
+        finest = min((unit for _, unit in parts), key=_SECONDS.__getitem__)
+        total = sum(int(number) * _SECONDS[unit] for number, unit in parts) / _SECONDS[finest]
+        return str(total), finest.replace("m", "min")
+    found = re.fullmatch(r"(.*[0-9]) ?([^\W\d_]{1,8})", text.strip())
+    return (found[1], found[2]) if found else (text.strip(), "")
+
+
+def _plain(name: str, text: str) -> Decimal:
+    return decimal_of(*read_number(name, text))
+
+
+def _scaled(number: Decimal, factor: Fraction) -> Decimal | None:
+    """Exactly, with the places that one step of `number` needs; None if no decimal holds it."""
+    grain = factor / 10 ** max(0, -int(number.as_tuple().exponent))
+    for wanted in (grain, Fraction(number) * factor):
+        for places in range(70 + max(0, -number.adjusted())):
+            if 10**places % wanted.denominator == 0:
+                return decimal_of(int(Fraction(number) * factor * 10**places), places)
+    return None
+
+
+def write(number: Decimal, unit: str) -> str:
+    if unit == DATE:
+        return date.fromordinal(int(number)).isoformat()
+    if unit.startswith("0x"):
+        return f"0x{int(number):{unit[2:]}}"
+    # Programs that take 512M take a plain number for bytes.
+    return f"{number:f}{'' if unit == 'bytes' else unit}"
+
+
+def read(name: str, text: str, unit: str, *, is_step: bool = False) -> Decimal:
+    """`text` as a number of `unit`s. It may be written in any unit of the same kind."""
+    text = text.strip()
+    if unit == DATE:
+        return _days(name, text) if is_step else _day(name, text)
+    if unit.startswith("0x") and (digits := re.fullmatch(_HEX, text)):
+        return decimal_of(int(digits[1].replace("_", "") or "0", 16), 0)
+    if not unit or unit.startswith("0x"):
+        return _plain(name, text)
+    number, suffix = _split(text)
+    amount, suffix = _plain(name, number), _SAME_AS.get(suffix, suffix)
+    table = _SECONDS if unit in _SECONDS else _BYTES | {"bytes": 1}
+    if not suffix and (not amount or unit == "bytes"):
+        return amount
+    if suffix not in table:
+        raise InputError(
+            f"{name} needs a unit like the range's in {quoted(text)}; "
+            f"write {number}{'B' if unit == 'bytes' else unit}, or the unit that you mean"
+        )
+    factor = Fraction(table[suffix]) / table[unit]
+    if (scaled := _scaled(amount, factor)) is None:
+        raise InputError(f"{name} can't hold {quoted(text)} exactly in {unit}; write it in {unit}")
+    return scaled if unit in _SECONDS else _trimmed(scaled)
+
+
+def _trimmed(number: Decimal) -> Decimal:
+    return Decimal(int(number)) if number == int(number) else EXACT.normalize(number)
+
+
+def _day(name: str, text: str) -> Decimal:
+    try:
+        if re.fullmatch(_ISO_DATE, text):
+            return Decimal(date(*map(int, text.split("-"))).toordinal())
+    except ValueError:
+        pass
+    raise InputError(f"{name} can't read {quoted(text)} as a date; write it like 2024-06-30")
+
+
+def _days(name: str, text: str) -> Decimal:
+    number, suffix = _split(text)
+    if suffix not in _DAYS or not number.isdigit():
+        raise InputError(f"{name} can't read {quoted(text)} as whole days; write it like 7d or 2w")
+    return _plain(name, number) * _DAYS[suffix]
+
+
+def unit_for(ends: list[str], step: str | None, ratio: Fraction | None) -> str:
+    """The unit in which a range with these ends and this step counts; empty for plain numbers."""
+    for end in ends:
+        if re.fullmatch("[0-9]{1,4}([/.-])[0-9]{1,2}\\1[0-9]{2,4}", end):
+            if re.fullmatch(_ISO_DATE, end):
+                return DATE
+            raise InputError(
+                f"--range can't tell what {end} is; write a date like 2024-06-30, and list "
+                "versions in a file for --values"
+            )
+    if hexes := [digits[1] for end in ends if (digits := re.fullmatch(_HEX, end))]:
+        padded = any(len(digits) > 1 and digits[0] == "0" for digits in hexes)
+        width = f"0{max(map(len, hexes))}" if padded else ""
+        return f"0x{width}{'X' if re.search('[A-F]', ''.join(hexes)) else 'x'}"
+    if not any(_split(end)[1] for end in ends):
+        return ""
+    written = [_split(text) for text in [*ends, *filter(None, [step])]]
+    suffixes = [suffix for _, suffix in written if suffix]
+    if set(suffixes) != {"m"} and all(_SAME_AS.get(it, it) in _SECONDS for it in suffixes):
+        return _time_unit(written, ratio)
+    return _size_unit(written, suffixes, ratio)
+
+
+def _time_unit(written: list[tuple[str, str]], ratio: Fraction | None) -> str:
+    """Never finer than seconds, since timeout and sleep take 0.25s but not 250ms."""
+    units = [_SAME_AS.get(suffix, suffix) for _, suffix in written if suffix]
+    finest = min(units, key=_SECONDS.__getitem__)
+    return "s" if ratio or _SECONDS[finest] < 1 else finest
+
+
+def _size_unit(written: list[tuple[str, str]], suffixes: list[str], ratio: Fraction | None) -> str:
+    """The largest unit that keeps every value whole, since java -Xmx takes 1536M but not 1.5G."""
+    for number, suffix in written:
+        if suffix and suffix not in _BYTES:
+            raise InputError(
+                f"--range can't tell what {number}{suffix} is; {_spellings(number, suffix)}"
+            )
+    style = next((it for it in _SIZES if set(suffixes) <= set(it[1])), None)
+    if style is None and all(_BYTES[it] % 1000 for it in suffixes):
+        style = next(it for it in _SIZES if max(suffixes, key=len) in it[1])
+    if style is None:
+        raise InputError(
+            f"--range mixes {' and '.join(dict.fromkeys(suffixes))}; K, M and G count in 1024s, "
+            "and kB, MB and GB in 1000s, so keep to one kind"
+        )
+    amounts = [Fraction(_plain("--range", n)) * _BYTES[it] for n, it in written if it]
+    for unit in reversed(style[1]):
+        size = _BYTES[unit]
+        fine_enough = not ratio or min(amounts) * (ratio - 1) >= size or size == 1
+        whole = all(amount % size == 0 for amount in amounts)
+        if size <= min(map(_BYTES.__getitem__, suffixes)) and whole and fine_enough:
+            return "bytes" if unit == "B" else unit
+    raise InputError("--range holds a size that is not a whole number of bytes; round it")
+
+
+def _spellings(number: str, suffix: str) -> str:
+    letter = suffix[0].upper()
+    if suffix == "m":
+        return f"write {number}min for minutes, or {number}M for a size"
+    if letter in "KMGTP" and suffix[1:].lower() in ("", "b", "i", "ib"):
+        decimal = f"{letter}B".replace("KB", "kB")
+        return f"write {number}{letter} to count in 1024s, or {number}{decimal} to count in 1000s"
+    if _SAME_AS.get(suffix, suffix) in _SECONDS:
+        return "give both ends and the step as times, or all as sizes"
+    return f"write {number} alone, and put the unit in the command, as in {{}}{suffix}"

@@ -1,0 +1,150 @@
+"""A range as it is typed, saved and handed to a command."""
+
+import re
+from bisect import bisect_left
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from eggsect.errors import InputError, quoted
+from eggsect.inputs import notation
+from eggsect.inputs.numbers import read_fraction
+from eggsect.inputs.sources import Range
+from eggsect.inputs.steps import EXACT, Steps, decimal_of, places_of
+from eggsect.inputs.values import Texts
+
+
+def read_range(text: str, step: str | None) -> Range:
+    first, dots, last = (part.strip() for part in text.partition(".."))
+    if not (first and dots) or ".." in last or "..." in text:
+        raise InputError(
+            f"--range can't read {quoted(text)}; write FIRST..LAST, or FIRST.. for no end"
+        )
+    ratio = None if step is None else _ratio(step.strip())
+    written = [first, last] if last else [first]
+    unit = notation.unit_for(written, None if ratio else step, ratio)
+    ends = [notation.read("--range", end, unit) for end in written]
+    size = decimal_of(1, max(map(places_of, ends)))
+    if ratio and unit == notation.DATE:
+        raise InputError("dates have no relative steps; give --step in days, such as 7d")
+    if ratio and unit == "s" and min(map(Fraction, ends)) * (ratio - 1) < 1:
+        ends = [EXACT.add(end, Decimal("0.0")) for end in ends]  # Whole seconds are too coarse.
+    elif step is not None and not ratio:
+        size = notation.read("--step", step, unit, is_step=True)
+    if unit.startswith("0x") and any(it < 0 or it != int(it) for it in (*ends, abs(size))):
+        raise InputError("a hexadecimal range takes whole numbers from 0 up")
+    source = Range(
+        f"{ends[0]:f}",
+        f"{ends[1]:f}" if last else None,
+        "1" if ratio else f"{size:f}",
+        ratio=str(ratio) if ratio else None,
+        unit=unit,
+    )
+    TextRange(source)  # Refuses what is past the limits.
+    return source
+
+
+def _ratio(step: str) -> Fraction | None:
+    """From 5%, x2 or 2x."""
+    times = re.fullmatch("[xX*\u00d7] ?(.+)|([0-9.]+) ?[xX\u00d7]", step)
+    if not (times or step.endswith("%")):
+        return None
+    number = read_fraction("--step", (times[1] or times[2]) if times else step[:-1])
+    ratio = number if times else 1 + number / 100
+    if ratio <= 1:
+        raise InputError(
+            f"--step {step} would not move on; write it like 5% or x2, whichever way it goes"
+        )
+    return ratio
+
+
+def _as_typed(number: str, unit: str) -> str:
+    text = notation.write(Decimal(number), unit)
+    return text + {"m": "in", "bytes": "B"}.get(unit, "")
+
+
+def typed(source: Range) -> tuple[str, str]:
+    """What --range and --step would be given to make `source`."""
+    first, last = (end and _as_typed(end, source.unit) for end in (source.first, source.last))
+    if source.ratio:
+        top, bottom = Fraction(source.ratio).as_integer_ratio()
+        step = f"x{Decimal(top) / bottom:f}"
+    else:
+        step = (
+            f"{source.step}d"
+            if source.unit == notation.DATE
+            else _as_typed(source.step, source.unit)
+        )
+    return f"{first}..{last or ''}", step
+
+
+def widened(source: Range) -> str | None:
+    """A --range that goes on in the same direction, if there is a plain way to."""
+    if source.last is None or source.unit == notation.DATE:
+        return None
+    first, last = Decimal(source.first), Decimal(source.last)
+    if (last < first) == (last < 0) and last:
+        further = EXACT.multiply(last, 16)
+    elif source.ratio or not last:
+        return None
+    else:
+        further = Decimal(0)
+    return typed(source._replace(last=f"{further:f}"))[0]
+
+
+class TextRange(Texts):
+    def __init__(self, source: Range) -> None:
+        self._unit = source.unit
+        first, last = Decimal(source.first), None if source.last is None else Decimal(source.last)
+        if source.ratio:
+            self._steps = Steps(first, last, ratio=Fraction(source.ratio))
+        else:
+            self._steps = Steps(first, last, Decimal(source.step))
+        self._extras: list[Decimal] = []
+        self._extra_indexes: list[int] = []
+        self.count, self._falls = self._steps._count, last is not None and last < first
+        # The values off the steps, and the index of each among all the values.
+        extras = sorted(
+            (notation.read("", it, self._unit) for it in source.also), reverse=self._falls
+        )
+        self._extra_indexes = [(self.up_to(it) or 0) + place for place, it in enumerate(extras, 1)]
+        self._extras = extras
+        self.count = self.count and self.count + len(extras)
+
+    @property
+    def reach(self) -> int | None:
+        if self._unit == notation.DATE:
+            return int(notation.LAST_DAY - self._steps[0]) // int(self._steps[1] - self._steps[0])
+        return self._steps._reach
+
+    def _read(self, name: str, text: str) -> Decimal | None:
+        """None if `text` is no value at all, and that is no mistake of the user's."""
+        try:
+            return notation.read(name, text, self._unit)
+        except InputError:
+            if name:
+                raise
+            return None
+
+    def named(self, name: str, text: str) -> int | None:
+        number = self._read(name, text)
+        if number in self._extras:
+            return self._extra_indexes[self._extras.index(number)]
+        if number is None or (position := self._steps._position(number)) is None:
+            return None
+        return position + sum((extra > number) == self._falls for extra in self._extras)
+
+    def index(self, value: Any) -> int | None:
+        return self.named("", value)
+
+    def near(self, value: Any) -> int | None:
+        return self.within(self._read("", value))
+
+    def number(self, index: int) -> Decimal:
+        place = bisect_left(self._extra_indexes, index)
+        if self._extra_indexes[place : place + 1] == [index]:
+            return self._extras[place]
+        return self._steps[index - place]
+
+    def at(self, index: int) -> str:
+        return notation.write(self.number(index), self._unit)

@@ -1,0 +1,1 @@
+"""Starting, finding and ending a trial's processes."""

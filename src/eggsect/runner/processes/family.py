@@ -1,0 +1,148 @@
+"""Starting a process, timing it, and ending all that it started and nothing else."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import IO
+
+import psutil
+
+from eggsect.errors import Interrupted, Stopped
+from eggsect.runner.processes import kernel, tracing
+from eggsect.runner.processes.tracing import Orphans
+
+SHUTDOWN_CODES = (-15, -1, 128 + 15, 128 + 1)  # SIGTERM and SIGHUP, bare and through a shell.
+_GRACE_SECONDS = 2
+_KILL_SECONDS = 10
+_TICK_SECONDS = 0.05
+_SHUTDOWN_SECONDS = 0.25
+
+
+class Stop:
+    """The first stopping signal, once one has come. Whatever waits looks at it now and then."""
+
+    signal: int | None = None
+
+    def error(self, more: str = "") -> Stopped:
+        if self.signal == signal.SIGINT:
+            return Interrupted(f"interrupted{more}")
+        return Stopped(f"stopped by {signal.Signals(self.signal or 0).name}{more}")
+
+    def obey(self) -> None:
+        if self.signal:
+            raise self.error()
+
+
+def describe_exit(code: int) -> str:
+    return f"exit {code}" if code >= 0 else f"signal {-code}, {signal.strsignal(-code)}"
+
+
+def _encoded(text: str) -> bytes:
+    try:
+        return os.fsencode(text)
+    except UnicodeEncodeError:  # A saved value may be beyond the present locale.
+        return text.encode("utf-8", "surrogateescape")
+
+
+def start(
+    argv: list[str], cwd: Path, env: dict[str, str], log: IO[bytes], mark: int, orphans: Orphans
+) -> "Family":
+    env = env | {tracing.MARK_VARIABLE: str(mark)}
+    with orphans.lock:  # The mark is on this whole process, for the moment of the start.
+        before, started = kernel.set_mark(mark), time.monotonic()
+        try:
+            leader = subprocess.Popen(
+                list(map(_encoded, argv)),
+                cwd=_encoded(str(cwd)),
+                env={name: _encoded(text) for name, text in env.items()},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        finally:
+            if before is not None:
+                kernel.set_mark(before)
+        return Family(leader.pid, leader.wait, mark, orphans, started)
+
+
+class Family:
+    """A process that leads a session, and everything that it starts. `reap` gives its exit code."""
+
+    def __init__(
+        self, leader: int, reap: Callable[[], int], mark: int, orphans: Orphans, started: float
+    ) -> None:
+        self.leader, self._mark, self._orphans, self._started = leader, mark, orphans, started
+        self.may_have_overrun = False
+        self._codes: list[int] = []
+        orphans.running.add(leader)
+        orphans.unreaped.add(leader)
+        # A daemon thread, so that a process stuck in the kernel can't hold up eggsect's exit.
+        self._reaper = Thread(target=self._reap, args=[reap], daemon=True)
+        self._reaper.start()
+
+    def _reap(self, reap: Callable[[], int]) -> None:
+        self._codes.append(reap())
+        self._orphans.unreaped.discard(self.leader)
+
+    def wait(self, stop: Stop, timeout: float | None) -> int | None:
+        """The leader's exit code, or None after the time-out, or if `stop` came at any point.
+
+        Only time that eggsect was awake for counts, so Ctrl-Z or a suspend times nothing out.
+        """
+        tick = min(_TICK_SECONDS, max(0.001, (timeout or 1) / 20))
+        before, awake = time.monotonic(), 0.0
+        while not (self._codes or stop.signal):
+            if timeout and awake >= timeout:
+                return None
+            self._reaper.join(tick)
+            now = time.monotonic()
+            awake, before = awake + min(now - before, 4 * tick), now
+            self._orphans.reap()
+        elapsed = time.monotonic() - self._started
+        self.may_have_overrun = bool(timeout and elapsed > timeout + 4 * tick)
+        # A shutdown signals everyone, in any order, and a trial may trap it and exit as it likes.
+        # So wait a little for our own signal: in full after a telltale code, and else up to 2%.
+        telltale = self._codes and self._codes[0] in SHUTDOWN_CODES
+        pause = _SHUTDOWN_SECONDS if telltale else min(_SHUTDOWN_SECONDS, awake / 50)
+        if not stop.signal and pause > 0.005:
+            time.sleep(pause)
+        return None if stop.signal else self._codes[0]
+
+    def leave(self) -> None:
+        """Let what it started run on."""
+        with self._orphans.lock:
+            self._orphans.spare(self._mark)
+            self._orphans.running.discard(self.leader)
+
+    def _alive(self) -> tracing.Processes:
+        self._orphans.reap()
+        if self._orphans.are_none():
+            return set()
+        return tracing.members(self._mark, self.leader) | self._orphans.strays()
+
+    def end(self) -> list[int]:
+        """SIGTERM, then SIGKILL. Returns the ids of any processes that outlive both."""
+        self._orphans.running.discard(self.leader)
+        started = time.monotonic()
+        warned: tracing.Processes = set()
+        # Those seen once are remembered: a parent's death can cut the only link to them.
+        while alive := self._alive() | set(filter(tracing.is_alive, warned)):
+            waited = time.monotonic() - started
+            if waited > _KILL_SECONDS:
+                return sorted(process.pid for process in alive)
+            # Parents first, as far as ids tell, or a script would go on to its next command.
+            for process in sorted(alive, key=lambda it: (it.pid != self.leader, it.pid)):
+                with suppress(psutil.Error):
+                    if waited > _GRACE_SECONDS:
+                        process.kill()
+                    elif process not in warned:
+                        process.terminate()
+            warned |= alive
+            time.sleep(min(0.05, 0.002 + waited / 4))
+        return []

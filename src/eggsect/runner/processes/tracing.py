@@ -1,0 +1,159 @@
+"""Which processes belong to a trial.
+
+No one sign is enough: `setsid` leaves the session, a parent's death cuts the link to it, `env -i`
+wipes a variable, and sudo or `ulimit` resets a limit. So eggsect adopts its trials' orphans while
+it lives, and leaves a note of each leader, and a random *mark*, for whoever comes after it.
+"""
+
+import json
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import RLock
+from typing import Self
+
+import psutil
+
+from eggsect.runner.processes import kernel
+
+MARK_VARIABLE = "EGGSECT_MARK"
+Processes = set[psutil.Process]
+
+
+def new_mark() -> int:
+    return 2**48 + secrets.randbits(48)
+
+
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        # A process whose main thread has exited shows as a zombie while the others run on.
+        return process.is_running() and (
+            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+        )
+    except psutil.Error:
+        return False
+
+
+def _with_descendants(roots: Processes) -> Processes:
+    found, pids = set(roots), {process.pid for process in roots}
+    for process in roots:
+        with suppress(psutil.Error):
+            if process.ppid() not in pids:
+                found.update(process.children(recursive=True))
+    return set(filter(is_alive, found))
+
+
+def _those(belongs: Callable[[int], bool]) -> Processes:
+    found = set()
+    for pid in set(psutil.pids()) - {os.getpid()}:
+        with suppress(OSError, psutil.Error):
+            if belongs(pid):
+                found.add(psutil.Process(pid))
+    return _with_descendants(found)
+
+
+def members(mark: int, session: int) -> Processes:
+    """The live processes that carry `mark` or are in `session`, and their descendants."""
+    return _those(lambda pid: os.getsid(pid) == session or kernel.mark_of(pid) == mark)
+
+
+def _age_at_start(pid: int) -> float:
+    """The machine's age when `pid` started, which setting the clock doesn't change."""
+    return float(psutil.Process(pid).create_time() - psutil.boot_time())
+
+
+def write_note(note: Path, leader: int) -> None:
+    """It means nothing after a reboot, so it need not be synced."""
+    with suppress(OSError, psutil.Error):
+        note.write_text(json.dumps([kernel.boot_id(), leader, _age_at_start(leader)]))
+
+
+def _noted_session(note: Path) -> int | None:
+    try:
+        boot, leader, age = json.loads(note.read_text())
+    except (OSError, TypeError, ValueError):
+        return None
+    with suppress(psutil.Error):
+        if abs(_age_at_start(leader) - age) > 2:  # Its id has been used again.
+            return None
+    return int(leader) if boot == kernel.boot_id() else None
+
+
+def leftovers(mark: int, note: Path) -> list[int]:
+    """The ids of a family that outlived the eggsect that started it."""
+    session = _noted_session(note)
+
+    def belongs(pid: int) -> bool:
+        if os.getsid(pid) == session or kernel.mark_of(pid) == mark:
+            return True
+        return psutil.Process(pid).environ().get(MARK_VARIABLE) == str(mark)
+
+    return [process.pid for process in _those(belongs)]
+
+
+class Orphans:
+    """Inside this block, whatever a trial starts stays a descendant of this process.
+
+    An orphan that shed every sign can't be traced to its job, so it counts as a *stray* only while
+    nothing else runs. Only the command does this, since it changes the whole process.
+    """
+
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self.running: set[int] = set()  # The leaders whose families must be left alone.
+        self.unreaped: set[int] = set()  # The children whose exit codes someone else awaits.
+        self._adopting = False
+        self._spared_sessions = {os.getsid(0)}
+        self._spared_marks: set[int | None] = set()
+
+    def __enter__(self) -> Self:
+        self._adopting = kernel.adopt_orphans(True)
+        self.unreaped = {child.pid for child in self._children()}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        kernel.adopt_orphans(False)
+
+    def are_none(self) -> bool:
+        """Whether this process surely has no descendant, which saves looking through them all."""
+        try:
+            return self._adopting and self._first_zombie() < 0
+        except OSError:
+            return False
+
+    def _first_zombie(self) -> int:
+        """Its id, or 0 if all children live, or -1 if there are none."""
+        try:
+            found = os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return -1
+        return found.si_pid if found else 0
+
+    def _children(self) -> list[psutil.Process]:
+        return psutil.Process().children() if self._adopting and not self.are_none() else []
+
+    def reap(self) -> None:
+        """Do for the adopted what init would, or a trial could wait for ever for one to vanish."""
+        with self.lock, suppress(OSError):
+            while self._adopting and (pid := self._first_zombie()) > 0 and pid not in self.unreaped:
+                os.waitpid(pid, os.WNOHANG)
+
+    def spare(self, mark: int | None = None) -> None:
+        """What runs now, or carries `mark`, was left on purpose, by a hook or by git."""
+        with self.lock:
+            self._spared_marks |= {mark} if mark else set()
+            for child in self._children():
+                with suppress(OSError):
+                    self._spared_sessions.add(os.getsid(child.pid))
+
+    def strays(self) -> Processes:
+        found = set()
+        with self.lock:
+            for child in [] if self.running else self._children():
+                with suppress(OSError):
+                    spared = os.getsid(child.pid) in self._spared_sessions
+                    if not spared and kernel.mark_of(child.pid) not in self._spared_marks:
+                        found.add(child)
+        return _with_descendants(found)

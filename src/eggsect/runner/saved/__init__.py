@@ -1,0 +1,1 @@
+"""A search that is kept in a state folder."""

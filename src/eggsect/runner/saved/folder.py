@@ -1,0 +1,177 @@
+"""The state folder: its lock, its journals and its logs."""
+
+import errno
+import os
+import re
+import secrets
+import shlex
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from eggsect.errors import InputError
+from eggsect.runner.saved import journal_file
+from eggsect.runner.saved.journal_file import Record
+
+# By name and not as *, in case the folder also holds a user's files.
+_IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n/worktrees/\n"
+
+
+def _default_folder(here: Path) -> str:
+    """.eggsect, unless someone is testing by hand inside a search's own worktree."""
+    for folder in here.parents:
+        if folder.name == "worktrees" and (folder.parent / "journal.jsonl").exists():
+            return ".eggsect" if Path(".eggsect").exists() else str(folder.parent)
+    return ".eggsect"
+
+
+def _as_typed(word: str) -> str:
+    """Quoted for a shell; if possible with double quotes, since messages use single ones."""
+    quoted = shlex.quote(word)
+    return quoted if quoted == word or re.search(r"""["$`\\!]""", word) else f'"{word}"'
+
+
+class StateFolder:
+    def __init__(self, name: str | None) -> None:
+        if os.name != "posix":
+            raise InputError("saved searches need Linux; elsewhere, use eggsect.find from Python")
+        try:
+            here = Path.cwd()
+        except FileNotFoundError:
+            raise InputError("the current folder no longer exists; cd to one that does") from None
+        self._named = name is not None
+        self.name = _default_folder(here) if name is None else name
+        self._here, self.path = here, here / self.name
+        self.evicted_from: str | None = None
+        self.notify: Callable[[str], None] = lambda _: None
+        self._locks = ExitStack()
+
+    @property
+    def journal(self) -> Path:
+        return self.path / "journal.jsonl"
+
+    @property
+    def worktrees(self) -> Path:
+        return self.path / "worktrees"
+
+    def logs(self, search_id: str) -> Path:
+        return self.path / "logs" / search_id
+
+    def holds(self, path: Path) -> bool:
+        """Whether `path` is one of the search's own files."""
+        own = os.path.relpath(path, self.path.resolve()).split(os.sep)[0]
+        return bool(re.fullmatch(r"journal.*\.jsonl|lock|logs|worktrees", own))
+
+    def command(self, words: str, value: str | None = None) -> str:
+        """An eggsect command for this search, which works as typed, for a message to quote."""
+        state = f" --state {_as_typed(self.name)}" if self._named else ""
+        if value is None:
+            return f"'eggsect {words}{state}'"
+        if value.startswith("-") and not re.fullmatch(r"-[0-9]*\.?[0-9]+", value):
+            return f"'eggsect {words}{state} -- {_as_typed(value)}'"
+        return f"'eggsect {words} {_as_typed(value)}{state}'"
+
+    def no_search(self) -> InputError:
+        return InputError(
+            f"there is no search in {self.name}; begin one with 'eggsect run' or 'eggsect start', "
+            "or name its folder with --state"
+        )
+
+    @contextmanager
+    def locked(self, *, create: bool = False) -> Iterator[None]:
+        if self.journal.exists():
+            journal_file.check_owner(self.journal, self.journal.stat())
+        elif not create:
+            raise self.no_search()
+        with self._locks:
+            if not self._take():
+                raise InputError(
+                    f"another eggsect is using {self.name}; wait for it, look with "
+                    f"{self.command('status')}, or use another --state"
+                )
+            yield
+
+    def _take(self) -> bool:
+        """Make the folder if need be, and lock it if nobody else has."""
+        from filelock import FileLock, Timeout  # Slow to import, and a reader needs no lock.
+
+        with self._writing():
+            made = [folder for folder in self.path.parents if not folder.exists()]
+            self.path.mkdir(parents=True, exist_ok=True)
+            for folder in made:
+                journal_file.sync_folder(folder.parent)
+            if not (self.path / ".gitignore").exists():
+                (self.path / ".gitignore").write_text(_IGNORED)
+            try:
+                self._locks.enter_context(
+                    FileLock(self.path / "lock", thread_local=False).acquire(0)
+                )
+            except Timeout:
+                return False
+        return True
+
+    def reclaim(self) -> None:
+        """After the journal was deleted: take the folder back, or if it is in new hands, move."""
+        self._locks.close()
+        if not self.journal.exists() and self._take() and not self.journal.exists():
+            self.notify(
+                f"{self.name} was deleted, perhaps by git clean, and has been restored. A crash at "
+                "that moment would lose the search, so keep --state out of the trials' reach."
+            )
+            return
+        self._locks.close()
+        self.evicted_from, self._named = self.name, True
+        self.name = f"{self.name.rstrip('/')}-{secrets.token_hex(2)}"
+        self.path = self._here / self.name
+        self._take()
+
+    def is_locked(self) -> bool:
+        """Whether another process holds the lock. Taking it to find out could shut that one out."""
+        with suppress(OSError):
+            status = (self.path / "lock").stat()
+            place = f"{os.major(status.st_dev):02x}:{os.minor(status.st_dev):02x}:{status.st_ino}"
+            holders = (line.split() for line in Path("/proc/locks").read_text().splitlines())
+            return any(place in words and str(os.getpid()) not in words for words in holders)
+        return False
+
+    def replace_journal(self, records: Iterable[Record], *, keep_old: bool) -> None:
+        """The old journal gives way only once the new one is safe."""
+        with self._writing():
+            fresh = self.path / "journal-new.jsonl"
+            journal_file.write_whole(fresh, records)
+            if keep_old and self.journal.exists():
+                names = (self.path / f"journal-{number}.jsonl" for number in count(1))
+                self.journal.rename(next(name for name in names if not name.exists()))
+            fresh.rename(self.journal)
+            journal_file.sync_folder(self.path)
+            journal_file.sync_folder(self.path.parent)
+
+    def is_full(self) -> bool:
+        try:
+            with tempfile.TemporaryFile(dir=self.path) as probe:
+                probe.write(bytes(4096))
+        except OSError as error:
+            return error.errno in (errno.ENOSPC, errno.EDQUOT)
+        return False
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"can't keep a search in {self.name}: {error.strerror}; fix that, "
+                f"or use another --state"
+            ) from None
+
+
+def log_tail(path: Path | str, lines: int = 10) -> list[str]:
+    """The end of a log of any size."""
+    try:
+        with open(path, "rb") as log:
+            log.seek(max(0, log.seek(0, os.SEEK_END) - 4096))
+            return log.read(4096).decode(errors="replace").splitlines()[-lines:]
+    except OSError:
+        return []

@@ -1,0 +1,201 @@
+"""A search that is kept in a state folder: how it begins, reopens and is tidied up."""
+
+import secrets
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from eggsect.errors import Evicted, InputError, Stopped
+from eggsect.inputs.ranges import TextRange
+from eggsect.inputs.sources import GitRange, Listed, Range, Source
+from eggsect.inputs.suspicions import suspicions
+from eggsect.inputs.values import TextList, Texts
+from eggsect.runner.git import commits
+from eggsect.runner.git.worktrees import Worktrees
+from eggsect.runner.processes import tracing
+from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.journal import Journal
+from eggsect.runner.saved.workspace import Workspace
+from eggsect.runner.session import Session
+from eggsect.search.doubts import Command
+from eggsect.search.record.events import Begin, Event, Recover
+from eggsect.search.record.ledger import Cancelled, Ledger
+from eggsect.search.record.options import Options
+
+
+def load_values(source: Source | None) -> Texts:
+    if isinstance(source, GitRange):
+        return commits.load(source)
+    if isinstance(source, Range):
+        return TextRange(source)
+    assert isinstance(source, Listed)
+    return TextList(source.items)
+
+
+class SavedSearch(Session):
+    """Its values load on first use, so that a search whose commits are gone can be set aside."""
+
+    def __init__(self, folder: StateFolder, journal: Journal, ledger: Ledger) -> None:
+        super().__init__(ledger, journal)
+        self.folder, self.journal = folder, journal
+        self._loaded: tuple[Source | None, Texts] | None = None
+        self._suspicions: tuple[Source | None, tuple[str, ...]] = None, ()
+        self._told_of_eviction = False
+        self._workspace: tuple[Options, Workspace] | None = None
+
+    @classmethod
+    def find(cls, folder: StateFolder) -> "SavedSearch | None":
+        if not folder.journal.exists():
+            return None
+        ledger = (journal := Journal(folder)).replay()
+        return cls(folder, journal, ledger) if ledger else None
+
+    @classmethod
+    def open(cls, folder: StateFolder) -> "SavedSearch":
+        if search := cls.find(folder):
+            return search
+        raise folder.no_search()
+
+    @classmethod
+    def create(cls, folder: StateFolder, options: Options, *, restart: bool) -> "SavedSearch":
+        """Begin a search. An earlier one is kept, and unless `restart`, must have finished."""
+        try:
+            earlier = cls.find(folder)
+        except InputError:
+            if not restart:
+                raise
+            earlier = None
+        if earlier:
+            if not restart and not earlier.finished:
+                raise InputError(
+                    f"{folder.name} holds an unfinished search; {earlier.how_to_go_on()}, "
+                    "or set it aside with --restart"
+                )
+            if not restart and earlier.ledger.unrecovered:
+                raise InputError(
+                    f"the search in {folder.name} owes a --recover, so the rig may be broken; "
+                    f"run it with {folder.command('resume')}, or if all is well, use --restart"
+                )
+            earlier.refuse_if_running()
+            earlier.workspace.remove()
+        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+        options = replace(options, id=name, folder=str(Path.cwd()))
+        search = cls(folder, Journal.create(folder, options), Ledger(options))
+        search.workspace.begin()
+        return search
+
+    @property
+    def values(self) -> Texts:
+        source = self.options.source
+        if self._loaded is None or self._loaded[0] is not source:
+            self._loaded = source, load_values(source)
+        return self._loaded[1]
+
+    @property
+    def workspace(self) -> Workspace:
+        options = self.options
+        if self._workspace is None or self._workspace[0] is not options:
+            if isinstance(options.source, GitRange):
+                self._workspace = options, Worktrees(options, options.source, self.folder)
+            else:
+                self._workspace = options, Workspace(options)
+        return self._workspace[1]
+
+    def index_of(self, name: str, text: str) -> int:
+        """The index of the value that a person means by `text`, typed for the argument `name`."""
+        text = self.workspace.named(text.strip())
+        if (index := self.values.named(name, text)) is None:
+            raise InputError(
+                f"{text!r} is not one of this search's values; see {self.folder.command('status')}"
+            )
+        return index
+
+    def log(self, trial: int) -> Path:
+        return self.folder.logs(self.options.id) / f"{trial:04}.log"
+
+    def note(self, trial: int) -> Path:
+        """The file that names a trial's leading process while it runs."""
+        return self.log(trial).with_suffix(".pid")
+
+    @property
+    def command(self) -> Command:
+        return None if self.options.from_python else self.folder.command
+
+    @property
+    def suspicions(self) -> tuple[str, ...]:
+        source = None if self.options.from_python else self.options.source
+        if self._suspicions[0] is not source:
+            self._suspicions = source, tuple(suspicions(source))
+        return self._suspicions[1]
+
+    def write(self, event: Event) -> None:
+        super().write(event)
+        if (old := self.folder.evicted_from) and not self._told_of_eviction:
+            self._told_of_eviction = True
+            raise Evicted(
+                f"{old} now holds another search, so this one moved to {self.folder.name}"
+            )
+
+    def how_to_go_on(self) -> str:
+        """Words that can be followed as they stand."""
+        command = self.folder.command
+        if self.options.from_python:
+            return "go on by calling find again"
+        if not self.options.command:
+            return f"see what to try with {command('status')}"
+        if self.ledger.undecided:
+            return (
+                f"go on with {command('resume --on-crash retry')} "
+                "(or --on-crash fail, if the trial was to blame)"
+            )
+        return f"go on with {command('resume')}"
+
+    def stopped_trials(self) -> list[Cancelled]:
+        """The trials of the latest round that gave no result, if their values still matter."""
+        return [
+            cancelled
+            for cancelled in self.ledger.stopped
+            if (index := self.values.index(cancelled.begin.value)) is not None
+            and self.policy.is_open(index)
+        ]
+
+    def awaited(self) -> list[str]:
+        """The values whose outcome someone may be about to tell."""
+        begun: list[Begin] = [*self.ledger.undecided.values()]
+        if not begun and not self.policy.done:
+            begun = [cancelled.begin for cancelled in self.stopped_trials()]
+        if begun:
+            return list(dict.fromkeys(str(begin.value) for begin in sorted(begun)))
+        return [self.values.at(index) for index in self.policy.next_round()[:1]]
+
+    def leftovers(self) -> list[int]:
+        """The ids of live processes from a trial or a recovery that never ended."""
+        attempts = (owed.attempt for owed in self.ledger.unrecovered.values())
+        unended: list[Begin | Recover] = [*self.ledger.undecided.values(), *filter(None, attempts)]
+        return sorted(
+            {pid for it in unended for pid in tracing.leftovers(it.mark, self.note(it.trial))}
+        )
+
+    def is_running(self) -> bool:
+        """For a reader that holds no lock: whether the undecided trials are still under way."""
+        return bool(self.leftovers()) or self.folder.is_locked()
+
+    def refuse_if_running(self) -> None:
+        if pids := " ".join(map(str, self.leftovers())):
+            raise Stopped(
+                f"an earlier trial is still running (process {pids}); wait for it, "
+                f"or end it with 'kill {pids}'"
+            )
+
+    def offered(self) -> Path | None:
+        """Where the next commit is checked out for someone to test by hand."""
+        if self.options.command or self.finished:
+            return None
+        return self.workspace.offered(self.awaited()[0])
+
+    def tidy(self) -> None:
+        """After a change: bring the workspace into line."""
+        if self.finished and not self.ledger.unrecovered:
+            self.workspace.remove()
+        elif not self.options.command and not self.finished:
+            self.workspace.prepare(0, self.awaited()[0])

@@ -1,0 +1,1 @@
+"""The plan, steered by a guess or by measurements."""

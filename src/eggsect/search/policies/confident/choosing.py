@@ -1,0 +1,130 @@
+"""Which values to run next: those that tell the most for what they are likely to cost."""
+
+from bisect import bisect_left
+from math import log
+
+import numpy as np
+
+from eggsect.puzzle.costs import Weights
+from eggsect.puzzle.nodes import best_drop
+from eggsect.search.policies.confident.cells import Array, Runs
+from eggsect.search.policies.confident.posterior import Posterior
+
+_TAILS = np.array([0.001, 0.004, 0.012, 0.025])
+_LEVELS = np.concatenate([_TAILS, np.arange(1, 20) / 20, 1 - _TAILS])
+_MOST_BITS = 300
+
+
+def eggs_to_plan_with(left: int, spent: int) -> int:
+    """Some are kept back: for the last pass, to recheck a failure, and for surprises."""
+    return max(1, left - max(1 + left // 4, 2 if left + spent > 3 else 1))
+
+
+def _riskiest_affordable(posterior: Posterior, runs: Runs, eggs: int, bits: float) -> int:
+    """Past the highest pass, risk no larger a share of the doubt than the exact plan would."""
+    answers = max(2, round(2 ** min(bits, _MOST_BITS)))
+    share = best_drop(eggs_to_plan_with(eggs, runs.fails.total()), answers - 1) / answers
+    cells, highest_pass = posterior.cells, max(runs.passes, default=-1)
+    if share > 0.45 and eggs > 1:
+        return cells.count
+    shape = posterior.steps / max(posterior.steps.sum(), 1e-300)
+    behind = cells.where_bad([highest_pass], shape[None, :])[0, 0] if runs.passes else 0
+    [limit] = cells.quantiles(shape, np.array([behind + share * (1 - behind)]))
+    onward = max(limit, highest_pass + 1)
+    while onward in runs.skipped:
+        onward += 1
+    # The last egg is not for confirming a failure.
+    return min(onward, min(runs.fails, default=cells.count) - 1) if eggs == 1 else onward
+
+
+def _looks_settled(runs: Runs) -> bool:
+    """Whether a clean search would be over, so that what is left is to check its last pass."""
+    return bool(runs.passes) and max(runs.passes) + 1 == min(runs.fails, default=-1)
+
+
+def best_runs(
+    posterior: Posterior, runs: Runs, weights: Weights, eggs: int | None, how_many: int
+) -> list[int]:
+    """One round, safest first. It may hold a value more than once."""
+    cells, bits = posterior.cells, posterior.bits_to_go()
+    price, limit = weights.breaks / weights.survives, cells.count
+    if eggs is not None and eggs < 10 * (bits + 3):
+        scarcity = 1 + 2 * ((bits + 3) / eggs_to_plan_with(eggs, runs.fails.total())) ** 2
+        if (price >= 1 or eggs < bits + 3) and not (eggs > 2 and _looks_settled(runs)):
+            price = max(price, scarcity)
+        limit = _riskiest_affordable(posterior, runs, eggs, bits)
+    share = _share_to_risk(price)
+    levels = np.concatenate([_LEVELS, [share / 2, share, min(2 * share, 1)]])
+    wanted = {0, max(0, min(limit, cells.count - 1)), *cells.quantiles(posterior.steps, levels)}
+    for answer in cells.answers(posterior.steps, 3):
+        wanted |= {answer.last_pass or 0, answer.first_fail or 0}
+    if posterior.rise > 0.01:
+        wanted |= _along_the_rise(posterior, cells.quantiles(posterior.steps, np.array([0.5]))[0])
+    if not (indexes := _clear_of_skips(wanted, runs, cells.count)):
+        return []
+    fails, information = posterior.forecast(indexes)
+    scores = information * _chances_of_a_result(indexes, runs) / (1 - fails + price * fails)
+    # An unaffordable run is the last resort, when no other can tell anything more.
+    scores *= np.array([1 if index <= limit else 1e-4 for index in indexes])
+    ranked = [indexes[place] for place in np.argsort(-scores, kind="stable")]
+    if how_many > 1 and posterior.bits_to_go() > 2:
+        spread = np.arange(1, how_many + 1) * min(1 / (how_many + 1), share)
+        picks = _clear_of_skips(set(cells.quantiles(posterior.steps, spread)), runs, cells.count)
+        ranked = list(dict.fromkeys([ranked[0], *(it for it in picks if it <= limit), *ranked]))
+    else:
+        ranked = ranked[:2] * how_many
+    return sorted(ranked[:how_many])
+
+
+def _share_to_risk(price: float) -> float:
+    """Roughly the q with q = (1 - q)^price."""
+    return 1 - _share_to_risk(1 / price) if price < 1 else log(1 + price) / (price + 0.4)
+
+
+def _along_the_rise(posterior: Posterior, middle: int) -> set[int]:
+    count = posterior.cells.count
+    strides = [2**power for power in range(0, count.bit_length(), 1 + count.bit_length() // 32)]
+    return {
+        it for stride in strides for it in (middle - stride, middle + stride) if 0 <= it < count
+    }
+
+
+def _clear_of_skips(wanted: set[int], runs: Runs, count: int) -> list[int]:
+    """`wanted` without the skipped, and with values beside them and halfway to the tried."""
+    if not runs.skipped:
+        return sorted(wanted)
+    known = sorted({-1, count, *runs.skipped, *runs.tried})
+    found = set(wanted)
+    for index in wanted:
+        for direction in (-1, 1):
+            beside = index
+            while beside in runs.skipped:
+                beside += direction
+            # The next stretch that doesn't end in skips on both sides.
+            place = bisect_left(known, index) - (direction > 0 and index not in runs.skipped)
+            while known[place] in runs.skipped:
+                place += direction
+            if 0 <= place - direction < len(known):
+                found.add((known[place] + known[place - direction]) // 2)
+            found |= {beside, known[place]}
+    return sorted(it for it in found if 0 <= it < count and it not in runs.skipped)
+
+
+def _chances_of_a_result(indexes: list[int], runs: Runs) -> Array:
+    """Skips come in stretches, so a value between two, or close to one, is probably another."""
+    chances = np.ones(len(indexes))
+    known = sorted({*runs.skipped, *runs.tried})
+    for place, index in enumerate(indexes if len(runs.skipped) > 1 else ()):
+        after = bisect_left(known, index)
+        if known[after : after + 1] == [index]:
+            continue
+        neighbours = known[max(0, after - 1) : after + 1]
+        skips = [it for it in neighbours if it in runs.skipped]
+        if len(skips) == 2:
+            chances[place] = max(0.5 ** (len(runs.skipped) - 1), 0.001)
+        elif skips:
+            gap = max(
+                neighbours[-1] - neighbours[0], known[-1] - known[0] if len(neighbours) < 2 else 1
+            )
+            chances[place] = min(1, 0.05 + abs(index - skips[0]) / gap)
+    return chances

@@ -1,0 +1,1 @@
+"""The policy that believes every result, and follows the optimal plan."""

@@ -1,0 +1,142 @@
+"""What a search's events add up to: results, eggs, undecided trials and recoveries owed."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from eggsect.inputs.values import Key
+from eggsect.puzzle.costs import EQUAL, Weights
+from eggsect.search.record.events import (
+    Amend,
+    Begin,
+    Cancel,
+    End,
+    Event,
+    Programs,
+    Ready,
+    Recover,
+    Recovered,
+    Undo,
+)
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
+from eggsect.search.record.timings import Timings
+
+
+class Owed(NamedTuple):
+    """A failure whose recovery has yet to succeed, and the attempt that never ended, if any."""
+
+    failure: End
+    attempt: Recover | None = None
+
+
+class Cancelled(NamedTuple):
+    begin: Begin
+    detail: str
+
+
+class Ledger:
+    """Replaying and running both go through `apply`, so a resumed search is the same search.
+
+    While `revision` stays the same, `results` only grows, so a reader can keep its place.
+    """
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.earlier_options: dict[int, Options] = {}  # By the last trial that ran under them.
+        self.revision = 0
+        self.last_trial = 0
+        self.results: list[End] = []
+        self.failures = 0
+        self.timings = Timings()
+        self.undecided: dict[int, Begin] = {}
+        self.cancelled: list[Cancelled] = []
+        self.stopped: list[Cancelled] = []  # Those of the latest round that still have no result.
+        self.programs: list[Programs] = []  # The first, and each change since the first result.
+        self.held: list[Key] = []
+        self.unrecovered: dict[int, Owed] = {}
+        self._recovery_seconds: dict[int, float] = {}
+
+    @property
+    def rounds(self) -> int:
+        return self.results[-1].round if self.results else 0
+
+    @property
+    def eggs_left(self) -> int | None:
+        return None if self.options.eggs is None else self.options.eggs - self.failures
+
+    @property
+    def weights(self) -> Weights:
+        """The costs to plan by. Several jobs minimise rounds, and costs play no part."""
+        options = self.options
+        if options.jobs > 1:
+            return EQUAL
+        if options.learn_costs:
+            return self.timings.weights(options.weights if options.has_costs else None)
+        return options.weights
+
+    def options_of(self, trial: int) -> Options:
+        """The options that were in force for `trial`."""
+        earlier = self.earlier_options.items()
+        return next((options for last, options in earlier if trial <= last), self.options)
+
+    def apply(self, event: Event) -> None:
+        if isinstance(event, Begin):
+            self.last_trial = event.trial
+            self.undecided[event.trial] = event
+            self.stopped = []
+            if event.programs:
+                self.programs = [*(self.programs if self.results else ()), event.programs]
+        elif isinstance(event, End):
+            self.last_trial = max(self.last_trial, event.trial)
+            self.undecided.pop(event.trial, None)
+            self._count(event)
+            if self.stopped:
+                self.stopped = [it for it in self.stopped if it.begin.value != event.value]
+            if event.recover:
+                self.unrecovered[event.trial] = Owed(event)
+        elif isinstance(event, Ready):
+            self.undecided[event.trial] = self.undecided[event.trial]._replace(mark=event.mark)
+        elif isinstance(event, Cancel):
+            begin = self.undecided.pop(event.trial)
+            self.cancelled.append(Cancelled(begin, event.detail))
+            self.stopped.append(self.cancelled[-1])
+            if event.holds_egg:
+                self.held.append(begin.value)
+                self.revision += 1
+        elif isinstance(event, Recover):
+            self.unrecovered[event.trial] = self.unrecovered[event.trial]._replace(attempt=event)
+        elif isinstance(event, Recovered):
+            self._recovered(event)
+        elif isinstance(event, Undo):
+            self._undo(event.trial)
+        elif isinstance(event, Amend):
+            self.earlier_options.setdefault(self.last_trial, self.options)
+            self.options = replace(self.options, **event.settings)
+            self.revision += 1
+
+    def _count(self, end: End) -> None:
+        self.results.append(end)
+        self.failures += end.outcome is Outcome.FAIL
+        if end.seconds is not None:
+            self.timings.add(end.outcome, end.seconds)
+
+    def _recovered(self, event: Recovered) -> None:
+        failure = self.unrecovered[event.trial].failure
+        if not event.ok:
+            self.unrecovered[event.trial] = Owed(failure)
+            return
+        del self.unrecovered[event.trial]
+        # Recovery is part of a failure's time, so without that time it says too little.
+        if failure.seconds is not None and failure.outcome is Outcome.FAIL:
+            self._recovery_seconds[event.trial] = event.seconds
+            self.timings.add_recovery(event.seconds)
+
+    def _undo(self, trial: int) -> None:
+        self.unrecovered.pop(trial, None)
+        self._recovery_seconds.pop(trial, None)
+        kept = [end for end in self.results if end.trial != trial]
+        self.results, self.failures, self.timings = [], 0, Timings()
+        for end in kept:
+            self._count(end)
+        self.timings.add_recovery(sum(self._recovery_seconds.values()))
+        self.revision += 1

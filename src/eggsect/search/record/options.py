@@ -1,0 +1,252 @@
+"""What a search was asked to do. The flags, the Python API and the journal all come from here."""
+
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from eggsect.errors import InputError
+from eggsect.inputs import sources
+from eggsect.inputs.sources import Source
+from eggsect.inputs.values import Values
+from eggsect.puzzle.costs import EQUAL, Weights
+from eggsect.search.record import option_types
+from eggsect.search.record.limits import Limit
+from eggsect.search.record.option_types import Kind
+
+BUDGET = "what you can afford"
+ADVICE = "what you already know"
+JUDGING = "what counts as a failure"
+RUNNING = "running the trials"
+
+
+class Option(NamedTuple):
+    """`group` is its heading in --help. One that is `by_hand` is a flag of `start` too."""
+
+    kind: Kind
+    group: str
+    help: str
+    by_hand: bool = False
+    journal_format: int = 2
+    flag: str = ""
+
+
+def _option(default: Any, *declared: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*declared, **more)})
+
+
+def _format_1(default: Any, *declared: Any, **more: Any) -> Any:
+    return _option(default, *declared, journal_format=1, **more)
+
+
+@dataclass(frozen=True)
+class Options:
+    """A saved search also has an `id`, a `folder` and a `source`, and `run` gives a `command`."""
+
+    id: str = ""
+    folder: str = ""
+    source: Source | None = None
+    command: tuple[str, ...] | None = None
+    from_python: bool = False
+
+    eggs: int | None = _format_1(
+        None,
+        option_types.EGGS,
+        BUDGET,
+        "failures that you can afford (default: unlimited)",
+        by_hand=True,
+    )
+    pass_cost: Fraction | None = _format_1(
+        None, option_types.COST, BUDGET, "cost of a pass: 2.5, 90s, 10m (default: 1)", by_hand=True
+    )
+    fail_cost: Fraction | None = _format_1(
+        None, option_types.COST, BUDGET, "cost of a failure (default: 1)", by_hand=True
+    )
+    learn_costs: bool = _format_1(
+        False, option_types.SWITCH, BUDGET, "time passes and failures, and plan by that"
+    )
+    max_trials: int | None = _format_1(
+        None,
+        option_types.whole(),
+        BUDGET,
+        "stop after this many trials in all (default: 200 for FIRST.., else no limit)",
+        by_hand=True,
+    )
+    guess: int | str | None = _option(
+        None, option_types.VALUE, ADVICE, "where the last pass is expected", by_hand=True
+    )
+    measure: str | None = _option(
+        None,
+        option_types.REGEX,
+        ADVICE,
+        "read a number from the output (the last match), and steer by it",
+    )
+    at_most: Fraction | None = _option(
+        None, option_types.LIMIT, ADVICE, "with --measure: a larger number is a failure"
+    )
+    at_least: Fraction | None = _option(
+        None, option_types.LIMIT, ADVICE, "with --measure: a smaller number is a failure"
+    )
+    margin: Fraction | None = _option(
+        None,
+        option_types.MARGIN,
+        ADVICE,
+        "also recommend a value this far back, as in 10%",
+        by_hand=True,
+    )
+    timeout: float | None = _format_1(
+        None,
+        option_types.TIME,
+        JUDGING,
+        "a run that takes longer is ended, and fails: 90s, 10m, 1h30m",
+    )
+    fail_codes: tuple[int, ...] = _format_1(
+        (),
+        option_types.several(option_types.whole(255)),
+        JUDGING,
+        "another exit code that is a failure; repeatable",
+        flag="--fail-code",
+    )
+    fail_on: str | None = _option(
+        None, option_types.REGEX, JUDGING, "a failure whose output does not match is a skip"
+    )
+    on_timeout: str = _option(
+        "fail",
+        option_types.choice("fail", "skip"),
+        JUDGING,
+        "what a time-out counts as (default: fail)",
+    )
+    confidence: float | None = _option(
+        None,
+        option_types.CONFIDENCE,
+        JUDGING,
+        "for flaky trials: try values again until this sure, such as 95",
+        by_hand=True,
+    )
+    repeat: int = _format_1(
+        1, option_types.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
+    )
+    on_crash: str | None = _format_1(
+        None,
+        option_types.choice("fail", "retry", "skip"),
+        JUDGING,
+        "what resume makes of a trial that never ended",
+    )
+    jobs: int = _format_1(
+        1,
+        option_types.whole(1024),
+        RUNNING,
+        "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
+    )
+    setup: str | None = _format_1(
+        None, option_types.SHELL, RUNNING, "run before each trial; non-zero skips the value"
+    )
+    recover: str | None = _format_1(
+        None, option_types.SHELL, RUNNING, "run after each failure; non-zero stops the search"
+    )
+    hook_timeout: float | None = _option(
+        None, option_types.TIME, RUNNING, "end a --setup or --recover that takes longer, and stop"
+    )
+    placeholder: str = _option(
+        "{}",
+        option_types.TEXT,
+        RUNNING,
+        "stands for the value in place of {}, which is then left alone",
+    )
+
+    def __post_init__(self) -> None:
+        given = vars(self)
+        for name, default in DEFAULTS.items():
+            if given[name] is not default:
+                given[name] = DECLARED[name].kind.check(name, given[name])
+        if self.at_most is not None and self.at_least is not None:
+            names = ("--at-most", "--at-least") if self.command else ("at_most", "at_least")
+            raise InputError("{} and {} would make two boundaries; give one".format(*names))
+        if self.command and (self.measure is None) != (self.limit is None):
+            raise InputError("--measure goes with --at-most or --at-least; give both or neither")
+
+    @property
+    def limit(self) -> Limit | None:
+        if self.at_most is not None:
+            return Limit(self.at_most, at_most=True)
+        return None if self.at_least is None else Limit(self.at_least, at_most=False)
+
+    @property
+    def has_advice(self) -> bool:
+        return self.guess is not None or self.limit is not None
+
+    @property
+    def has_costs(self) -> bool:
+        return not (self.pass_cost is self.fail_cost is None)
+
+    @property
+    def weights(self) -> Weights:
+        if not self.has_costs:
+            return EQUAL
+        return Weights.of(self.pass_cost or Fraction(1), self.fail_cost or Fraction(1))
+
+    @property
+    def journal_format(self) -> int:
+        """The oldest format that can hold these options."""
+        used = (DECLARED[name] for name in DEFAULTS if getattr(self, name) != DEFAULTS[name])
+        return max(
+            2 if self.from_python else 1,
+            sources.journal_format(self.source) if self.source else 1,
+            *(option.journal_format for option in used),
+        )
+
+
+DECLARED: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options) if f.metadata}
+DEFAULTS: dict[str, Any] = {f.name: f.default for f in fields(Options) if f.metadata}
+
+
+def options_among(arguments: dict[str, Any], values: Values[Any]) -> Options:
+    """The options among a function's arguments, which go by the same names."""
+    given = {name: value for name, value in arguments.items() if name in DECLARED}
+    if (guess := given["guess"]) is not None:
+        given["guess"] = values.near(guess)
+        if given["guess"] is None:
+            raise InputError(f"the guess {guess!r} is not among the values; give one that is")
+    return Options(**given)
+
+
+def flag(name: str) -> str:
+    return DECLARED[name].flag or f"--{name.replace('_', '-')}"
+
+
+def header(options: Options) -> dict[str, Any]:
+    """The options for a journal's first line. Newer ones are left out unless they are used."""
+    unused = {
+        name
+        for name, option in DECLARED.items()
+        if option.journal_format > 1 and getattr(options, name) == DEFAULTS[name]
+    }
+    if not options.from_python:
+        unused.add("from_python")
+    return encode({name: value for name, value in vars(options).items() if name not in unused})
+
+
+def encode(settings: dict[str, Any]) -> dict[str, Any]:
+    """Some or all of the options, in JSON's types."""
+    saved = {}
+    for name, value in settings.items():
+        if name == "source":
+            saved["values"] = sources.encode(value)
+        else:
+            saved[name] = DECLARED[name].kind.save(value) if name in DECLARED else value
+    return saved
+
+
+def decode(saved: dict[str, Any]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for name, value in saved.items():
+        if name == "values":
+            settings["source"] = sources.decode(value)
+        elif name in DECLARED:
+            settings[name] = None if value is None else DECLARED[name].kind.load(value)
+        elif name == "command":
+            settings[name] = value and tuple(value)
+        elif name in ("id", "folder", "from_python"):
+            settings[name] = value
+        else:
+            raise InputError(f"the unknown setting {name!r}")
+    return settings
