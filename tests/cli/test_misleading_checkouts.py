@@ -43,6 +43,62 @@ def test_what_is_copied_is_said(shell, commits):
     assert copied == ["check.sh, lib.sh", "own.sh"]
 
 
+def write(folder, files, ignored=""):
+    (folder / ".git/info/exclude").write_text(ignored)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+        (folder / name).chmod(0o755)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        (*SH, "./t.sh && true"),
+        ("--setup", "./b.sh", *SH, "test $(cat built) -lt 13"),
+        ("--recover", "sh b.sh", *SH, BAD_FROM_13),
+        ("--", "sh", "flag.sh", "--file=in.txt"),
+        (*SH, "read k <in.txt; test $(cat n) -lt $k"),
+        ("--setup", "test -e t.sh", "--", "./t.sh"),
+        ("--setup", "sh -e b.sh || exit 125", *SH, "test -x t.sh && ./t.sh >log"),
+    ],
+)
+def test_an_ignored_file_that_is_named_is_copied(shell, commits, words):
+    files = {"t.sh": BAD_FROM_13, "b.sh": "cp n built", "in.txt": "13\n"}
+    files["flag.sh"] = "test $(cat n) -lt $(cat ${1#--file=})"
+    write(shell.folder, files, ignored="*.sh\n*.txt")
+    assert shell.json("run --git good..main", *words)["first_fail"] == commits[13]
+
+
+@pytest.mark.parametrize(("padding", "neighbours"), [(11 * 2**20, 0), (0, 201)])
+def test_a_large_or_crowded_file_that_is_named_is_copied(shell, commits, padding, neighbours):
+    files = {f"new/{n}": "" for n in range(neighbours)} | {"new/x.log": ""}
+    write(shell.folder, files | {"new/limit": "13\n" + "x" * padding}, ignored="*.log")
+    script = "read k <new/limit; test ! -e new/0 && test $(cat n) -lt $k"
+    assert shell.json("run --git good..main", *SH, script)["first_fail"] == commits[13]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        (*SH, "make -s dist && mv dist/out old && rmdir dist && test $(cat old) -lt 13"),
+        (*SH, "make -s out && mv out old && test $(cat old) -lt 13"),
+        (*SH, "cat n >>out; mv out old; test $(head -1 old) -lt 13"),
+        ("--setup", "sh once.sh", *SH, "k=$(cat out); mv out old; test $k -lt 13"),
+        ("--setup", "test -e out || cp n out", *SH, "mv out old; test $(cat old) -lt 13"),
+        (*SH, "if [ ! -f out ]; then cp n out; fi; mv out old; test $(cat old) -lt 13"),
+        (*SH, "sh once.sh; k=$(cat out); rm -f out; test $k -lt 13"),
+        ("--recover", "rm -f out", *SH, "sh once.sh; mv out old; test $(cat old) -lt 13"),
+    ],
+)
+def test_a_stale_product_that_is_named_does_not_stand_in(shell, commits, words):
+    files = {"out": "20\n", "dist/out": "20\n", "once.sh": "test -e out || cp n out"}
+    files["Makefile"] = "out: n\n\tcp n out\ndist: n\n\tmkdir -p dist; cp n dist/out\n"
+    write(shell.folder, files, ignored="/out\ndist/")
+    program("make")
+    assert shell.json("run --git good..main", *words)["first_fail"] == commits[13]
+
+
 @pytest.mark.parametrize("eggs", ["", "--eggs 1", "--eggs 2", "--jobs 2"])
 def test_a_pass_on_a_side_branch_does_not_stand_in_for_good(shell, eggs):
     # Main is A, bug, GOOD, M1, M2 and the merge. S1, S2 and S3 fork from A.

@@ -1,12 +1,13 @@
 """Making a command work in a worktree when its scripts exist only in the user's checkout.
 
-Two kinds of file are copied: the uncommitted ones that `git status` lists, and ignored ones that
-are a whole argument of the command. A copy never replaces what a commit or a build has put there,
-and is dated long ago, so that a build tool takes it for stale.
+Two kinds of file are copied: the uncommitted ones that `git status` lists, and those that the
+command or a hook names. A copy never replaces what a commit or a build has put there, and is
+dated long ago, so that a build tool takes it for stale.
 """
 
 import filecmp
 import os
+import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -21,6 +22,10 @@ MOST_BYTES = 10 * 2**20
 _LONG_AGO = 946_684_800
 _LIST_HEAD = ("--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD")
 _LIST_ADDED = ("diff", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A")
+_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+_NAME = re.compile(r"""[^\s;&|()<>="']+""")
+_WRITTEN_OR_REMOVED = r"> *[^\s;&|]+|\brm [^;&|\n]+"
+_IF_MISSING = r"! (?:test |\[+ )?-[efsx] \S+|(?:test|\[) -[efsx] \S+[ \]]*\|\|"
 
 
 class Scripts:
@@ -29,6 +34,7 @@ class Scripts:
     def __init__(self, options: Options, top: Path, is_state: Callable[[Path], bool]) -> None:
         self._options, self._top, self._home = options, top, Path(options.folder)
         self._is_state = is_state
+        self.hooks = [options.setup or "", options.recover or ""]
 
     def _listed(self, *words: str) -> list[Path]:
         try:
@@ -56,12 +62,18 @@ class Scripts:
             and (self._top / path).stat().st_size <= MOST_BYTES
         ]
 
-    def arguments(self, argv: list[str]) -> list[Path]:
-        """The text files of the checkout, ignored or not, that are a whole argument."""
-        return [path for path in self._untracked(tuple(argv)) if _is_text(self._top / path)]
+    def named(self, words: list[str]) -> list[Path]:
+        """The text files that are a whole word, or inside one and with no sign of being built."""
+        shell = "\n".join([*self.hooks, *(self._options.command or ())])
+        signs = re.findall(f"{_WRITTEN_OR_REMOVED}|{_IF_MISSING}", shell)
+        built = set(self._untracked(_NAME.findall(" ".join(signs))))
+        inside = set(self._untracked(_NAME.findall(" ".join(words)))) - built
+        ignored = set(self._listed(*_LIST_IGNORED) if inside else ())
+        paths = [path for path in inside if ignored.isdisjoint(path.parents)]
+        return [path for path in paths + self._untracked(words) if _is_text(self._top / path)]
 
-    def _untracked(self, argv: tuple[str, ...]) -> list[Path]:
-        paths = (self._from_home(word) for word in argv if not os.path.isabs(word))
+    def _untracked(self, words: Iterable[str]) -> list[Path]:
+        paths = (self._from_home(word) for word in words if not os.path.isabs(word))
         named = [
             path.relative_to(self._top)
             for path in paths

@@ -92,7 +92,8 @@ class Worktrees(Workspace):
             self._checked_out_in[tree] = int(time.time())
             self.cwd(job).mkdir(parents=True, exist_ok=True)
             if self._options.command:
-                self._copy(self._scripts.uncommitted, tree)
+                for_hooks = self._scripts.named(self._scripts.hooks)
+                self._copy(self._scripts.uncommitted + for_hooks, tree)
             self._claims[tree.name] = value
             self._save_claims()
         except (GitError, OSError) as error:
@@ -125,7 +126,7 @@ class Worktrees(Workspace):
 
     def command(self, job: int, argv: list[str]) -> list[str]:
         # Only now, so that --setup has had its chance to build them.
-        self._copy(self._scripts.arguments(argv), self._tree(job))
+        self._copy(self._scripts.named(argv), self._tree(job))
         return self._scripts.command(self.cwd(job), argv)
 
     def is_ready(self, value: str) -> bool:
