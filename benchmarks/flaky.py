@@ -20,9 +20,9 @@ from measure import every, row
 
 from eggsect import Search, find
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.runner.session import Memory, Session
+from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
@@ -141,12 +141,15 @@ def slowest_decision(session, is_bad):
     rng, slowest = random.Random(0), 0
     while True:
         started = time.perf_counter()
-        indexes = session.policy.next_round()
+        indexes = session.next_round()
         slowest = max(slowest, time.perf_counter() - started)
         if not indexes:
             return slowest * 1000
         fails = is_bad(indexes[0]) and rng.random() < 0.5
-        session.end(*session.begin(indexes), Outcome.FAIL if fails else Outcome.PASS, "")
+        session.end(
+            *session.begin(indexes),
+            Observation(Outcome.FAIL if fails else Outcome.PASS, Cause.TOLD),
+        )
 
 
 def speed():
@@ -156,7 +159,7 @@ def speed():
     commits = Items(range(100_001))
     commits.ancestry = Ancestry(histories.merged(100_000, random.Random(0)))
     bad = histories.descendants(commits.ancestry.parents, 61_803)
-    session = Session(Ledger(Options(confidence=0.95)), Memory(), commits)
+    session = Session(Ledger(Options(confidence=0.95)), Store(), commits)
     slowest = slowest_decision(session, bad.__contains__)
     row(
         "slowest decision, 100,000 commits with merges",

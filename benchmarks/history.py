@@ -14,9 +14,9 @@ from pathlib import Path
 from measure import EGGSECT, best_of, every, row, run
 
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.runner.session import Memory, Session
+from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
@@ -53,11 +53,11 @@ def our_sequence(case):
     ratio, culprit = case
     values = Items(range(COMMITS + 1))
     values.ancestry = Ancestry(histories.linear(COMMITS))
-    session, tried = Session(Ledger(Options(fail_cost=Fraction(ratio))), Memory(), values), []
-    while commits := session.policy.next_round():
+    session, tried = Session(Ledger(Options(fail_cost=Fraction(ratio))), Store(), values), []
+    while commits := session.next_round():
         tried += commits
         outcome = Outcome.PASS if commits[0] < culprit else Outcome.FAIL
-        session.end(*session.begin(commits), outcome, "")
+        session.end(*session.begin(commits), Observation(outcome, Cause.TOLD))
     return tried
 
 
@@ -155,9 +155,9 @@ def one_egg(count):
     values.ancestry = Ancestry(histories.merged(count, random.Random(0)))
 
     def search():
-        session = Session(Ledger(Options(eggs=1)), Memory(), values)
-        while commits := session.policy.next_round():
-            session.end(*session.begin(commits), Outcome.PASS, "")
+        session = Session(Ledger(Options(eggs=1)), Store(), values)
+        while commits := session.next_round():
+            session.end(*session.begin(commits), Observation(Outcome.PASS, Cause.TOLD))
 
     return best_of(2, search)
 

@@ -13,7 +13,7 @@ from measure import EGGSECT, best_of, every, row, run
 from eggsect import find
 from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome
 
 
 def real_processes(folder):
@@ -64,7 +64,9 @@ def replay_seconds(folder, trials):
     search = SavedSearch.open(state)
     with mock.patch.object(os, "fsync"):  # Only the replay is timed.
         for index in range(trials):
-            search.end(*search.begin([index]), Outcome.PASS, "exit 0", 1.0)
+            search.end(
+                *search.begin([index]), Observation(Outcome.PASS, Cause.EXITED, 0, seconds=1.0)
+            )
     return best_of(2, lambda: SavedSearch.open(state).finished)
 
 

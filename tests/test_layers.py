@@ -8,11 +8,12 @@ from support import ROOT
 SOURCE = ROOT / "src"
 MAY_USE = {
     "puzzle": set(),
-    "search": {"puzzle"},
-    "runner": {"puzzle", "search"},
-    "views": {"puzzle", "search"},
-    "api": {"puzzle", "search", "runner", "views"},
-    "cli": {"puzzle", "search", "runner", "views"},
+    "inputs": {"puzzle"},
+    "search": {"puzzle", "inputs"},
+    "runner": {"puzzle", "inputs", "search"},
+    "views": {"puzzle", "inputs", "search"},
+    "api": {"puzzle", "inputs", "search", "runner", "views"},
+    "cli": {"puzzle", "inputs", "search", "runner", "views"},
 }
 FILES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
@@ -50,8 +51,19 @@ def test_each_layer_uses_only_those_below_it():
 def test_the_search_has_no_side_effects_and_only_the_command_takes_signals():
     effects = {"os", "pathlib", "subprocess", "sys", "threading", "time"}
     for module in FILES:
-        if layer(module) in ("puzzle", "search"):
+        if layer(module) in ("puzzle", "inputs", "search"):
             assert not effects & set(imports(module)), module
         # A forked trial resets its own handlers.
         if layer(module) != "cli" and not module.endswith("isolated"):
             assert "signal.signal(" not in FILES[module].read_text(), module
+
+
+def test_only_the_loop_and_its_session_make_events():
+    events = {"Begin", "Ready", "End", "Cancel", "Recover", "Recovered", "Undo", "Amend"}
+    makers = {
+        module
+        for module, path in FILES.items()
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in events
+    }
+    assert makers == {"eggsect.runner.drive", "eggsect.runner.session"}

@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 from eggsect import EggsectError
-from eggsect.inputs.numbers import read_cost, read_count
+from eggsect.inputs.amounts import read_cost
+from eggsect.inputs.numbers import read_count
 
 
 @pytest.mark.parametrize(
@@ -41,6 +42,10 @@ def test_bad_counts(text):
         ("1h30m", 5400),
         ("50ms", "1/20"),
         ("1/3", "1/3"),
+        ("500us", "1/2000"),
+        ("2 \u00b5s", "1/500000"),
+        ("1m500ms", "121/2"),
+        ("1h 0.5min", 3630),
     ],
 )
 def test_costs(text, cost):

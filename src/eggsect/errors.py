@@ -10,14 +10,7 @@ class InputError(EggsectError, ValueError):
 
 
 class Stopped(EggsectError):
-    """A search had to stop. `log` is a file whose end shows why.
-
-    A plain `resume` goes on, unless `go_on` says what to type instead.
-    """
-
-    def __init__(self, message: str, log: str | None = None, go_on: str | None = None) -> None:
-        super().__init__(message)
-        self.log, self.go_on = log, go_on
+    """A search had to stop, and can be resumed."""
 
 
 class Evicted(Stopped):

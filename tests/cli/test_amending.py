@@ -136,3 +136,20 @@ def test_the_sample_of_format_2_still_opens(shell):
     shell.journal.parent.mkdir()
     shutil.copyfile(ROOT / "tests/data/journal-format-2.jsonl", shell.journal)
     assert bounds(shell.json("resume --max-trials 99")) == ("found", "136", "139")
+
+
+def test_a_kill_while_amending_leaves_no_stale_skip(shell):
+    shell("run --range 1..7 --setup false", *up_to(5), code=1)
+    shell("resume --setup true")
+    lines = shell.journal.read_text().splitlines(keepends=True)
+    [amended] = [number for number, line in enumerate(lines, 1) if '"amend"' in line]
+    for cut in (amended, amended + 3):
+        shell.journal.write_text("".join(lines[:cut]))
+        assert shell.json("status")["trials"] == 0
+        assert bounds(shell.json("resume")) == ("found", "5", "6")
+
+
+def test_a_trial_that_a_new_fail_code_settles_is_listed_once(shell):
+    shell("run --range 1..3", *SH, "test {} -le 1 || exit 200", code=3)
+    shell("resume --fail-code 200")
+    assert shell.json("log")["unfinished"] == []

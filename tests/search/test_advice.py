@@ -43,7 +43,7 @@ def test_the_guard_holds_against_an_adversary(count, eggs, costs, lie, seed):
     search = Search(
         range(1, count + 1), eggs, pass_cost=a, fail_cost=b, guess=guess, at_most=lie and 100
     )
-    promise = search._session.policy.outlook().bound
+    promise = search._session.policy.finding().left.bound
     low, high, left, spent = 0, count, eggs or count, 0
     while not search.done:
         value = search.ask()
@@ -130,3 +130,15 @@ def test_advice_with_a_confidence_and_a_journal(tmp_path):
     assert kept == find(int, values, at_most=1500.5, guess=999)
     assert json.loads((tmp_path / "journal.jsonl").read_text().splitlines()[0])["format"] == 2
     assert list(pickle.loads(pickle.dumps(values))) == list(values)
+
+
+def test_search_and_find_give_the_same_warnings():
+    for safe in range(20, 1000, 18):
+
+        def number(value, safe=safe):
+            return 1 if value <= safe else 9
+
+        search = Search(range(1, 1001), at_most=5)
+        while not search.done:
+            search.tell(search.ask(), number(search.ask()))
+        assert search.result.warnings == find(number, range(1, 1001), at_most=5).warnings == []

@@ -13,13 +13,15 @@ import histories
 from eggsect import SKIP, EggsectError, Search, Steps, find
 from eggsect.api.result import result_of
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.runner.session import Memory, Session
+from eggsect.runner.session import Session, Store
 from eggsect.search.policies.confident import posterior
-from eggsect.search.policies.confident.cells import LineCells, Runs
+from eggsect.search.policies.confident.cells import LineCells
 from eggsect.search.policies.confident.graph_cells import GraphCells
+from eggsect.search.record.events import End
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
+from eggsect.search.record.tally import Tally
 from support import bounds
 
 
@@ -30,13 +32,17 @@ def flaky(first_bad, good=0, bad=0.5, seed=0, skips=()):
 
 @pytest.mark.parametrize("merges", [False, True])
 def test_the_posterior_matches_a_sum_over_every_boundary(merges):
-    rng, runs = random.Random(1), Runs()
+    rng, runs = random.Random(1), Tally()
     parents = histories.merged(29, rng) if merges else histories.linear(29)
     for _ in range(15):
-        runs.add(rng.randrange(30), rng.choice([Outcome.PASS, Outcome.FAIL]), 0)
-    cells = GraphCells(Ancestry(parents)) if merges else LineCells(30, runs)
+        index, seen = (
+            rng.randrange(30),
+            Observation(rng.choice([Outcome.PASS, Outcome.FAIL]), Cause.TOLD),
+        )
+        runs.add(index, End(0, 0, 0, index, seen, False))
+    cells = GraphCells(Ancestry(parents), runs) if merges else LineCells(30, runs)
     if merges:
-        cells.catch_up(runs)
+        cells.catch_up()
     bad = {culprit: histories.descendants(parents, culprit) for culprit in range(1, 30)}
 
     def weight(culprit):
@@ -171,11 +177,11 @@ def test_commits_with_merges_and_skips(seed):
     values, culprit = Items(range(101)), rng.randrange(1, 101)
     values.ancestry = Ancestry(parents := histories.merged(100, rng))
     bad, skips = histories.descendants(parents, culprit), rng.sample(range(101), 10)
-    session = Session(Ledger(Options(confidence=0.995)), Memory(), values)
-    while commits := session.policy.next_round():
+    session = Session(Ledger(Options(confidence=0.995)), Store(), values)
+    while commits := session.next_round():
         fails = commits[0] in bad and rng.random() < 0.6
         outcome = "skip" if commits[0] in skips else "fail" if fails else "pass"
-        session.end(*session.begin(commits), Outcome(outcome), "")
+        session.end(*session.begin(commits), Observation(Outcome(outcome), Cause.TOLD))
     result = result_of(session.report())
     assert culprit in (result.first_fail, *result.skipped)
     assert result.status == "found" or result.reason == "skips"

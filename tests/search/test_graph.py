@@ -8,9 +8,9 @@ import histories
 from eggsect import min_drops
 from eggsect.api.result import result_of
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.runner.session import Memory, Session
+from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.spaces.graph import CommitGraph
 from support import bounds
@@ -19,14 +19,16 @@ from support import bounds
 def search(parents, bad, skips=(), eggs=None, jobs=1):
     values = Items(range(len(parents)))
     values.ancestry = Ancestry(parents)
-    session = Session(Ledger(Options(eggs=eggs, jobs=jobs)), Memory(), values)
+    session = Session(Ledger(Options(eggs=eggs, jobs=jobs)), Store(), values)
     outcomes = {}
-    while commits := session.policy.next_round():
+    while commits := session.next_round():
         assert len(commits) <= min(jobs, session.ledger.eggs_left or jobs)
-        assert all(session.policy.is_open(commit) and commit not in outcomes for commit in commits)
+        assert all(
+            session.policy.weigh(commit, Outcome.FAIL) == (None, False, None) for commit in commits
+        )
         for commit, begin in zip(commits, session.begin(commits), strict=True):
             outcomes[commit] = "skip" if commit in skips else "fail" if commit in bad else "pass"
-            session.end(begin, Outcome(outcomes[commit]), "")
+            session.end(begin, Observation(Outcome(outcomes[commit]), Cause.TOLD))
     result = result_of(session.report())
     assert result.last_pass is None or outcomes[result.last_pass] == "pass"
     assert result.first_fail is None or outcomes[result.first_fail] == "fail"

@@ -3,6 +3,8 @@ import pytest
 from eggsect import EggsectError
 from eggsect.inputs.lists import read_list
 from eggsect.inputs.ordering import disorder, in_order
+from eggsect.inputs.sources import Listed
+from eggsect.inputs.suspicions import MaybeHeader, suspicions
 
 VALUES = ["v9", "v10", "café 2", "1,5"]
 
@@ -49,19 +51,33 @@ def test_other_layouts_give_the_clean_list(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["#ff0000\n#00ff00", "[::1]\n[::2]", "none\n1\n2", "low\nmid\nhigh", "8,8\n9,9\n9,10"]
+    "text",
+    [
+        *["#ff0000\n#00ff00", "[::1]\n[::2]", "none\n1\n2", "low\nmid\nhigh", "8,8\n9,9\n9,10"],
+        *["SELECT 1;\nSELECT 2;", "&lt;\n&gt;", ",\n;", "a,\na,,", "'a b'\n'c d'", "1,000"],
+        *["[a-z]+\n[a-z0-9]", "[::1]:80\n[::2]", "Available versions:\na\nb"],
+    ],
 )
 def test_values_that_only_look_like_layout_stay(text):
-    assert read_list("list", text.encode()) == text.split()
+    values = read_list("list", text.encode())
+    assert values == text.split("\n")
+    assert not any(isinstance(it, MaybeHeader) for it in suspicions(Listed(tuple(values))))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["stable\n1.0\n1.1\n1.2", "batch size\n1\n2\n4", "name\nsmall\nlarge", "size,note\n1,a\n2,b"],
+)
+def test_a_first_line_that_may_be_a_header_is_a_value_with_a_warning(shell, text):
+    state = shell.json("start --values - --eggs 1", input=text)
+    assert state["next"] == text.split("\n")[0]
+    assert "'# '" in state["warnings"][0]
+    assert shell.json("start --values - --restart", input=f"# {text}")["warnings"] == []
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("batch size\n1\n2\n4", "line 1: 'batch size' looks like a header"),
-        ("\nLib\nv1.1\nv1.2", "line 2: 'Lib' looks like a header"),
-        ("name\nsmall\nlarge", "header"),
-        ("size,note\n1,a\n2,b", "table"),
         ("1,000,2,000", "thousands"),
         ('[{"a": 1}]', "JSON"),
         ("[1, 2, 1]", "value 3"),
@@ -94,7 +110,7 @@ def test_sorting_and_noticing_its_lack(text):
 
 def test_falling_numbers_are_fine_but_falling_versions_are_not():
     assert disorder(["1.2", "1.15", "1.1"]) is disorder(["big", "bad"]) is None
-    assert "newest" in disorder(["3.11", "3.10", "3.9"])
+    assert disorder(["3.11", "3.10", "3.9"]).falls
     for values, cause in [(["1.11", "1.9"], "numbers, .* or versions"), (["1", "x"], "'x'")]:
         with pytest.raises(EggsectError, match=cause):
             in_order("list", values)

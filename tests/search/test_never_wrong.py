@@ -6,39 +6,39 @@ import pytest
 
 import histories
 from eggsect.inputs.sources import GitRange
-from eggsect.runner import crashes
+from eggsect.runner.drive import settle
 from eggsect.runner.git import commits
-from eggsect.runner.session import Memory, Session
-from eggsect.search.record import events
+from eggsect.runner.saved import encoding
+from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 
 
-class Recorded(Memory):
+class Recorded(Store):
     def __init__(self):
         self.records = []
 
     def append(self, event):
-        self.records.append(events.encode(event))
+        self.records.append(encoding.encode(event))
 
 
 def search_with_kills(values, options, outcome_of, rng):
     """After a kill only the stored events are left, as after a real one."""
     store = Recorded()
     session = Session(Ledger(options), store, values)
-    while indexes := session.policy.next_round():
+    while indexes := session.next_round():
         begun = session.begin(indexes)
         rng.shuffle(begun)
         ending = rng.randrange(len(begun)) if rng.random() < 0.3 else len(begun)
         for begin in begun[:ending]:
-            session.end(begin, outcome_of(begin.value), "")
+            session.end(begin, Observation(outcome_of(begin.value), Cause.TOLD))
         if lost := begun[ending:]:
             session = Session(Ledger(options), store, values)
             for record in store.records:
-                session.ledger.apply(events.decode(dict(record)))
+                session.ledger.apply(encoding.decode(dict(record)))
             guilty = any(outcome_of(begin.value) is Outcome.FAIL for begin in lost)
-            crashes.settle(session, rng.choice(["retry", "skip", *["fail"] * guilty]))
+            settle(session, rng.choice(["retry", "skip", *["fail"] * guilty]))
     return session.report()
 
 
@@ -47,7 +47,7 @@ def test_found_is_the_true_boundary(tmp_path, seed):
     rng = random.Random(seed)
     parents, good = histories.forked(30, rng)
     hashes = histories.build(tmp_path, parents)
-    values = commits.load(GitRange(str(tmp_path), hashes[good], hashes[-1], False))
+    values = commits.Commits(GitRange(str(tmp_path), hashes[good], hashes[-1], False))
     found = 0
     for _ in range(300):
         culprit = rng.randrange(len(parents))
@@ -61,8 +61,8 @@ def test_found_is_the_true_boundary(tmp_path, seed):
         options = Options(eggs=rng.choice([1, 2, 3, None]), jobs=rng.choice([1, 1, 3]))
         report = search_with_kills(values, options, outcome_of, rng)
         assert report.failures <= (options.eggs or 99)
-        if report.standing.status == "found":
+        if report.finding.status == "found":
             found += 1
-            assert report.at(report.standing.first_fail) == hashes[culprit]
-            assert outcome_of(report.at(report.standing.last_pass)) is Outcome.PASS
+            assert report.at(report.finding.first_fail) == hashes[culprit]
+            assert outcome_of(report.at(report.finding.last_pass)) is Outcome.PASS
     assert found > 50

@@ -18,6 +18,7 @@ from eggsect.inputs.ranges import TextRange, read_range, typed
         ("5s..100ms", "100ms", "5.000s 4.900s 0.100s"),
         ("1s..1min", "50%", "1.00s 1.50s 60.00s"),
         ("90s..1h30m", "1m", "90s 150s 5400s"),
+        ("500us..1m500ms", "1m1ms", "0.000500s 60.001500s 60.500000s"),
         ("30m..2h", "15m", "30m 45m 120m"),
         ("0x100..0xffff", "0x10", "0x100 0x110 0xffff"),
         ("0x00..0xFF", "16", "0x00 0x10 0xFF"),
@@ -58,5 +59,5 @@ def test_the_values_of_a_range(text, step, first_two_and_last):
 )
 def test_what_is_ambiguous_is_refused_with_a_spelling_that_works(text, step, remedy):
     with pytest.raises(EggsectError) as caught:
-        read_range(text, step)
+        TextRange(read_range(text, step))
     assert remedy in str(caught.value)

@@ -44,7 +44,7 @@ def test_a_search_follows_the_plan(eggs, fail_cost):
         plan = Plan(eggs, floors, fail_cost=fail_cost)
         for safe in range(floors + 1):
             search = Search(range(1, floors + 1), eggs, fail_cost=fail_cost)
-            promise = search._session.policy.outlook().bound
+            promise = search._session.policy.finding().left.bound
             assert list(drive(search, up_to(safe))) == list(plan.drops(safe))
             ends = {0: ("all_fail", None, 1), floors: ("all_pass", floors, None)}
             assert bounds(search.result) == ends.get(safe, ("found", safe, safe + 1))

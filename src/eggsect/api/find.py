@@ -14,7 +14,7 @@ from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.runner.drive import Listener, drive
-from eggsect.runner.session import Memory, Session
+from eggsect.runner.session import Session, Store
 from eggsect.runner.trials.base import Trials
 from eggsect.runner.trials.function import ExecutorTrials, FunctionTrials, Test, error_types
 from eggsect.search.record.events import Begin
@@ -83,7 +83,7 @@ def find(
             if executor is None:
                 executor = stack.enter_context(ThreadPoolExecutor(options.jobs))
             trials = ExecutorTrials(runner, value_of, executor, in_order=state is None)
-        session = Session(Ledger(options), Memory(), given)
+        session = Session(Ledger(options), Store(), given)
         if state is not None:
             from eggsect.api.journalled import journalled
 

@@ -11,9 +11,8 @@ from typing import Any
 from eggsect.errors import InputError, Stopped
 from eggsect.inputs.sources import Listed, Range, Source
 from eggsect.inputs.values import Numbers, Values
-from eggsect.runner import crashes
-from eggsect.runner.saved import amending
 from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.opening import open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch, load_values
 from eggsect.search.record.options import Options
 
@@ -30,23 +29,16 @@ def journalled(
     if options.guess is not None:
         wanted = replace(wanted, guess=load_values(wanted.source).at(int(options.guess)))
     with folder.locked(create=True):
-        if search := SavedSearch.find(folder):
-            remedy = "Make the same call as before, or give another folder as state"
-            amending.continue_same(search, wanted, remedy)
-            _settle(search, options.on_crash)
-        yield search or SavedSearch.create(folder, wanted, restart=False)
+        search = open_search(folder, wanted, go_on=True)
 
+        def refuse() -> str:
+            raise Stopped(
+                f"the trial of {', '.join(search.awaited())} began and never ended, and may be "
+                'what stopped this program; call find again with on_crash="fail", "retry" or "skip"'
+            )
 
-def _settle(search: SavedSearch, choice: str | None) -> None:
-    if not search.ledger.undecided:
-        return
-    search.refuse_if_running()
-    if not (choice := choice or search.options.on_crash):
-        raise Stopped(
-            f"the trial of {', '.join(search.awaited())} began and never ended, and may be what "
-            'stopped this program; call find again with on_crash="fail", "retry" or "skip"'
-        )
-    crashes.settle(search, choice)
+        pick_up(search, options.on_crash, refuse)
+        yield search
 
 
 def _source(values: Values[Any]) -> Source:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, fields
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eggsect.search.record.observations import SKIP, Outcome, Reason, Status
+from eggsect.search.findings import Reason, Status
+from eggsect.search.record.observations import SKIP, Outcome
 from eggsect.search.report import Report
+from eggsect.views.search.doubts import warnings
 
 T = TypeVar("T")
 
-_ANSWERS: dict[Outcome, Any] = {Outcome.PASS: True, Outcome.FAIL: False, Outcome.SKIP: SKIP}
+_ANSWERS: dict[Outcome | None, Any] = {Outcome.PASS: True, Outcome.FAIL: False, Outcome.SKIP: SKIP}
 
 
 class Trial(NamedTuple, Generic[T]):
@@ -54,29 +56,29 @@ class Result(_Reported, Generic[T]):
         if (report := self._account) is None:
             return []
         return [
-            Trial(report.at(index), _ANSWERS[end.outcome], end.seconds, end.measured)
-            for index, end in report.history
+            Trial(report.at(index), _ANSWERS[outcome], end.seen.seconds, end.seen.measured)
+            for index, outcome, end in report.history
         ]
 
     @property
     def reason(self) -> Reason | None:
         """Why the search is inconclusive, or None."""
-        return self._account.standing.reason if self._account else None
+        return self._account.finding.reason if self._account else None
 
     @property
     def confidence(self) -> float | None:
         """The confidence that was reached, or None if none was asked for."""
-        return self._account.confidence if self._account else None
+        return self._account.finding.confidence if self._account else None
 
     @property
     def warnings(self) -> list[str]:
         """Reasons to doubt the result."""
-        return list(self._account.warnings) if self._account else []
+        return warnings(self._account) if self._account else []
 
     def _repr_svg_(self) -> str | None:
-        from eggsect.views.search.picture import search_svg
+        from eggsect.views.search.account import picture
 
-        return search_svg(self._account) if self._account else None
+        return picture(self._account) if self._account else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         given = [getattr(self, field.name) for field in fields(self)]
@@ -90,8 +92,8 @@ def _reported(given: list[Any], report: Report | None) -> Result[Any]:
 
 
 def result_of(report: Report) -> Result[Any]:
-    standing = report.standing
-    bounds = map(report.value, (standing.last_pass, standing.first_fail))
-    lists = (tuple(map(report.at, indexes)) for indexes in (standing.skipped, standing.conflict))
-    counts = report.trials, report.failures, report.rounds
-    return _reported([standing.status, *bounds, *counts, *lists], report)
+    finding = report.finding
+    bounds = map(report.value, (finding.last_pass, finding.first_fail))
+    lists = (tuple(map(report.at, indexes)) for indexes in (finding.skipped, finding.conflict))
+    counts = finding.trials, report.failures, report.rounds
+    return _reported([finding.status, *bounds, *counts, *lists], report)

@@ -9,10 +9,9 @@ from eggsect.errors import InputError
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
-from eggsect.runner.session import Memory, Session
+from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.limits import read_answer
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Outcome, observe
 from eggsect.search.record.options import options_among
 
 T = TypeVar("T")
@@ -47,12 +46,12 @@ class Search(Generic[T]):
         at_least: SupportsFloat | None = None,
     ) -> None:
         given = values_of(values)
-        self._session = Session(Ledger(options_among(locals(), given)), Memory(), given)
+        self._session = Session(Ledger(options_among(locals(), given)), Store(), given)
         self._asked: tuple[T, int] | None = None
 
     @property
     def done(self) -> bool:
-        return self._session.policy.done
+        return not self._session.next_round()
 
     @property
     def result(self) -> Result[T]:
@@ -62,7 +61,7 @@ class Search(Generic[T]):
     def ask(self) -> T:
         """The best value to try next: the same one until something is told."""
         if self._asked is None:
-            if not (indexes := self._session.policy.next_round()):
+            if not (indexes := self._session.next_round()):
                 raise InputError("the search is done; read its result")
             self._asked = self._session.values.at(indexes[0]), indexes[0]
         return self._asked[0]
@@ -78,12 +77,12 @@ class Search(Generic[T]):
         With `at_most` or `at_least`, the outcome is the number that was measured.
         """
         session = self._session
-        told, _, measured = read_answer(outcome, session.options.limit)
+        seen = observe(outcome, session.options.limit, Cause.TOLD)
         if seconds is not None and not 0 <= float(seconds) < inf:
             raise InputError(f"seconds must be finite and 0 or more, not {seconds}")
         asked = self._asked
         index = asked[1] if asked and value is asked[0] else session.values.index(value)
         if index is None:
             raise InputError(f"{value!r} is not one of this search's values")
-        if session.tell(index, told, None if seconds is None else float(seconds), measured):
+        if session.tell(index, seen if seconds is None else seen._replace(seconds=float(seconds))):
             self._asked = None

@@ -31,6 +31,7 @@ def settings(args: Namespace, saved: Source | None = None) -> dict[str, Any]:
         given["command"] = tuple(args.command)
     if source := _source(args, saved):
         given["source"] = source
+        load_values(source)  # Refuses what is past the limits, or has no values.
     if "guess" in given:
         given["guess"] = _guess(given["guess"], source or saved)
     return given
@@ -51,7 +52,9 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
         if getattr(args, name) not in (None, False) and kind is not needed:
             raise InputError(f"--{name.replace('_', '-')} goes with {its_flag}; leave it out")
     if kind is GitRange:
-        return _commits(args, saved if isinstance(saved, GitRange) else None)
+        earlier = saved if isinstance(saved, GitRange) else None
+        adjustments = {"first_parent": args.first_parent, "find_fix": args.find_fix}
+        return commits.read_range(args.git, earlier, say, paths=args.path or [], **adjustments)
     if kind is Range:
         return _range(args.range, args.step, saved if isinstance(saved, Range) else None)
     if args.values is None and not args.sort:
@@ -59,25 +62,6 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
     name = {None: "the list", "-": "standard input"}.get(args.values, args.values)
     items = saved.items if isinstance(saved, Listed) and args.values is None else _list(args, name)
     return Listed(tuple(ordering.in_order(name, items) if args.sort else items))
-
-
-def _commits(args: Namespace, saved: GitRange | None) -> GitRange | None:
-    first_parent = args.first_parent or bool(saved and saved.first_parent)
-    source = saved
-    if args.git is not None:
-        source = commits.pin_range(args.git, say, first_parent=first_parent)
-    elif not (args.first_parent or args.find_fix or args.path):
-        return None
-    assert source
-    paths = tuple(commits.from_the_top(source, path) for path in args.path or ())
-    source = source._replace(
-        first_parent=first_parent,
-        paths=paths or (saved.paths if saved else ()),
-        find_fix=args.find_fix or bool(saved and saved.find_fix),
-    )
-    if source.paths:
-        commits.load(source)  # Refuses paths that no commit touches.
-    return source
 
 
 def _range(text: str | None, step: str | None, saved: Range | None) -> Range | None:
@@ -97,10 +81,8 @@ def _range(text: str | None, step: str | None, saved: Range | None) -> Range | N
 def _guess(text: str, source: Source | None) -> str:
     """The value that a guess stands for. In a range, it may fall between two steps."""
     text, values = text.strip(), load_values(source)
-    if isinstance(source, GitRange):
-        text = commits.resolve(source.top, text)
-    values.named("--guess", text)  # Says what is wrong with a number that can't be read.
-    if (index := values.near(text)) is None:
+    index = values.named("--guess", text)
+    if index is None and (index := values.near(text)) is None:
         raise InputError(f"--guess {quoted(text)} is not among the values; give one that is")
     return values.at(index)
 

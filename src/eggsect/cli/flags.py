@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 
 from eggsect.errors import EggsectError, InputError
-from eggsect.inputs.numbers import read_cost, read_count
+from eggsect.inputs.numbers import read_count
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ def reader(flag: str, read: Callable[[str, str], object]) -> Callable[[str], obj
 
 def _read_cost_and_unit(flag: str, text: str) -> tuple[Fraction, bool]:
     """The cost, and whether it was typed as a time. No other cost ends in a letter."""
+    from eggsect.inputs.amounts import read_cost  # Slow to import, and solve has no costs.
+
     return read_cost(flag, text), text.rstrip()[-1].isalpha()
 
 

@@ -5,17 +5,20 @@ from argparse import Namespace
 from eggsect.cli import arguments, show
 from eggsect.errors import InputError
 from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.events import Undo
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome
+from eggsect.views.search import account
+from eggsect.views.search.observations import outcome_name
 from eggsect.views.text import say
 
 
 def start(args: Namespace) -> int:
     folder, options = StateFolder(args.state), arguments.options(args)
     with folder.locked(create=True):
-        search = SavedSearch.create(folder, options, restart=args.restart)
-        show.opening(search)
+        search = open_search(folder, options, restart=args.restart)
+        for line in account.opening(search.report()):
+            say(line)
         say(f"After each trial, type {folder.command('pass')}, or the same with fail or skip.")
         return show.conclude(search, json=args.json)
 
@@ -32,7 +35,7 @@ def tell(args: Namespace) -> int:
         if search.ledger.undecided and index not in map(search.values.index, search.awaited()):
             raise _settle_first(search)
         try:
-            news = search.tell(index, outcome)
+            news = search.tell(index, Observation(outcome, Cause.TOLD))
         except InputError as error:
             raise InputError(
                 f"{error}; {folder.command('undo')} takes back the last result"
@@ -74,6 +77,6 @@ def undo(args: Namespace) -> int:
         if not search.ledger.results:
             raise InputError(f"there is no result to undo; see {folder.command('status')}")
         last = search.ledger.results[-1]
-        search.write(Undo(last.trial))
-        say(f"Took back the {last.outcome.value} at {last.value}.")
+        search.undo(last.trial)
+        say(f"Took back the {outcome_name(last.seen)} at {last.value}.")
         return show.conclude(search, json=args.json)

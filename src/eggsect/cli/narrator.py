@@ -1,28 +1,42 @@
 """Telling the user what a running search is doing."""
 
+import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from eggsect.numerals import counted
+from eggsect.puzzle.costs import EQUAL
 from eggsect.runner.drive import Listener
-from eggsect.runner.session import Session
+from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.events import Begin, End
-from eggsect.views.search import words
+from eggsect.views.search import account, words
+from eggsect.views.search.observations import outcome_name
 from eggsect.views.search.progress import Progress
 
 
-def remaining(session: Session) -> str:
-    return words.remaining(session.report(), session.policy.outlook(), session.ledger.timings)
-
-
 class Narrator(Listener):
-    def __init__(self, session: Session, progress: Progress) -> None:
-        self._session, self._progress = session, progress
-        self._job_limit = session.options.jobs
-        self._first_report = session.report()
-        self._left = remaining(session)
+    def __init__(self, search: SavedSearch, progress: Progress) -> None:
+        self._search, self._progress = search, progress
+        self._job_limit = search.options.jobs
+        self._report = search.report()
+
+    @property
+    def _left(self) -> str:
+        return words.remaining(self._report, self._search.ledger.timings)
+
+    def starting(self) -> None:
+        options, say = self._search.options, self._progress.say
+        for line in account.opening(self._report):
+            say(line)
+        if options.jobs > 1 and (options.learn_costs or options.weights != EQUAL):
+            say("With several jobs the search takes the fewest rounds, and ignores costs.")
+        say(f"Logs are in {Path(self._search.folder.name, 'logs', options.id)}")
+        for flag, hook in options.hooks.items():
+            if "{}" in hook and not re.search("EGGSECT_VALUE|-exec|xargs", hook):
+                say(f'{{}} is not replaced in {flag}; for the value, write "$EGGSECT_VALUE".')
 
     def trying(self, begun: list[Begin]) -> None:
-        eggs = self._session.ledger.eggs_left
+        eggs = self._search.ledger.eggs_left
         if eggs and eggs < self._job_limit:
             self._job_limit = eggs
             self._progress.say(
@@ -35,14 +49,14 @@ class Narrator(Listener):
         self._progress.doing(self._activity("recovering after", [failure]), f"left: {self._left}")
 
     def _activity(self, verb: str, trials: Iterable[Begin | End]) -> str:
-        values = words.listed(self._first_report, (str(trial.value) for trial in trials))
+        values = words.listed(self._report, (str(trial.value) for trial in trials))
         return values and f"{verb} {values}"
 
     def ended(self, end: End) -> None:
-        line = words.trial_line(self._first_report, end)
-        running = list(self._session.ledger.undecided.values())
+        line = words.trial_line(self._report, end)
+        running = list(self._search.ledger.undecided.values())
         if not running:  # What is left is known once the whole round has ended.
-            self._left = remaining(self._session)
+            self._report = self._search.report()
             line += f"; left: {self._left}"
         self._progress.rename(self._activity("trying", running))
-        self._progress.say(line, end.outcome.value)
+        self._progress.say(line, outcome_name(end.seen))

@@ -1,30 +1,29 @@
 """`eggsect run` and `resume`: a command runs the trials."""
 
-import re
 import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from eggsect.cli import arguments, show, signals
 from eggsect.cli.narrator import Narrator
 from eggsect.errors import InputError, Stopped
-from eggsect.puzzle.costs import EQUAL
-from eggsect.runner import crashes
-from eggsect.runner.drive import Unrecorded, drive
+from eggsect.runner.drive import drive
 from eggsect.runner.processes.tracing import Orphans
-from eggsect.runner.saved import amending
+from eggsect.runner.saved.amending import amend
 from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.opening import open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch
+from eggsect.runner.trials.base import Halt, Unrecorded
 from eggsect.runner.trials.command import CommandTrials
 from eggsect.search.record.observations import Outcome
-from eggsect.views.search import words
+from eggsect.views.search import observations, words
 from eggsect.views.search.progress import Progress
 from eggsect.views.text import say
 
 _CHOICES = ("fail", "retry", "skip")
+_ODD_CODES = {126: " (a program is not executable)", 127: " (a program was not found)"}
 
 
 def run(args: Namespace) -> int:
@@ -34,14 +33,8 @@ def run(args: Namespace) -> int:
         raise InputError("--continue keeps the search that --restart sets aside; choose one")
     folder, options = StateFolder(args.state), arguments.options(args)
     with folder.locked(create=True):
-        if args.go_on and (search := SavedSearch.find(folder)):
-            remedy = "Use another --state, or --restart in place of --continue"
-            amending.continue_same(search, options, remedy)
-            return _go_on(search, args, options.on_crash)
-        search = SavedSearch.create(folder, options, restart=args.restart)
-        with _resumable(search, args):
-            _run_trials(search, args)
-        return show.conclude(search, json=args.json)
+        search = open_search(folder, options, go_on=args.go_on, restart=args.restart)
+        return _go_on(search, args, options.on_crash, resuming=bool(search.ledger.last_trial))
 
 
 def resume(args: Namespace) -> int:
@@ -53,25 +46,23 @@ def resume(args: Namespace) -> int:
         changes = arguments.settings(args, search.options.source)
         on_crash = changes.pop("on_crash", None)
         with _resumable(search, args):
-            amending.amend(search, changes)
-        return _go_on(search, args, on_crash)
+            amend(search, changes)
+        return _go_on(search, args, on_crash, resuming=True)
 
 
-def _go_on(search: SavedSearch, args: Namespace, on_crash: str | None) -> int:
+def _go_on(search: SavedSearch, args: Namespace, on_crash: str | None, *, resuming: bool) -> int:
     options, ledger = search.options, search.ledger
     with _resumable(search, args):
         runs = options.command and (ledger.unrecovered or not search.finished)
-        if runs:
+        if runs and resuming:
             say(f"Resuming in {options.folder}: {shlex.join(options.command or ())}")
-            for flag, hook in _hooks(search):
+            for flag, hook in options.hooks.items():
                 say(f"  with {flag} {shlex.quote(hook)}")
-        settles = ledger.undecided and (runs or on_crash)
-        if runs or settles:
-            search.refuse_if_running()
-        if settles:
-            choice = on_crash or options.on_crash or _ask(search)
-            say(f"{_never_ended(search)}; going on with --on-crash {choice}.")
-            for end in crashes.settle(search, choice):
+        if runs or (on_crash and ledger.undecided):
+            if ledger.undecided and (choice := on_crash or options.on_crash):
+                search.refuse_if_running()
+                say(f"{_never_ended(search)}; going on with --on-crash {choice}.")
+            for end in pick_up(search, on_crash, lambda: _ask(search)):
                 say(words.trial_line(search.report(), end))
         if runs:
             _run_trials(search, args)
@@ -84,17 +75,28 @@ def _resumable(search: SavedSearch, args: Namespace) -> Iterator[None]:
     try:
         yield
     except Stopped as stop:
-        show.log_end(stop.log)
+        if isinstance(stop, Halt):
+            show.log_end(search.log(stop.trial.trial))
         if args.json:
             show.print_json(search)
-        go_on = stop.go_on or f"You can {search.how_to_go_on()}"
-        if isinstance(stop, Unrecorded) and stop.outcome:
-            record = search.folder.command(stop.outcome.value, str(stop.value))
-            go_on = (
-                f"Then record the trial with {record}, and use {search.folder.command('resume')}"
-            )
-        stop.args = (f"{stop}. {go_on}",)
+        stop.args = (_explained(stop, search),)
         raise
+
+
+def _explained(stop: Stopped, search: SavedSearch) -> str:
+    command = search.folder.command
+    if not isinstance(stop, Halt) or (seen := stop.seen) is None:
+        return f"{stop}. You can {search.how_to_go_on()}"
+    if isinstance(stop, Unrecorded):
+        record = command(observations.outcome_name(seen), str(stop.trial.value))
+        return f"{stop}. Then record the trial with {record}, and use {command('resume')}"
+    cause = f"{stop}: {observations.why(seen)}{_ODD_CODES.get(seen.code or 0, '')}"
+    if seen.outcome or not seen.code:
+        return f"{cause}. Once that is fixed, go on with {command('resume')}"
+    return (
+        f"{cause}. If that is a failure, go on with {command(f'resume --fail-code {seen.code}')}. "
+        "If not, fix the cause and use resume without that flag"
+    )
 
 
 def _never_ended(search: SavedSearch) -> str:
@@ -121,28 +123,10 @@ def _ask(search: SavedSearch) -> str:
 
 
 def _run_trials(search: SavedSearch, args: Namespace) -> None:
-    options = search.options
-    progress = Progress()
-    with signals.deferred() as stop, Orphans() as orphans:
+    with signals.deferred() as stop, Orphans() as orphans, Progress() as progress:
         trials = CommandTrials(search, stop, orphans, progress.say)
-        for end in trials.count_new_fail_codes():
-            say(words.trial_line(search.report(), end))
-        if not search.policy.done:
-            show.opening(search)
-            if options.jobs > 1 and (options.learn_costs or options.weights != EQUAL):
-                say("With several jobs the search takes the fewest rounds, and ignores costs.")
-            say(f"Logs are in {Path(search.folder.name, 'logs', options.id)}")
-            for flag, hook in _hooks(search):
-                if "{}" in hook and not re.search("EGGSECT_VALUE|-exec|xargs", hook):
-                    say(f'{{}} is not replaced in {flag}; for the value, write "$EGGSECT_VALUE".')
-        with progress:
-            drive(search, trials, Narrator(search, progress), args.max_time)
+        drive(search, trials, Narrator(search, progress), args.max_time)
     report = search.report()
-    if report.standing.status in ("all_fail", "inconclusive") and report.standing.last_pass is None:
-        last = report.last_result(report.standing.first_fail, Outcome.FAIL)
+    if report.finding.status in ("all_fail", "inconclusive") and report.finding.last_pass is None:
+        last = report.last_result(report.finding.first_fail, Outcome.FAIL)
         show.log_end(search.log(last.trial if last else search.ledger.last_trial))
-
-
-def _hooks(search: SavedSearch) -> list[tuple[str, str]]:
-    hooks = {"--setup": search.options.setup, "--recover": search.options.recover}
-    return [(flag, hook) for flag, hook in hooks.items() if hook]

@@ -4,7 +4,7 @@ from argparse import SUPPRESS
 from typing import Any
 
 from eggsect.cli.flags import Parser, reader
-from eggsect.inputs.numbers import read_cost
+from eggsect.inputs.amounts import read_cost
 from eggsect.search.record.options import DECLARED, flag
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"

@@ -7,15 +7,13 @@ from pathlib import Path
 
 from eggsect.cli import signals
 from eggsect.cli.files import write_whole
-from eggsect.cli.narrator import remaining
 from eggsect.errors import InputError
 from eggsect.runner.saved.folder import StateFolder, log_tail
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.events import NEVER_ENDED
 from eggsect.search.record.ledger import Cancelled
+from eggsect.search.record.observations import Cause, Observation, no_result
 from eggsect.search.report import Report
-from eggsect.views.search import next_steps, record, words
-from eggsect.views.search.picture import search_svg
+from eggsect.views.search import account, commits, doubts, record, words
 from eggsect.views.text import as_json, printable, say
 
 NO_BOUNDARY = 1
@@ -31,10 +29,11 @@ def log(args: Namespace) -> int:
     if args.output is not None:
         if Path(args.output).suffix.lower() != ".svg":
             raise InputError(f"can't tell what to write to {args.output!r}; end it with .svg")
-        write_whole(args.output, search_svg(report))
+        write_whole(args.output, account.picture(report, _command(search)))
         say(f"Wrote {args.output}")
-    detail = "running" if search.ledger.undecided and search.is_running() else NEVER_ENDED
-    open_trials = [Cancelled(begin, detail) for begin in search.ledger.undecided.values()]
+    running = search.ledger.undecided and search.is_running()
+    seen = no_result("running") if running else Observation(None, Cause.NEVER_ENDED)
+    open_trials = [Cancelled(begin, seen) for begin in search.ledger.undecided.values()]
     unfinished = [*search.ledger.cancelled, *open_trials]
 
     def log_file(trial: int) -> str | None:
@@ -51,14 +50,8 @@ def log(args: Namespace) -> int:
     return 0
 
 
-def opening(search: SavedSearch) -> None:
-    say(words.promise(search.report(), search.policy.outlook()))
-    for suspicion in search.suspicions:
-        say(f"Warning: {suspicion}")
-
-
-def log_end(path: Path | str | None) -> None:
-    if path and (lines := log_tail(path)):
+def log_end(path: Path) -> None:
+    if lines := log_tail(path):
         say(f"The end of {path}:")
         for line in lines:
             say(f"  {line.expandtabs()}")
@@ -75,9 +68,13 @@ def print_json(search: SavedSearch) -> None:
     print(as_json(_state(search, search.report())))
 
 
+def _command(search: SavedSearch) -> doubts.Command | None:
+    return None if search.options.from_python else search.folder.command
+
+
 def _state(search: SavedSearch, report: Report) -> dict[str, object]:
     offered = search.offered()
-    return record.state_json(report) | {
+    return record.state_json(report, _command(search)) | {
         "next": next(iter(search.awaited()), None),
         "worktree": offered and str(offered),
     }
@@ -92,9 +89,9 @@ def _print_state(search: SavedSearch, *, json: bool) -> int:
         print("\n".join(map(printable, _lines(search, report))))
     # Whoever watches the progress should see these too.
     if search.finished and (json or not _one_screen()):
-        for warning in report.warnings:
+        for warning in doubts.warnings(report, _command(search)):
             say(f"Warning: {warning}")
-    return 0 if report.standing.status in ("searching", "found", "gradual") else NO_BOUNDARY
+    return 0 if report.finding.status in ("searching", "found", "gradual") else NO_BOUNDARY
 
 
 def _one_screen() -> bool:
@@ -105,15 +102,15 @@ def _one_screen() -> bool:
 
 
 def _lines(search: SavedSearch, report: Report) -> list[str]:
-    about = {}
-    if (culprit := report.culprit) is not None:
-        about = search.workspace.about(report.at(culprit))
-    lines = words.summary(report, about)
+    culprit = commits.culprit(report)
+    about = {} if culprit is None else search.values.about(report.at(culprit))
+    lines = account.summary(report, about, _command(search))
+    left = words.remaining(report, search.ledger.timings)
     if search.finished:
-        if report.standing.reason in ("trial_limit", "no_eggs"):
-            lines.append(words.field("Left", remaining(search)))
-        return lines + next_steps.after_the_end(report, search.folder.command)
-    fields = {"Left": remaining(search)}
+        if report.finding.reason in ("trial_limit", "no_eggs"):
+            lines.append(words.field("Left", left))
+        return lines + account.next_steps(report, search.folder.command)
+    fields = {"Left": left}
     values = search.awaited()
     awaited = words.listed(report, values)
     if search.options.from_python and not search.ledger.undecided:

@@ -9,36 +9,15 @@ from decimal import Decimal
 from fractions import Fraction
 
 from eggsect.errors import InputError, quoted
+from eggsect.inputs.amounts import BYTES, SECONDS, SIZE_STYLES, split, usual
 from eggsect.inputs.numbers import read_number
 from eggsect.inputs.steps import EXACT, decimal_of
 
 DATE = "date"
 LAST_DAY = date.max.toordinal()
-# Each style's units, from the smallest up.
-_SIZES = (
-    (1024, ("B", "K", "M", "G", "T", "P")),
-    (1024, ("B", "KiB", "MiB", "GiB", "TiB", "PiB")),
-    (1024, ("B", "Ki", "Mi", "Gi", "Ti", "Pi")),
-    (1000, ("B", "kB", "MB", "GB", "TB", "PB")),
-)
-_BYTES = {unit: base**power for base, units in _SIZES for power, unit in enumerate(units)}
-_SECONDS = {"ns": Fraction(1, 10**9), "us": Fraction(1, 10**6), "ms": Fraction(1, 1000)}
-_SECONDS |= {"s": Fraction(1), "m": Fraction(60), "h": Fraction(3600), "d": Fraction(86400)}
-_SAME_AS = {"\u00b5s": "us", "\u03bcs": "us", "sec": "s", "min": "m"}
 _DAYS = {"": 1, "d": 1, "w": 7}
 _ISO_DATE = "[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}"
 _HEX = "0[xX]([0-9a-fA-F_]+)"
-
-
-def _split(text: str) -> tuple[str, str]:
-    """A number, and the letters after it. 1h30m is 90min."""
-    if re.fullmatch("([0-9]{1,9}[dhms]){2,}", text.strip()):
-        parts = re.findall("([0-9]+)(.)", text)
-        finest = min((unit for _, unit in parts), key=_SECONDS.__getitem__)
-        total = sum(int(number) * _SECONDS[unit] for number, unit in parts) / _SECONDS[finest]
-        return str(total), finest.replace("m", "min")
-    found = re.fullmatch(r"(.*[0-9]) ?([^\W\d_]{1,8})", text.strip())
-    return (found[1], found[2]) if found else (text.strip(), "")
 
 
 def _plain(name: str, text: str) -> Decimal:
@@ -73,9 +52,9 @@ def read(name: str, text: str, unit: str, *, is_step: bool = False) -> Decimal:
         return decimal_of(int(digits[1].replace("_", "") or "0", 16), 0)
     if not unit or unit.startswith("0x"):
         return _plain(name, text)
-    number, suffix = _split(text)
-    amount, suffix = _plain(name, number), _SAME_AS.get(suffix, suffix)
-    table = _SECONDS if unit in _SECONDS else _BYTES | {"bytes": 1}
+    number, suffix = split(name, text)
+    amount, suffix = _plain(name, number), usual(suffix)
+    table = SECONDS if unit in SECONDS else BYTES | {"bytes": 1}
     if not suffix and (not amount or unit == "bytes"):
         return amount
     if suffix not in table:
@@ -86,7 +65,7 @@ def read(name: str, text: str, unit: str, *, is_step: bool = False) -> Decimal:
     factor = Fraction(table[suffix]) / table[unit]
     if (scaled := _scaled(amount, factor)) is None:
         raise InputError(f"{name} can't hold {quoted(text)} exactly in {unit}; write it in {unit}")
-    return scaled if unit in _SECONDS else _trimmed(scaled)
+    return scaled if unit in SECONDS else _trimmed(scaled)
 
 
 def _trimmed(number: Decimal) -> Decimal:
@@ -103,7 +82,7 @@ def _day(name: str, text: str) -> Decimal:
 
 
 def _days(name: str, text: str) -> Decimal:
-    number, suffix = _split(text)
+    number, suffix = split(name, text)
     if suffix not in _DAYS or not number.isdigit():
         raise InputError(f"{name} can't read {quoted(text)} as whole days; write it like 7d or 2w")
     return _plain(name, number) * _DAYS[suffix]
@@ -123,43 +102,43 @@ def unit_for(ends: list[str], step: str | None, ratio: Fraction | None) -> str:
         padded = any(len(digits) > 1 and digits[0] == "0" for digits in hexes)
         width = f"0{max(map(len, hexes))}" if padded else ""
         return f"0x{width}{'X' if re.search('[A-F]', ''.join(hexes)) else 'x'}"
-    if not any(_split(end)[1] for end in ends):
+    if not any(split("--range", end)[1] for end in ends):
         return ""
-    written = [_split(text) for text in [*ends, *filter(None, [step])]]
+    written = [split("--range", text) for text in [*ends, *filter(None, [step])]]
     suffixes = [suffix for _, suffix in written if suffix]
-    if set(suffixes) != {"m"} and all(_SAME_AS.get(it, it) in _SECONDS for it in suffixes):
+    if set(suffixes) != {"m"} and all(usual(it) in SECONDS for it in suffixes):
         return _time_unit(written, ratio)
     return _size_unit(written, suffixes, ratio)
 
 
 def _time_unit(written: list[tuple[str, str]], ratio: Fraction | None) -> str:
     """Never finer than seconds, since timeout and sleep take 0.25s but not 250ms."""
-    units = [_SAME_AS.get(suffix, suffix) for _, suffix in written if suffix]
-    finest = min(units, key=_SECONDS.__getitem__)
-    return "s" if ratio or _SECONDS[finest] < 1 else finest
+    units = [usual(suffix) for _, suffix in written if suffix]
+    finest = min(units, key=SECONDS.__getitem__)
+    return "s" if ratio or SECONDS[finest] < 1 else finest
 
 
 def _size_unit(written: list[tuple[str, str]], suffixes: list[str], ratio: Fraction | None) -> str:
     """The largest unit that keeps every value whole, since java -Xmx takes 1536M but not 1.5G."""
     for number, suffix in written:
-        if suffix and suffix not in _BYTES:
+        if suffix and suffix not in BYTES:
             raise InputError(
                 f"--range can't tell what {number}{suffix} is; {_spellings(number, suffix)}"
             )
-    style = next((it for it in _SIZES if set(suffixes) <= set(it[1])), None)
-    if style is None and all(_BYTES[it] % 1000 for it in suffixes):
-        style = next(it for it in _SIZES if max(suffixes, key=len) in it[1])
+    style = next((it for it in SIZE_STYLES if set(suffixes) <= set(it[1])), None)
+    if style is None and all(BYTES[it] % 1000 for it in suffixes):
+        style = next(it for it in SIZE_STYLES if max(suffixes, key=len) in it[1])
     if style is None:
         raise InputError(
             f"--range mixes {' and '.join(dict.fromkeys(suffixes))}; K, M and G count in 1024s, "
             "and kB, MB and GB in 1000s, so keep to one kind"
         )
-    amounts = [Fraction(_plain("--range", n)) * _BYTES[it] for n, it in written if it]
+    amounts = [Fraction(_plain("--range", n)) * BYTES[it] for n, it in written if it]
     for unit in reversed(style[1]):
-        size = _BYTES[unit]
+        size = BYTES[unit]
         fine_enough = not ratio or min(amounts) * (ratio - 1) >= size or size == 1
         whole = all(amount % size == 0 for amount in amounts)
-        if size <= min(map(_BYTES.__getitem__, suffixes)) and whole and fine_enough:
+        if size <= min(map(BYTES.__getitem__, suffixes)) and whole and fine_enough:
             return "bytes" if unit == "B" else unit
     raise InputError("--range holds a size that is not a whole number of bytes; round it")
 
@@ -171,6 +150,6 @@ def _spellings(number: str, suffix: str) -> str:
     if letter in "KMGTP" and suffix[1:].lower() in ("", "b", "i", "ib"):
         decimal = f"{letter}B".replace("KB", "kB")
         return f"write {number}{letter} to count in 1024s, or {number}{decimal} to count in 1000s"
-    if _SAME_AS.get(suffix, suffix) in _SECONDS:
+    if usual(suffix) in SECONDS:
         return "give both ends and the step as times, or all as sizes"
     return f"write {number} alone, and put the unit in the command, as in {{}}{suffix}"

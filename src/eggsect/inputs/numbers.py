@@ -17,7 +17,6 @@ _WHOLE = r"[0-9]+(?:_[0-9]+)*|[1-9][0-9]{0,2}(?:[, '\u00a0\u2009\u202f][0-9]{3})
 _DECIMAL = rf"({_WHOLE})?(?:\.([0-9]+))?(?:[eE]([+-]?[0-9]+))?"
 _POWER = rf"(?:([0-9.]+) ?[*x\u00d7] ?)?({_WHOLE}) ?(?:\^|\*\*) ?({_WHOLE})"
 _MAX_PLACES = 1000
-_SECONDS = {"ms": (1, 1000), "s": (1, 1), "m": (60, 1), "h": (3600, 1), "d": (86400, 1)}
 
 
 def read_number(name: str, text: str) -> tuple[int, int]:
@@ -86,29 +85,3 @@ def read_count(name: str, text: str, least: int = 0) -> int:
     if fraction:
         raise InputError(f"{name} must be a whole number, not {quoted(text)}")
     return count(name, number, least)
-
-
-def read_cost(name: str, text: str) -> Fraction:
-    """A positive number, a fraction such as 1/3, or a time such as 1h30m, in seconds."""
-    from fractions import Fraction
-
-    from eggsect.puzzle.costs import MAX_COST_DIGITS, exact_cost
-
-    def amount(part: str) -> Fraction:
-        units, places = read_number(name, part)
-        if units.bit_length() > 8 * MAX_COST_DIGITS:
-            raise InputError(f"{name} has too many digits; keep to {MAX_COST_DIGITS}")
-        return Fraction(units, 10**places)
-
-    part = r"([0-9.,_]+) ?(ms|s|m|h|d)(?:(?<=m)in|(?<=s)ec)? ?"
-    body = text.strip()
-    if re.fullmatch(f"(?:{part})+", body):
-        parts = re.findall(part, body)
-        cost = sum(amount(number) * Fraction(*_SECONDS[unit]) for number, unit in parts)
-    elif re.search("[a-df-wyzA-DF-Z]", body):
-        raise InputError(f"{name} can't read {quoted(text)}; write it like 2.5, 90s, 10m or 1h30m")
-    elif match := re.fullmatch("([0-9]+)/(0*[1-9][0-9]*)", body):
-        cost = amount(match[1]) / amount(match[2])
-    else:
-        cost = amount(body)
-    return exact_cost(name, cost)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from itertools import islice, pairwise
 from operator import gt, lt
-from typing import Any
+from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
 from eggsect.inputs import notation
@@ -54,7 +54,15 @@ def _always(relation: Any, keys: Sequence[Any]) -> bool:
     return all(map(relation, keys, islice(keys, 1, None)))
 
 
-def disorder(items: Sequence[str]) -> str | None:
+class Disorder(NamedTuple):
+    """`item` stands just before the lower `next_item`. If the list `falls`, so do all the rest."""
+
+    item: str
+    next_item: str
+    falls: bool
+
+
+def disorder(items: Sequence[str]) -> Disorder | None:
     """What looks wrong with the order. Falling numbers are fine: a lower voltage is the riskier."""
     try:  # Floats are close enough for a warning, and take far less memory.
         numbers = array("d", map(float, items))
@@ -72,9 +80,7 @@ def disorder(items: Sequence[str]) -> str | None:
         return None
     for (key, item), (next_key, next_item) in pairwise(keys):
         if next_key < key:
-            if _always(gt, keys):
-                return f"The list runs from the newest, {item}, to the oldest"
-            return f"The list is not in order: {item} comes before {next_item}"
+            return Disorder(item, next_item, falls=_always(gt, keys))
     return None
 
 

@@ -33,15 +33,13 @@ def read_range(text: str, step: str | None) -> Range:
         size = notation.read("--step", step, unit, is_step=True)
     if unit.startswith("0x") and any(it < 0 or it != int(it) for it in (*ends, abs(size))):
         raise InputError("a hexadecimal range takes whole numbers from 0 up")
-    source = Range(
+    return Range(
         f"{ends[0]:f}",
         f"{ends[1]:f}" if last else None,
         "1" if ratio else f"{size:f}",
         ratio=str(ratio) if ratio else None,
         unit=unit,
     )
-    TextRange(source)  # Refuses what is past the limits.
-    return source
 
 
 def _ratio(step: str) -> Fraction | None:

@@ -28,6 +28,15 @@ class GitRange(NamedTuple):
     paths: tuple[str, ...] = ()
     find_fix: bool = False
 
+    @property
+    def flags(self) -> dict[str, Any]:
+        return {
+            "--git": f"{self.good[:12]}..{self.bad[:12]}",
+            "--first-parent": self.first_parent,
+            "--path": self.paths,
+            "--find-fix": self.find_fix,
+        }
+
 
 Source = Range | Listed | GitRange
 

@@ -1,46 +1,62 @@
 """Signs that the values are not what their author meant."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Sequence
 from decimal import Decimal
+from enum import Enum, auto
 from fractions import Fraction
+from typing import NamedTuple
 
-from eggsect.inputs import ordering
-from eggsect.inputs.ranges import TextRange
+from eggsect.inputs.ordering import Disorder, disorder
 from eggsect.inputs.sources import Listed, Range, Source
-from eggsect.numerals import counted
+
+_HEADINGS = re.compile("(value|version|tag|name|commit|hash|sha|size|release|id|revision)s?")
+# Words that often stand before the numbers, as the safest setting.
+_SETTINGS = {"auto", "base", "baseline", "default", "disabled", "min", "none", "off", "stock"}
+_SAMPLE = 200
 
 
-def suspicions(source: Source | None) -> Iterator[str]:
-    if isinstance(source, Listed) and (problem := ordering.disorder(source.items)):
-        yield (
-            f"{problem}. A search takes the list as safest first, so it may blame the wrong "
-            "value; if the lowest is the safest, add --sort."
-        )
-    elif (
-        isinstance(source, Range) and source.last is not None and not (source.ratio or source.unit)
-    ):
-        yield from _of_range(source, source.first, source.last)
+class MaybeHeader(NamedTuple):
+    line: str
 
 
-def _of_range(source: Range, first: str, last: str) -> Iterator[str]:
-    low, high, step = (Fraction(Decimal(text)) for text in (first, last, source.step))
+class OddRange(Enum):
+    MAYBE_VERSIONS = auto()  # 3.8..3.13
+    MANY_POWERS = auto()  # 1e-5..1e-1
+    MISSES_MULTIPLES = auto()  # 1..4096 in steps of 8
+
+
+Suspicion = Disorder | MaybeHeader | OddRange
+
+
+def suspicions(source: Source | None) -> list[Suspicion]:
+    found: list[Suspicion | None] = []
+    if isinstance(source, Listed):
+        found = [_header(source.items), disorder(source.items)]
+    elif isinstance(source, Range) and source.last and not (source.ratio or source.unit):
+        found = [_of_range(source.first, source.last, source.step)]
+    return [suspicion for suspicion in found if suspicion]
+
+
+def _header(items: Sequence[str]) -> MaybeHeader | None:
+    word = items[0].strip("\"',;").lower()
+    if len(items) < 3 or re.search("[0-9]", word) or word in _SETTINGS:
+        return None
+    # A title and a line of units may stand above the values too.
+    body = items[min(3, len(items) - 2) : _SAMPLE]
+    numbers_follow = all(re.search("[0-9]", item) for item in body)
+    return MaybeHeader(items[0]) if numbers_follow or _HEADINGS.fullmatch(word) else None
+
+
+def _of_range(first: str, last: str, size: str) -> OddRange | None:
+    low, high, step = (Fraction(Decimal(text)) for text in (first, last, size))
     (whole, _, minor), (last_whole, _, last_minor) = first.partition("."), last.partition(".")
-    values = TextRange(source)
     finest = step == Fraction(1, 10 ** max(len(minor), len(last_minor)))
     could_be_versions = whole == last_whole and minor and last_minor and last_minor[0] != "0"
     if finest and could_be_versions and len(minor) < len(last_minor) and high <= low:
-        yield (
-            f"{first}..{last} is read as decimals, so it falls from {first} in steps of "
-            f"{source.step}. If these are versions, list them in a file for --values; if they are "
-            f"decimals, write {values.at(0)}..{last}."
-        )
-    elif finest and step < 1 and min(low, high) == step and max(low, high) >= 1000 * step:
-        yield (
-            f"{first}..{last} spans several powers of ten in {counted(values.count, 'value')}, "
-            f"all {source.step} apart; for a multiple at each step, use --step x10 or --step 5%."
-        )
-    elif step > 1 and abs(low) == 1 and high % step == 0 and abs(high) > 2 * step:
-        yield (
-            f"The steps start from {first}, so the values are {values.at(0)}, {values.at(1)} and "
-            f"so on; for multiples of {source.step}, write --range {source.step}..{last}."
-        )
+        return OddRange.MAYBE_VERSIONS
+    if finest and step < 1 and min(low, high) == step and max(low, high) >= 1000 * step:
+        return OddRange.MANY_POWERS
+    if step > 1 and abs(low) == 1 and high % step == 0 and abs(high) > 2 * step:
+        return OddRange.MISSES_MULTIPLES
+    return None

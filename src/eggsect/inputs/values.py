@@ -9,9 +9,9 @@ from fractions import Fraction
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from eggsect.errors import InputError
+from eggsect.inputs.amounts import exact
 from eggsect.inputs.steps import Steps
 from eggsect.puzzle.nodes import least
-from eggsect.search.record.limits import exact
 
 T = TypeVar("T")
 
@@ -29,6 +29,10 @@ class Ancestry(NamedTuple):
     parents: list[list[int]]
     forks: frozenset[int] = frozenset()
     mirrored: bool = False
+
+    def flip(self, index: int) -> int:
+        """The mirror: from a search's index to its commit, or back again."""
+        return len(self.parents) - 1 - index if self.mirrored else index
 
     @property
     def is_linear(self) -> bool:
@@ -104,6 +108,10 @@ class Texts(Values[str]):
     def named(self, name: str, text: str) -> int | None:
         """The index of the value that a person means by `text`, typed for the argument `name`."""
         return self.index(text)
+
+    def about(self, value: str) -> dict[str, str]:
+        """More facts about a value, such as a commit's subject."""
+        return {}
 
     def position(self, key: Key) -> int:
         if (index := self.index(key)) is None:

@@ -1,17 +1,19 @@
 """A search under way: its ledger, its policy, and the store that its events go to."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
+from eggsect.inputs.suspicions import Suspicion
 from eggsect.inputs.values import Values
-from eggsect.search.doubts import Command, doubts
+from eggsect.search.doubts import doubts
 from eggsect.search.margin import recommended
 from eggsect.search.policies.base import Policy
 from eggsect.search.policies.choice import policy_for
-from eggsect.search.record.events import BY_HAND, Begin, End, Event, Programs
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.events import Amend, Begin, End, Event, Programs, Undo
+from eggsect.search.record.ledger import Cancelled, Ledger
+from eggsect.search.record.observations import OPPOSITE, Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.report import Report
 
@@ -24,30 +26,26 @@ class Stamp(NamedTuple):
     time: float = 0
 
 
-class Store(Protocol):
-    def append(self, event: Event) -> None:
-        """Return only once `event` is safe."""
-
-    def stamp(self) -> Stamp: ...
-
-
-class Memory:
-    """The store of a search that ends with its process: the ledger is the only copy."""
+class Store:
+    """Where events go. In this one, for a search that ends with its process, they go nowhere."""
 
     _NO_STAMP = Stamp()
 
     def append(self, event: Event) -> None:
-        pass
+        """Return only once `event` is safe."""
 
     def stamp(self) -> Stamp:
         return self._NO_STAMP
+
+    def seconds_until_reboot(self, boot: str, began: float) -> float | None:
+        return None
 
 
 class Session:
     def __init__(self, ledger: Ledger, store: Store, values: Values[Any] | None = None) -> None:
         self.ledger, self.store, self._values = ledger, store, values
-        self.programs: Programs | None = None  # What the coming trials will run with.
         self._policy: tuple[int, Policy] | None = None
+        self._next: list[int] | None = None
 
     @property
     def options(self) -> Options:
@@ -65,96 +63,94 @@ class Session:
         return self._policy[1]
 
     @property
-    def command(self) -> Command:
-        return None
-
-    @property
-    def suspicions(self) -> tuple[str, ...]:
-        """Warnings about the values themselves."""
+    def suspicions(self) -> Sequence[Suspicion]:
         return ()
+
+    def next_round(self) -> list[int]:
+        if self._next is None:
+            self._next = self.policy.next_round()
+        return self._next
 
     @property
     def finished(self) -> bool:
-        return not self.ledger.undecided and self.policy.done
+        return not (self.ledger.undecided or self.next_round())
+
+    def stopped_trials(self) -> list[Cancelled]:
+        """The trials of the latest round that gave no result, if their values still matter."""
+        return [
+            cancelled
+            for cancelled in self.ledger.stopped
+            if (index := self.values.index(cancelled.begin.value)) is not None
+            and not self.policy.weigh(index, Outcome.FAIL).settled
+        ]
 
     def write(self, event: Event) -> None:
         self.store.append(event)
         self.ledger.apply(event)
+        self._next = None
 
-    def begin(self, indexes: list[int]) -> list[Begin]:
+    def begin(self, indexes: list[int], programs: Programs | None = None) -> list[Begin]:
         """Record that a round starts."""
         ledger, key, begun = self.ledger, self.values.key, []
         for job, index in enumerate(indexes):
             trial = ledger.last_trial + 1, ledger.rounds + 1, job, key(index)
-            known = self.programs is None or ledger.programs[-1:] == [self.programs]
-            begun.append(Begin(*trial, *self.store.stamp(), None if known else self.programs))
+            known = ledger.programs[-1:] == [programs]
+            begun.append(Begin(*trial, *self.store.stamp(), None if known else programs))
             self.write(begun[-1])
         return begun
 
-    def end(
-        self,
-        begin: Begin,
-        outcome: Outcome,
-        detail: str,
-        seconds: float | None = None,
-        measured: float | None = None,
-        *,
-        went_wrong: bool = False,
-    ) -> End:
+    def end(self, begin: Begin, seen: Observation) -> End:
         """Record how a trial came out. Someone who reports a failure has also dealt with it."""
-        owed = bool(self.options.recover) and (went_wrong or outcome is Outcome.FAIL)
-        owed = owed and detail != BY_HAND
-        end = End(*begin[:4], outcome, detail, seconds, owed, measured)
-        self.write(end)
+        owed = bool(self.options.recover) and seen.went_wrong and seen.cause is not Cause.TOLD
+        self.write(end := End(*begin[:4], seen, owed))
         return end
 
-    def tell(
-        self,
-        index: int,
-        outcome: Outcome,
-        seconds: float | None = None,
-        measured: float | None = None,
-    ) -> bool:
+    def tell(self, index: int, seen: Observation) -> bool:
         """Record a trial that someone else ran, if it is news. Returns whether it was."""
-        ledger, policy, position = self.ledger, self.policy, self.values.position
-        if not policy.is_news(index, outcome):
+        ledger, values, outcome = self.ledger, self.values, seen.outcome or Outcome.PASS
+        known, settled, contradicted = self.policy.weigh(index, outcome)
+        if known is outcome:
             return False
+        if known not in (None, Outcome.SKIP):
+            raise InputError(f"{values.at(index)!r} is already recorded as a {known.value}")
+        if contradicted is not None:
+            raise InputError(
+                f"a {outcome.value} at {values.at(index)!r} contradicts the "
+                f"{OPPOSITE[outcome].value} at {values.at(contradicted)!r}"
+            )
+        if settled and not self.next_round():
+            raise InputError(f"the search is over, and {values.at(index)!r} is already settled")
         if outcome is Outcome.FAIL and ledger.eggs_left == 0:
             raise InputError("no egg is left for another failure")
-        for begin in ledger.undecided.values():
-            if position(begin.value) == index:
-                break
-        else:
-            number, key = policy.round_when_told(index), self.values.key(index)
-            begin = Begin(ledger.last_trial + 1, number, 0, key, *Stamp())
-        self.end(begin, outcome, BY_HAND, seconds, measured)
+        begun = (it for it in ledger.undecided.values() if values.position(it.value) == index)
+        fresh = ledger.last_trial + 1, ledger.rounds + (known is None), 0, values.key(index)
+        self.end(next(begun, Begin(*fresh, *Stamp())), seen)
         return True
 
-    def _recommended(self, last_pass: int | None) -> int | None:
-        if self.options.margin is None or last_pass is None:
-            return None
-        return recommended(self.values, last_pass, self.options.margin)
+    def undo(self, trial: int) -> None:
+        self.write(Undo(trial))
+
+    def amend(self, changes: dict[str, Any]) -> None:
+        """The one event does it all. Earlier releases need the `Undo`s too, to read it alike."""
+        stale = self.ledger.stale_skips(changes)
+        self.write(Amend(changes))
+        for trial in sorted(stale):
+            self.undo(trial)
 
     def report(self) -> Report:
-        ledger, values, standing = self.ledger, self.values, self.policy.standing()
+        ledger, values, finding = self.ledger, self.values, self.policy.finding()
         if ledger.undecided:
-            standing = standing._replace(status="searching", reason=None)
-        report = Report(
+            finding = replace(finding, status="searching", reason=None)
+        found = () if finding.status == "searching" else doubts(finding, ledger, values)
+        return Report(
             ledger.options,
-            standing,
-            self.policy.trials,
+            finding,
             ledger.failures,
             ledger.rounds,
-            self.suspicions,
-            values.count,
+            (*self.suspicions, *found),
             values.ancestry is not None,
             values.at,
-            values.position,
-            ledger.results,
+            ledger.tally(values).order,
             len(ledger.results),
-            self._recommended(standing.last_pass),
+            recommended(values, finding.last_pass, ledger.options.margin),
         )
-        if standing.status == "searching":
-            return report
-        found = doubts(report, ledger, self.command)
-        return replace(report, warnings=(*report.warnings, *found))

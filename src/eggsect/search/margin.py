@@ -22,12 +22,10 @@ def check(options: Options) -> None:
         )
 
 
-def recommended(values: Values[Any], last_pass: int, margin: Fraction) -> int | None:
+def recommended(values: Values[Any], last_pass: int | None, margin: Fraction | None) -> int | None:
     """The riskiest index that is at least `margin` of the last pass back from it."""
+    if margin is None or not last_pass:
+        return None
     number = Fraction(values.number(last_pass))
     back = abs(number) * margin
-    return (
-        values.up_to(number + back if values.number(0) > number else number - back)
-        if last_pass
-        else None
-    )
+    return values.up_to(number + back if values.number(0) > number else number - back)

@@ -50,7 +50,7 @@ def _parents(
     return {hashes[0]: hashes[1:last] for hashes in map(str.split, listed.splitlines())}
 
 
-def pin_range(text: str, notify: Callable[[str], None], *, first_parent: bool) -> GitRange:
+def _pin_range(text: str, notify: Callable[[str], None], *, first_parent: bool) -> GitRange:
     """Check GOOD..BAD, and fix its ends as hashes for the journal."""
     names = text.split("..")
     if len(names) != 2 or not names[0] or "..." in text:
@@ -86,7 +86,7 @@ def pin_range(text: str, notify: Callable[[str], None], *, first_parent: bool) -
     return GitRange(top, good, bad, first_parent)
 
 
-def from_the_top(source: GitRange, path: str) -> str:
+def _from_the_top(source: GitRange, path: str) -> str:
     """A path as it was typed here, for a search that may be resumed from anywhere."""
     inside = Path.cwd().is_relative_to(source.top)
     if path.startswith(":") or not (inside or os.path.isabs(path)):
@@ -96,8 +96,46 @@ def from_the_top(source: GitRange, path: str) -> str:
     return relative
 
 
-def load(source: GitRange) -> TextList:
+def read_range(
+    text: str | None,
+    saved: GitRange | None,
+    notify: Callable[[str], None],
+    *,
+    first_parent: bool,
+    paths: list[str],
+    find_fix: bool,
+) -> GitRange:
+    """What was typed, with the rest as it was `saved`."""
+    first_parent |= bool(saved and saved.first_parent)
+    source = saved if text is None else _pin_range(text, notify, first_parent=first_parent)
+    assert source
+    return source._replace(
+        first_parent=first_parent,
+        paths=tuple(_from_the_top(source, path) for path in paths)
+        or (saved.paths if saved else ()),
+        find_fix=find_fix or bool(saved and saved.find_fix),
+    )
+
+
+class Commits(TextList):
     """GOOD, and then the range with parents first and each merged branch in one piece."""
+
+    def __init__(self, source: GitRange) -> None:
+        super().__init__(*_walk(source))
+        self._top = source.top
+
+    def named(self, name: str, text: str) -> int | None:
+        return self.index(resolve(self._top, text))
+
+    def about(self, value: str) -> dict[str, str]:
+        layout = "--format=%aN <%aE>%x00%ai%x00%s"
+        facts = git(
+            self._top, "log", "-1", "--no-show-signature", "--encoding=UTF-8", layout, value, "--"
+        )
+        return dict(zip(("Author", "Date", "Subject"), facts.split("\0"), strict=False))
+
+
+def _walk(source: GitRange) -> tuple[list[str], Ancestry]:
     parents_of = _parents(source.top, source.good, source.bad, source.first_parent, source.paths)
     if not parents_of:
         raise InputError(
@@ -119,12 +157,4 @@ def load(source: GitRange) -> TextList:
         if len(graph[-1]) < len(parents_of[commit]) or not graph[-1]:
             forks.add(indexes[commit])
     order = list(reversed(indexes) if source.find_fix else indexes)
-    return TextList(order, Ancestry(graph, frozenset(forks), source.find_fix))
-
-
-def describe(top: str, commit: str) -> list[str]:
-    """A commit's author, date and subject."""
-    layout = "--format=%aN <%aE>%x00%ai%x00%s"
-    return git(
-        top, "log", "-1", "--no-show-signature", "--encoding=UTF-8", layout, commit, "--"
-    ).split("\0")
+    return order, Ancestry(graph, frozenset(forks), source.find_fix)

@@ -138,7 +138,7 @@ class Worktrees(Workspace):
     def named(self, text: str) -> str:
         # In the worktree, HEAD means the commit under test.
         in_worktree = Path.cwd().is_relative_to(self._root.resolve())
-        return commits.resolve("." if in_worktree else self._top, text)
+        return commits.resolve(".", text) if in_worktree else text
 
     def check_tested(self, value: str) -> None:
         if not self.cwd(0).exists():
@@ -153,10 +153,6 @@ class Worktrees(Workspace):
                 f"the worktree is at {actual[:12]}, not {value[:12]}; "
                 "name the commit that you tested"
             )
-
-    def about(self, value: str) -> dict[str, str]:
-        facts = commits.describe(self._source.top, value)
-        return dict(zip(("Author", "Date", "Subject"), facts, strict=False))
 
     def remove(self) -> None:
         if not self._claims:

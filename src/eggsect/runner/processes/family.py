@@ -38,10 +38,6 @@ class Stop:
             raise self.error()
 
 
-def describe_exit(code: int) -> str:
-    return f"exit {code}" if code >= 0 else f"signal {-code}, {signal.strsignal(-code)}"
-
-
 def _encoded(text: str) -> bytes:
     try:
         return os.fsencode(text)

@@ -3,6 +3,11 @@
 No one sign is enough: `setsid` leaves the session, a parent's death cuts the link to it, `env -i`
 wipes a variable, and sudo or `ulimit` resets a limit. So eggsect adopts its trials' orphans while
 it lives, and leaves a note of each leader, and a random *mark*, for whoever comes after it.
+
+A trial's first process, its *leader*, starts a session of its own. The mark is in its environment,
+and in a resource limit that Linux no longer enforces; both are inherited. A process belongs to the
+trial if it is in that session, carries that mark, or descends from one that does. An adopted orphan
+with none of those signs belongs to it too, if no other trial is running.
 """
 
 import json

@@ -6,16 +6,17 @@ from threading import Lock
 
 from eggsect.errors import InputError
 from eggsect.runner.processes import kernel, tracing
+from eggsect.runner.saved import encoding
 from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.journal_file import JournalFile, Lost, Record
-from eggsect.runner.session import Stamp
-from eggsect.search.record import events, options
+from eggsect.runner.session import Stamp, Store
+from eggsect.search.record import options
 from eggsect.search.record.events import Event
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
 
 
-class Journal:
+class Journal(Store):
     def __init__(self, folder: StateFolder) -> None:
         self._folder = folder
         self._file = JournalFile(folder.journal)
@@ -37,7 +38,7 @@ class Journal:
         for record in self._file.read():
             try:
                 if ledger:
-                    ledger.apply(events.decode(record))
+                    ledger.apply(encoding.decode(record))
                 else:
                     ledger = Ledger(self._first_options(record))
             except InputError as error:
@@ -69,11 +70,14 @@ class Journal:
     def append(self, event: Event) -> None:
         with self._lock:
             try:
-                self._file.append(events.encode(event))
+                self._file.append(encoding.encode(event))
             except Lost:
                 self._folder.reclaim()
                 self._rewrite()
-                self._file.append(events.encode(event))
+                self._file.append(encoding.encode(event))
 
     def stamp(self) -> Stamp:
         return Stamp(tracing.new_mark(), kernel.boot_id(), round(time.time(), 3))
+
+    def seconds_until_reboot(self, boot: str, began: float) -> float | None:
+        return kernel.seconds_until_reboot(boot, began)

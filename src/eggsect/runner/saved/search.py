@@ -1,31 +1,30 @@
-"""A search that is kept in a state folder: how it begins, reopens and is tidied up."""
+"""A search in a state folder: its values, its files, its processes and its workspace."""
 
-import secrets
-import time
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from eggsect.errors import Evicted, InputError, Stopped
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
-from eggsect.inputs.suspicions import suspicions
+from eggsect.inputs.suspicions import Suspicion, suspicions
 from eggsect.inputs.values import TextList, Texts
-from eggsect.runner.git import commits
+from eggsect.runner.git.commits import Commits
 from eggsect.runner.git.worktrees import Worktrees
 from eggsect.runner.processes import tracing
 from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.journal import Journal
 from eggsect.runner.saved.workspace import Workspace
 from eggsect.runner.session import Session
-from eggsect.search.doubts import Command
 from eggsect.search.record.events import Begin, Event, Recover
-from eggsect.search.record.ledger import Cancelled, Ledger
+from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
 
 
+@lru_cache(maxsize=2)  # A search's values, and those that it may be given instead.
 def load_values(source: Source | None) -> Texts:
     if isinstance(source, GitRange):
-        return commits.load(source)
+        return Commits(source)
     if isinstance(source, Range):
         return TextRange(source)
     assert isinstance(source, Listed)
@@ -39,7 +38,7 @@ class SavedSearch(Session):
         super().__init__(ledger, journal)
         self.folder, self.journal = folder, journal
         self._loaded: tuple[Source | None, Texts] | None = None
-        self._suspicions: tuple[Source | None, tuple[str, ...]] = None, ()
+        self._suspicions: tuple[Source | None, Sequence[Suspicion]] = None, ()
         self._told_of_eviction = False
         self._workspace: tuple[Options, Workspace] | None = None
 
@@ -55,34 +54,6 @@ class SavedSearch(Session):
         if search := cls.find(folder):
             return search
         raise folder.no_search()
-
-    @classmethod
-    def create(cls, folder: StateFolder, options: Options, *, restart: bool) -> "SavedSearch":
-        """Begin a search. An earlier one is kept, and unless `restart`, must have finished."""
-        try:
-            earlier = cls.find(folder)
-        except InputError:
-            if not restart:
-                raise
-            earlier = None
-        if earlier:
-            if not restart and not earlier.finished:
-                raise InputError(
-                    f"{folder.name} holds an unfinished search; {earlier.how_to_go_on()}, "
-                    "or set it aside with --restart"
-                )
-            if not restart and earlier.ledger.unrecovered:
-                raise InputError(
-                    f"the search in {folder.name} owes a --recover, so the rig may be broken; "
-                    f"run it with {folder.command('resume')}, or if all is well, use --restart"
-                )
-            earlier.refuse_if_running()
-            earlier.workspace.remove()
-        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
-        options = replace(options, id=name, folder=str(Path.cwd()))
-        search = cls(folder, Journal.create(folder, options), Ledger(options))
-        search.workspace.begin()
-        return search
 
     @property
     def values(self) -> Texts:
@@ -103,8 +74,7 @@ class SavedSearch(Session):
 
     def index_of(self, name: str, text: str) -> int:
         """The index of the value that a person means by `text`, typed for the argument `name`."""
-        text = self.workspace.named(text.strip())
-        if (index := self.values.named(name, text)) is None:
+        if (index := self.values.named(name, self.workspace.named(text.strip()))) is None:
             raise InputError(
                 f"{text!r} is not one of this search's values; see {self.folder.command('status')}"
             )
@@ -118,14 +88,10 @@ class SavedSearch(Session):
         return self.log(trial).with_suffix(".pid")
 
     @property
-    def command(self) -> Command:
-        return None if self.options.from_python else self.folder.command
-
-    @property
-    def suspicions(self) -> tuple[str, ...]:
+    def suspicions(self) -> Sequence[Suspicion]:
         source = None if self.options.from_python else self.options.source
         if self._suspicions[0] is not source:
-            self._suspicions = source, tuple(suspicions(source))
+            self._suspicions = source, suspicions(source)
         return self._suspicions[1]
 
     def write(self, event: Event) -> None:
@@ -150,23 +116,14 @@ class SavedSearch(Session):
             )
         return f"go on with {command('resume')}"
 
-    def stopped_trials(self) -> list[Cancelled]:
-        """The trials of the latest round that gave no result, if their values still matter."""
-        return [
-            cancelled
-            for cancelled in self.ledger.stopped
-            if (index := self.values.index(cancelled.begin.value)) is not None
-            and self.policy.is_open(index)
-        ]
-
     def awaited(self) -> list[str]:
         """The values whose outcome someone may be about to tell."""
         begun: list[Begin] = [*self.ledger.undecided.values()]
-        if not begun and not self.policy.done:
+        if not begun and self.next_round():
             begun = [cancelled.begin for cancelled in self.stopped_trials()]
         if begun:
             return list(dict.fromkeys(str(begin.value) for begin in sorted(begun)))
-        return [self.values.at(index) for index in self.policy.next_round()[:1]]
+        return [self.values.at(index) for index in self.next_round()[:1]]
 
     def leftovers(self) -> list[int]:
         """The ids of live processes from a trial or a recovery that never ended."""

@@ -43,9 +43,5 @@ class Workspace:
     def check_tested(self, value: str) -> None:
         """Raise if a person can't have just tested `value` here."""
 
-    def about(self, value: str) -> dict[str, str]:
-        """More facts about the value that is to blame."""
-        return {}
-
     def remove(self) -> None:
         """Clear away whatever `prepare` made."""

@@ -5,59 +5,81 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Protocol, TypeVar
 
-from eggsect.search.record.events import Begin
-from eggsect.search.record.ledger import Owed
-from eggsect.search.record.observations import Outcome
+from eggsect.errors import Stopped
+from eggsect.search.record.events import Begin, End, Programs
+from eggsect.search.record.observations import Observation, Outcome, no_result
 
 T = TypeVar("T")
+# Is told that a set-up has worked, and gives the mark for the processes that follow it.
+OnReady = Callable[[Begin], int]
 
 
 class Verdict(NamedTuple):
-    """How a trial came out. `outcome` is None if it says nothing about its value.
+    """`error` ends the search once the round is over.
 
-    `error` ends the search once the round is over. An `undecided` trial may have done harm, so
-    it is left for an on-crash choice to settle. A skip that `went_wrong` was a failure of another
-    kind, so the rig needs its recovery too.
+    An `undecided` trial may have done harm, so it is left for an on-crash choice to settle.
     """
 
-    outcome: Outcome | None
-    detail: str
-    seconds: float | None = None
-    measured: float | None = None
+    seen: Observation
     error: BaseException | None = None
     undecided: bool = False
-    went_wrong: bool = False
+
+
+class Halt(Stopped):
+    """A stop that the log of `trial` explains. The views add the words for what was `seen`."""
+
+    def __init__(self, message: str, trial: Begin | End, seen: Observation | None = None) -> None:
+        super().__init__(message)
+        self.trial, self.seen = trial, seen
+
+
+class Unrecorded(Halt):
+    """A trial had a result, but the store couldn't take it."""
 
 
 # A pass that nobody timed: it may have taken longer than the time-out.
-PAUSED = Verdict(None, "eggsect kept being paused, so the run could not be timed")
+PAUSED = Verdict(no_result("eggsect kept being paused, so the run could not be timed"))
+INTERRUPTED = Verdict(no_result("interrupted"))
 _MOST_PAUSES = 3
 
 
 class Trials(Protocol):
-    def run(self, begun: list[Begin]) -> Iterable[tuple[Begin, Verdict]]:
+    """Only a command has `programs`, a set-up and a recovery."""
+
+    programs: Programs | None = None
+
+    def run(self, begun: list[Begin], ready: OnReady) -> Iterable[tuple[Begin, Verdict]]:
         """Run one round side by side, and give each verdict as soon as it is known."""
 
-    def prepare(self, indexes: list[int]) -> None:
-        """Do whatever must come before a round is on record."""
+    def prepare(self, job: int, index: int) -> None:
+        """Do whatever must come before a trial or a recovery is on record."""
         return None
 
-    def recover(self, owed: Owed) -> None:
-        """Put things right after a failure, or raise."""
-        return None
+    def recover(self, failure: End, mark: int) -> Verdict:
+        """Put things right after a failure."""
+        return INTERRUPTED
 
 
 def repeated(run_once: Callable[[], Verdict], repeat: int, started: float) -> Verdict:
     """A value passes only after `repeat` passes in a row. `started` is by `time.perf_counter`."""
     run, pauses, verdict = 1, 0, run_once()
-    while (verdict.outcome is Outcome.PASS and run < repeat) or (
+    while (verdict.seen.outcome is Outcome.PASS and run < repeat) or (
         verdict is PAUSED and (pauses := pauses + 1) <= _MOST_PAUSES
     ):
         run, verdict = run + (verdict is not PAUSED), run_once()
-    detail = verdict.detail
-    if repeat > 1 and verdict.outcome not in (None, Outcome.PASS):
-        detail += f" on run {run}"
-    return Verdict(verdict.outcome, detail, time.perf_counter() - started, *verdict[3:])
+    cut_short = repeat > 1 and verdict.seen.outcome not in (None, Outcome.PASS)
+    seconds = time.perf_counter() - started
+    return Verdict(
+        verdict.seen._replace(run=run if cut_short else None, seconds=seconds), *verdict[1:]
+    )
+
+
+def checked(verdict: Verdict, survivors: list[int], may_have_overrun: bool) -> Verdict:
+    """The verdict on a process's run, once all that it started has been ended."""
+    if pids := " ".join(map(str, survivors)):
+        error = Stopped(f"a trial left processes that can't be ended ({pids}); end them first")
+        return verdict._replace(error=error)
+    return PAUSED if may_have_overrun and verdict.seen.outcome is Outcome.PASS else verdict
 
 
 def as_finished(futures: dict[Future[T], Begin]) -> Iterator[tuple[Begin, Future[T]]]:

@@ -6,19 +6,13 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from eggsect.errors import Stopped
-from eggsect.runner.trials.base import Trials, Verdict, as_finished, repeated
+from eggsect.runner.trials.base import OnReady, Trials, Verdict, as_finished, repeated
 from eggsect.search.record.events import Begin
-from eggsect.search.record.limits import read_answer
-from eggsect.search.record.observations import Outcome, as_outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome, no_result, observe
 from eggsect.search.record.options import Options
 
 ErrorTypes = tuple[type[BaseException], ...]
 _SPECIFIC = (ChildProcessError, ConnectionError, MemoryError, TimeoutError)
-_RETURNED = {
-    Outcome.PASS: Verdict(Outcome.PASS, "passed"),
-    Outcome.FAIL: Verdict(Outcome.FAIL, "returned False"),
-    Outcome.SKIP: Verdict(Outcome.SKIP, "returned SKIP"),
-}
 
 
 def error_types(fails_on: Any) -> ErrorTypes:
@@ -30,7 +24,11 @@ def error_types(fails_on: Any) -> ErrorTypes:
 
 def raised(error: BaseException) -> Verdict:
     """The verdict on a trial that raised what is no failure."""
-    return Verdict(None, f"raised {type(error).__name__}", error=error)
+    return Verdict(no_result(f"raised {type(error).__name__}"), error)
+
+
+def _failure(note: str) -> Verdict:
+    return Verdict(Observation(Outcome.FAIL, Cause.OTHER, note=note))
 
 
 class Test(NamedTuple):
@@ -44,11 +42,10 @@ class Test(NamedTuple):
         try:
             answer = self.function(value)
         except self.fails_on as error:
-            return Verdict(Outcome.FAIL, f"raised {type(error).__name__}")
-        if (limit := self.options.limit) is None:
-            return _RETURNED[as_outcome(True if answer is None and self.fails_on else answer)]
-        outcome, detail, measured = read_answer(answer, limit)
-        return Verdict(outcome, detail, measured=measured) if detail else _RETURNED[outcome]
+            return _failure(f"raised {type(error).__name__}")
+        limit = self.options.limit
+        passed_silently = answer is None and self.fails_on and not limit
+        return Verdict(observe(True if passed_silently else answer, limit, Cause.RETURNED))
 
     def trial(self, value: Any) -> Verdict:
         return repeated(lambda: self.once(value), self.options.repeat, perf_counter())
@@ -60,7 +57,7 @@ class FunctionTrials(Trials):
     def __init__(self, test: Test, value_of: Callable[[Begin], Any]) -> None:
         self._test, self._value_of = test, value_of
 
-    def run(self, begun: list[Begin]) -> Iterable[tuple[Begin, Verdict]]:
+    def run(self, begun: list[Begin], ready: OnReady) -> Iterable[tuple[Begin, Verdict]]:
         [begin] = begun
         try:
             return [(begin, self._test.trial(self._value_of(begin)))]
@@ -77,7 +74,7 @@ class ExecutorTrials(Trials):
         self._test, self._value_of = test, value_of
         self._executor, self._in_order = executor, in_order
 
-    def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
+    def run(self, begun: list[Begin], ready: OnReady) -> Iterator[tuple[Begin, Verdict]]:
         futures: dict[Future[Verdict], Begin] = {}
         try:
             for begin in begun:
@@ -96,7 +93,7 @@ class ExecutorTrials(Trials):
         fault it was.
         """
         if future.cancelled():
-            return Verdict(None, "cancelled", error=Stopped("the executor cancelled a trial"))
+            return Verdict(no_result("cancelled"), Stopped("the executor cancelled a trial"))
         if (error := future.exception()) is None:
             return future.result()
         named = tuple(
@@ -105,5 +102,5 @@ class ExecutorTrials(Trials):
             if kind.__module__ != "builtins" or issubclass(kind, _SPECIFIC)
         )
         if isinstance(error, named) and not isinstance(error, BrokenExecutor):
-            return Verdict(Outcome.FAIL, f"the executor raised {type(error).__name__}")
+            return _failure(f"the executor raised {type(error).__name__}")
         return raised(error)

@@ -18,11 +18,19 @@ from typing import IO, Any, NoReturn
 
 from eggsect.errors import EggsectError, InputError, Stopped
 from eggsect.runner.processes import kernel, tracing
-from eggsect.runner.processes.family import Family, Stop, describe_exit
-from eggsect.runner.trials.base import PAUSED, Trials, Verdict, in_threads, repeated
+from eggsect.runner.processes.family import Family, Stop
+from eggsect.runner.trials.base import (
+    INTERRUPTED,
+    OnReady,
+    Trials,
+    Verdict,
+    checked,
+    in_threads,
+    repeated,
+)
 from eggsect.runner.trials.function import Test, raised
-from eggsect.search.record.events import TIMED_OUT, Begin
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.events import Begin
+from eggsect.search.record.observations import Cause, Observation, Outcome
 
 
 class ChildTraceback(Exception):
@@ -39,7 +47,7 @@ class IsolatedTrials(Trials):
         self._test, self._value_of = test, value_of
         self._stop, self._forking = Stop(), Lock()
 
-    def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
+    def run(self, begun: list[Begin], ready: OnReady) -> Iterator[tuple[Begin, Verdict]]:
         return in_threads(self._trial, begun, self._give_up)
 
     def _give_up(self) -> None:
@@ -49,8 +57,8 @@ class IsolatedTrials(Trials):
         value, mark = self._value_of(begin), begin.mark or tracing.new_mark()
         repeat = self._test.options.repeat
         verdict = repeated(lambda: self._once(value, mark), repeat, perf_counter())
-        if verdict.outcome is None and not verdict.error:
-            return verdict._replace(error=Stopped(verdict.detail))
+        if verdict.seen.outcome is None and not verdict.error:
+            return verdict._replace(error=Stopped(verdict.seen.note))
         return verdict
 
     def _once(self, value: Any, mark: int) -> Verdict:
@@ -63,19 +71,15 @@ class IsolatedTrials(Trials):
                 survivors = family.end()
             answer.seek(0)
             verdict = self._verdict(code, answer.read())
-        if survivors:
-            pids = " ".join(map(str, survivors))
-            error = Stopped(f"a trial left processes that can't be ended ({pids}); end them first")
-            return verdict._replace(error=error)
-        return PAUSED if family.may_have_overrun and verdict.outcome is Outcome.PASS else verdict
+        return checked(verdict, survivors, family.may_have_overrun)
 
     def _verdict(self, code: int | None, answer: bytes) -> Verdict:
         if self._stop.signal:
-            return Verdict(None, "interrupted")
+            return INTERRUPTED
         if code is None:
-            return Verdict(Outcome.FAIL, TIMED_OUT)
+            return Verdict(Observation(Outcome.FAIL, Cause.TIMED_OUT))
         if code or not answer:
-            return Verdict(Outcome.FAIL, describe_exit(code))
+            return Verdict(Observation(Outcome.FAIL, Cause.EXITED, code))
         verdict = pickle.loads(answer)
         return verdict if isinstance(verdict, Verdict) else raised(_rebuilt(*verdict))
 

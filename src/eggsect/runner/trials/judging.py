@@ -6,16 +6,19 @@ from decimal import Decimal
 from fractions import Fraction
 
 from eggsect.errors import InputError, quoted
+from eggsect.inputs.amounts import Amount, exact
 from eggsect.inputs.numbers import read_fraction
-from eggsect.runner.processes.family import describe_exit
-from eggsect.runner.trials.base import Verdict
 from eggsect.runner.trials.output import Output
-from eggsect.search.record.events import SETUP_FAILED, TIMED_OUT, UNMATCHED
-from eggsect.search.record.limits import Limit, exact
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import (
+    SKIP_CODE,
+    Cause,
+    Observation,
+    Outcome,
+    by_numbers,
+    no_result,
+)
 from eggsect.search.record.options import Options
 
-SKIP_CODE = 125
 _SUDO_REFUSED = re.compile(
     r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",
     re.MULTILINE | re.IGNORECASE,
@@ -23,36 +26,30 @@ _SUDO_REFUSED = re.compile(
 _NUMBER = (
     r"(?:(?<!\w)[-+])?(?:\.?[0-9]+(?:[,._][0-9]+)*(?:e[-+]?[0-9]+)?|\b(?:nan|inf(?:inity)?)\b)"
 )
-_NO_SUDO = Verdict(
-    None, "sudo wants a password, and a trial has no terminal; allow the command with NOPASSWD"
+_NO_SUDO = no_result(
+    "sudo wants a password, and a trial has no terminal; allow the command with NOPASSWD"
 )
 
 
-def judge(code: int | None, options: Options, output: Output) -> Verdict:
+def judge(code: int | None, options: Options, output: Output) -> Observation:
     """`code` is None after a time-out."""
-    detail = TIMED_OUT if code is None else describe_exit(code)
+    failure = Observation(Outcome.FAIL, Cause.TIMED_OUT if code is None else Cause.EXITED, code)
     if code and _SUDO_REFUSED.search(output.tail()):
         return _NO_SUDO
+    if code == 0 and options.limit:
+        number = _last_number(options, output)
+        if isinstance(number, str):
+            return no_result(number)
+        return by_numbers((options.limit.judge(Amount(number)),))
     if code is not None and not _is_failure(code, options):
-        outcome = {0: Outcome.PASS, SKIP_CODE: Outcome.SKIP}.get(code)
-        if code == 0 and options.limit:
-            return _measure(options.limit, _last_number(options, output))
-        return Verdict(outcome, detail)
+        return failure._replace(outcome={0: Outcome.PASS, SKIP_CODE: Outcome.SKIP}.get(code))
     if code is None and options.on_timeout == "skip":
-        return Verdict(Outcome.SKIP, detail, went_wrong=True)
+        return failure._replace(outcome=Outcome.SKIP)
     if options.fail_on and next(output.matches(options.fail_on), None) is None:
-        return Verdict(Outcome.SKIP, f"{detail}, {UNMATCHED}", went_wrong=True)
+        return failure._replace(outcome=Outcome.SKIP, unmatched=True)
     if options.limit and not isinstance(number := _last_number(options, output), str):
-        _, reading, measured = options.limit.judge(number)
-        return Verdict(Outcome.FAIL, f"{detail}, {reading}", measured=measured)
-    return Verdict(Outcome.FAIL, detail)
-
-
-def _measure(limit: Limit, number: Fraction | float | str) -> Verdict:
-    if isinstance(number, str):
-        return Verdict(None, number)
-    outcome, detail, measured = limit.judge(number)
-    return Verdict(outcome, detail, measured=measured)
+        return failure._replace(numbers=(options.limit.judge(Amount(number)),))
+    return failure
 
 
 def _last_number(options: Options, output: Output) -> Fraction | float | str:
@@ -84,16 +81,10 @@ def _is_failure(code: int, options: Options) -> bool:
     return code in options.fail_codes or code < 0 or 1 <= code < SKIP_CODE or 129 <= code <= 192
 
 
-def judge_setup(code: int | None, output: Output) -> Verdict | None:
+def judge_setup(code: int | None, output: Output) -> Observation | None:
     """None if the trial can go ahead."""
     if code is None:
-        return Verdict(None, "--setup took longer than --hook-timeout")
+        return no_result("--setup took longer than --hook-timeout")
     if code and _SUDO_REFUSED.search(output.tail()):
         return _NO_SUDO
-    return Verdict(Outcome.SKIP, f"{SETUP_FAILED} {describe_exit(code)}") if code else None
-
-
-def exit_code(detail: str) -> int | None:
-    """The exit code that a detail begins with."""
-    found = re.match("exit ([0-9]+)", detail)
-    return int(found[1]) if found else None
+    return Observation(Outcome.SKIP, Cause.SETUP_FAILED, code) if code else None

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from eggsect.runner.processes import tracing
@@ -13,20 +13,21 @@ from eggsect.search.record.events import Begin, End, Programs
 
 
 class Launcher:
-    def __init__(self, search: SavedSearch, orphans: tracing.Orphans) -> None:
+    def __init__(
+        self, search: SavedSearch, orphans: tracing.Orphans, notify: Callable[[str], None]
+    ) -> None:
         self._search, self._orphans = search, orphans
         self._environment = search.workspace.environment()
-        self.notices: list[str] = []
-        self.programs = self._keep_the_same_programs()
+        self.programs = self._keep_the_same_programs(notify)
 
-    def _keep_the_same_programs(self) -> Programs:
+    def _keep_the_same_programs(self, notify: Callable[[str], None]) -> Programs:
         """A boot script's PATH is seldom a shell's, and results of two programs don't mix."""
         ledger, path = self._search.ledger, self._environment.get("PATH", os.defpath)
         earlier = ledger.programs[-1] if ledger.programs and ledger.results else None
         if earlier and earlier.path != path:
             folders = [*earlier.path.split(os.pathsep), *path.split(os.pathsep)]
             path = self._environment["PATH"] = os.pathsep.join(dict.fromkeys(folders))
-            self.notices.append(
+            notify(
                 "PATH has changed since the earlier trials; their folders go first, so that the "
                 "same programs run."
             )

@@ -14,6 +14,5 @@ def policy_for(ledger: Ledger, values: Values[Any]) -> Policy:
         from eggsect.search.policies.confident.policy import Confident  # It loads NumPy.
 
         return Confident(ledger, values)
-    if ledger.options.has_advice:
-        return Advised(ledger, values)
-    return Planned(ledger, values)
+    plan = Planned(ledger, values)
+    return Advised(plan) if ledger.options.has_advice else plan

@@ -2,17 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from eggsect.errors import InputError
 from eggsect.inputs.values import Key
-from eggsect.search.record import options
-from eggsect.search.record.observations import Outcome
-
-# The details that say how a trial ended, where it has no exit code.
-BY_HAND = "by hand"
-NEVER_ENDED = "never ended"
-TIMED_OUT = "timed out"
-SETUP_FAILED = "--setup ended with"
-UNMATCHED = "but the output does not match --fail-on"
+from eggsect.search.record.observations import Observation
 
 
 class Programs(NamedTuple):
@@ -52,18 +43,15 @@ class End(NamedTuple):
     round: int
     job: int
     value: Key
-    outcome: Outcome
-    detail: str
-    seconds: float | None
+    seen: Observation
     recover: bool
-    measured: float | None = None
 
 
 class Cancel(NamedTuple):
     """It has none. One that was lost in another trial's crash keeps its egg."""
 
     trial: int
-    detail: str
+    seen: Observation
     holds_egg: bool = False
 
 
@@ -91,37 +79,3 @@ class Amend(NamedTuple):
 
 
 Event = Begin | Ready | End | Cancel | Recover | Recovered | Undo | Amend
-_BY_NAME: dict[str, Any] = {kind.__name__.lower(): kind for kind in Event.__args__}
-
-
-def encode(event: Event) -> dict[str, Any]:
-    """An event in JSON's types, without the fields that hold their defaults."""
-    record: dict[str, Any] = {"event": type(event).__name__.lower(), **event._asdict()}
-    for name, default in event._field_defaults.items():
-        if record[name] is default:
-            del record[name]
-    if isinstance(event, End):
-        record["outcome"] = event.outcome.value
-    elif isinstance(event, Amend):
-        record["settings"] = options.encode(event.settings)
-    return record
-
-
-def decode(record: dict[str, Any]) -> Event:
-    """The inverse of `encode`. It uses `record` up."""
-    name = record.pop("event")
-    if (kind := _BY_NAME.get(name)) is None:
-        raise InputError(f"the unknown event {name!r}")
-    if kind is End:
-        record["outcome"] = Outcome(record["outcome"])
-    elif kind is Begin and "programs" in record:
-        record["programs"] = Programs(*record["programs"])
-    elif kind is Amend:
-        record["settings"] = options.decode(record["settings"])
-    try:
-        event: Event = kind(**record)
-    except TypeError:
-        for key in record.keys() - set(kind._fields):
-            raise InputError(f"the unknown key {key!r} in the event {name!r}") from None
-        raise
-    return event

@@ -1,9 +1,10 @@
 """What a search's events add up to: results, eggs, undecided trials and recoveries owed."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from eggsect.inputs.values import Key
+from eggsect.inputs.values import Key, Values
 from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search.record.events import (
     Amend,
@@ -17,9 +18,12 @@ from eggsect.search.record.events import (
     Recovered,
     Undo,
 )
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
+from eggsect.search.record.tally import Tally
 from eggsect.search.record.timings import Timings
+
+_CAUSES_OF_SKIPS = {Cause.SETUP_FAILED: ("setup",), Cause.TIMED_OUT: ("timeout", "on_timeout")}
 
 
 class Owed(NamedTuple):
@@ -31,7 +35,7 @@ class Owed(NamedTuple):
 
 class Cancelled(NamedTuple):
     begin: Begin
-    detail: str
+    seen: Observation
 
 
 class Ledger:
@@ -55,6 +59,14 @@ class Ledger:
         self.held: list[Key] = []
         self.unrecovered: dict[int, Owed] = {}
         self._recovery_seconds: dict[int, float] = {}
+        self._tally = Tally()
+
+    def tally(self, values: Values[Any]) -> Tally:
+        """The results so far, by their indexes in `values`, which must be this search's."""
+        tally = self._tally
+        for end in self.results[len(tally.order) :]:
+            tally.add(values.position(end.value), end)
+        return tally
 
     @property
     def rounds(self) -> int:
@@ -91,6 +103,7 @@ class Ledger:
             self.undecided.pop(event.trial, None)
             self._count(event)
             if self.stopped:
+                self.cancelled = [it for it in self.cancelled if it.begin.trial != event.trial]
                 self.stopped = [it for it in self.stopped if it.begin.value != event.value]
             if event.recover:
                 self.unrecovered[event.trial] = Owed(event)
@@ -98,7 +111,7 @@ class Ledger:
             self.undecided[event.trial] = self.undecided[event.trial]._replace(mark=event.mark)
         elif isinstance(event, Cancel):
             begin = self.undecided.pop(event.trial)
-            self.cancelled.append(Cancelled(begin, event.detail))
+            self.cancelled.append(Cancelled(begin, event.seen))
             self.stopped.append(self.cancelled[-1])
             if event.holds_egg:
                 self.held.append(begin.value)
@@ -108,17 +121,26 @@ class Ledger:
         elif isinstance(event, Recovered):
             self._recovered(event)
         elif isinstance(event, Undo):
-            self._undo(event.trial)
+            self._take_back({event.trial})
         elif isinstance(event, Amend):
+            stale = self.stale_skips(event.settings)
             self.earlier_options.setdefault(self.last_trial, self.options)
             self.options = replace(self.options, **event.settings)
-            self.revision += 1
+            self._take_back(stale)
+
+    def stale_skips(self, changed: Collection[str]) -> set[int]:
+        """The trials that were skipped because of one of these options."""
+
+        def is_stale(seen: Observation) -> bool:
+            causes = {*_CAUSES_OF_SKIPS.get(seen.cause, ()), *["fail_on"] * seen.unmatched}
+            return seen.outcome is Outcome.SKIP and not causes.isdisjoint(changed)
+
+        return {end.trial for end in self.results if is_stale(end.seen)}
 
     def _count(self, end: End) -> None:
         self.results.append(end)
-        self.failures += end.outcome is Outcome.FAIL
-        if end.seconds is not None:
-            self.timings.add(end.outcome, end.seconds)
+        self.failures += end.seen.outcome is Outcome.FAIL
+        self.timings.add(end.seen)
 
     def _recovered(self, event: Recovered) -> None:
         failure = self.unrecovered[event.trial].failure
@@ -127,15 +149,16 @@ class Ledger:
             return
         del self.unrecovered[event.trial]
         # Recovery is part of a failure's time, so without that time it says too little.
-        if failure.seconds is not None and failure.outcome is Outcome.FAIL:
+        if failure.seen.seconds is not None and failure.seen.outcome is Outcome.FAIL:
             self._recovery_seconds[event.trial] = event.seconds
             self.timings.add_recovery(event.seconds)
 
-    def _undo(self, trial: int) -> None:
-        self.unrecovered.pop(trial, None)
-        self._recovery_seconds.pop(trial, None)
-        kept = [end for end in self.results if end.trial != trial]
-        self.results, self.failures, self.timings = [], 0, Timings()
+    def _take_back(self, trials: set[int]) -> None:
+        for trial in trials:
+            self.unrecovered.pop(trial, None)
+            self._recovery_seconds.pop(trial, None)
+        kept = [end for end in self.results if end.trial not in trials]
+        self.results, self.failures, self.timings, self._tally = [], 0, Timings(), Tally()
         for end in kept:
             self._count(end)
         self.timings.add_recovery(sum(self._recovery_seconds.values()))

@@ -1,9 +1,13 @@
-"""How a trial can come out, and how a search can."""
+"""What a trial gave."""
 
 from enum import Enum
-from typing import Final, Literal
+from typing import Any, Final, NamedTuple
 
+from eggsect.inputs.amounts import Amount, exact
 from eggsect.puzzle.checks import is_boolean
+from eggsect.search.record.limits import Limit, Reading
+
+SKIP_CODE = 125
 
 
 class Outcome(Enum):
@@ -18,17 +22,72 @@ class Outcome(Enum):
 
 
 SKIP: Final = Outcome.SKIP
-Status = Literal["searching", "found", "all_pass", "all_fail", "inconclusive", "gradual"]
-Reason = Literal["skips", "trial_limit", "no_eggs", "conflict"]
+OPPOSITE = {Outcome.PASS: Outcome.FAIL, Outcome.FAIL: Outcome.PASS, SKIP: SKIP}
 
 
-def as_outcome(answer: object) -> Outcome:
-    """Only True, False and SKIP are answers: a truthy exit code of 1 must not read as a pass."""
+class Cause(Enum):
+    """What decided a trial. The values are the journal's."""
+
+    EXITED = "exited"
+    MEASURED = "measured"
+    TIMED_OUT = "timed_out"
+    SETUP_FAILED = "setup_failed"
+    NEVER_ENDED = "never_ended"
+    RETURNED = "returned"
+    TOLD = "told"
+    OTHER = "other"
+
+
+class Observation(NamedTuple):
+    """`outcome` is None if the trial neither passed nor failed nor was skipped.
+
+    `code` is an exit code, or minus a signal. An `unmatched` failure lacks the output that
+    --fail-on asks for. `run` says which repeat ended the trial. Nothing decides on the `note`.
+    """
+
+    outcome: Outcome | None
+    cause: Cause
+    code: int | None = None
+    numbers: tuple[Reading | None, ...] = ()
+    unmatched: bool = False
+    note: str = ""
+    run: int | None = None
+    seconds: float | None = None
+
+    @property
+    def measured(self) -> float | None:
+        """The first number."""
+        return self.numbers[0].amount.for_json if self.numbers and self.numbers[0] else None
+
+    @property
+    def went_wrong(self) -> bool:
+        """Some skips are failures of another kind, after which the rig needs its recovery too."""
+        return self.outcome is Outcome.FAIL or self.unmatched or self.cause is Cause.TIMED_OUT
+
+
+def no_result(why: str) -> Observation:
+    return Observation(None, Cause.OTHER, note=why)
+
+
+def by_numbers(readings: tuple[Reading | None, ...]) -> Observation:
+    missed = any(reading and reading.missed for reading in readings)
+    return Observation(Outcome.FAIL if missed else Outcome.PASS, Cause.MEASURED, numbers=readings)
+
+
+def observe(answer: Any, limit: Limit | None, cause: Cause) -> Observation:
+    """What a function returned, or `tell` was given. A truthy exit code must not read as a pass."""
     if answer is SKIP:
-        return SKIP
-    if is_boolean(answer):
-        return Outcome.PASS if answer else Outcome.FAIL
-    remedy = "; if failing raises an exception, give find fails_on" if answer is None else ""
-    raise TypeError(
-        f"an outcome must be True, False or eggsect.SKIP, not {type(answer).__name__}{remedy}"
-    )
+        return Observation(SKIP, cause)
+    if is_boolean(answer) and not (answer and limit):
+        return Observation(Outcome.PASS if answer else Outcome.FAIL, cause)
+    if limit is None:
+        remedy = "; if failing raises an exception, give find fails_on" if answer is None else ""
+        raise TypeError(
+            f"an outcome must be True, False or eggsect.SKIP, not {type(answer).__name__}{remedy}"
+        )
+    if is_boolean(answer) or not hasattr(answer, "__float__"):
+        raise TypeError(
+            "with at_most or at_least, an outcome must be a number, False or eggsect.SKIP, "
+            f"not {answer if is_boolean(answer) else type(answer).__name__}"
+        )
+    return by_numbers((limit.judge(Amount(exact(answer))),))

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs.numbers import read_cost, read_count, read_fraction
+from eggsect.inputs.amounts import exact, read_cost
+from eggsect.inputs.numbers import read_count, read_fraction
 from eggsect.numerals import brief
 from eggsect.puzzle.checks import count, egg_count, is_boolean
 from eggsect.puzzle.costs import exact_cost
-from eggsect.search.record.limits import exact
 
 MOST_SAVED = 10**18
 

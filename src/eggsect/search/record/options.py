@@ -9,7 +9,7 @@ from eggsect.inputs import sources
 from eggsect.inputs.sources import Source
 from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import EQUAL, Weights
-from eggsect.search.record import option_types
+from eggsect.search.record import option_types as types
 from eggsect.search.record.limits import Limit
 from eggsect.search.record.option_types import Kind
 
@@ -50,105 +50,105 @@ class Options:
 
     eggs: int | None = _format_1(
         None,
-        option_types.EGGS,
+        types.EGGS,
         BUDGET,
         "failures that you can afford (default: unlimited)",
         by_hand=True,
     )
     pass_cost: Fraction | None = _format_1(
-        None, option_types.COST, BUDGET, "cost of a pass: 2.5, 90s, 10m (default: 1)", by_hand=True
+        None, types.COST, BUDGET, "cost of a pass: 2.5, 90s, 10m (default: 1)", by_hand=True
     )
     fail_cost: Fraction | None = _format_1(
-        None, option_types.COST, BUDGET, "cost of a failure (default: 1)", by_hand=True
+        None, types.COST, BUDGET, "cost of a failure (default: 1)", by_hand=True
     )
     learn_costs: bool = _format_1(
-        False, option_types.SWITCH, BUDGET, "time passes and failures, and plan by that"
+        False, types.SWITCH, BUDGET, "time passes and failures, and plan by that"
     )
     max_trials: int | None = _format_1(
         None,
-        option_types.whole(),
+        types.whole(),
         BUDGET,
         "stop after this many trials in all (default: 200 for FIRST.., else no limit)",
         by_hand=True,
     )
     guess: int | str | None = _option(
-        None, option_types.VALUE, ADVICE, "where the last pass is expected", by_hand=True
+        None, types.VALUE, ADVICE, "where the last pass is expected", by_hand=True
     )
     measure: str | None = _option(
         None,
-        option_types.REGEX,
+        types.REGEX,
         ADVICE,
         "read a number from the output (the last match), and steer by it",
     )
     at_most: Fraction | None = _option(
-        None, option_types.LIMIT, ADVICE, "with --measure: a larger number is a failure"
+        None, types.LIMIT, ADVICE, "with --measure: a larger number is a failure"
     )
     at_least: Fraction | None = _option(
-        None, option_types.LIMIT, ADVICE, "with --measure: a smaller number is a failure"
+        None, types.LIMIT, ADVICE, "with --measure: a smaller number is a failure"
     )
     margin: Fraction | None = _option(
         None,
-        option_types.MARGIN,
+        types.MARGIN,
         ADVICE,
         "also recommend a value this far back, as in 10%",
         by_hand=True,
     )
     timeout: float | None = _format_1(
         None,
-        option_types.TIME,
+        types.TIME,
         JUDGING,
         "a run that takes longer is ended, and fails: 90s, 10m, 1h30m",
     )
     fail_codes: tuple[int, ...] = _format_1(
         (),
-        option_types.several(option_types.whole(255)),
+        types.several(types.whole(255)),
         JUDGING,
         "another exit code that is a failure; repeatable",
         flag="--fail-code",
     )
     fail_on: str | None = _option(
-        None, option_types.REGEX, JUDGING, "a failure whose output does not match is a skip"
+        None, types.REGEX, JUDGING, "a failure whose output does not match is a skip"
     )
     on_timeout: str = _option(
         "fail",
-        option_types.choice("fail", "skip"),
+        types.choice("fail", "skip"),
         JUDGING,
         "what a time-out counts as (default: fail)",
     )
     confidence: float | None = _option(
         None,
-        option_types.CONFIDENCE,
+        types.CONFIDENCE,
         JUDGING,
         "for flaky trials: try values again until this sure, such as 95",
         by_hand=True,
     )
     repeat: int = _format_1(
-        1, option_types.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
+        1, types.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
     )
     on_crash: str | None = _format_1(
         None,
-        option_types.choice("fail", "retry", "skip"),
+        types.choice("fail", "retry", "skip"),
         JUDGING,
         "what resume makes of a trial that never ended",
     )
     jobs: int = _format_1(
         1,
-        option_types.whole(1024),
+        types.whole(1024),
         RUNNING,
         "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
     )
     setup: str | None = _format_1(
-        None, option_types.SHELL, RUNNING, "run before each trial; non-zero skips the value"
+        None, types.SHELL, RUNNING, "run before each trial; non-zero skips the value"
     )
     recover: str | None = _format_1(
-        None, option_types.SHELL, RUNNING, "run after each failure; non-zero stops the search"
+        None, types.SHELL, RUNNING, "run after each failure; non-zero stops the search"
     )
     hook_timeout: float | None = _option(
-        None, option_types.TIME, RUNNING, "end a --setup or --recover that takes longer, and stop"
+        None, types.TIME, RUNNING, "end a --setup or --recover that takes longer, and stop"
     )
     placeholder: str = _option(
         "{}",
-        option_types.TEXT,
+        types.TEXT,
         RUNNING,
         "stands for the value in place of {}, which is then left alone",
     )
@@ -169,6 +169,11 @@ class Options:
         if self.at_most is not None:
             return Limit(self.at_most, at_most=True)
         return None if self.at_least is None else Limit(self.at_least, at_most=False)
+
+    @property
+    def hooks(self) -> dict[str, str]:
+        hooks = {"--setup": self.setup, "--recover": self.recover}
+        return {flag: hook for flag, hook in hooks.items() if hook}
 
     @property
     def has_advice(self) -> bool:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from eggsect.puzzle.costs import Weights
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Observation, Outcome
 
 # Until both outcomes are timed, nothing says which is the slower. Taking the one that was seen
 # to be this many times as slow, after 0, 1, and 2 or more of it, steers towards the other.
@@ -20,9 +20,10 @@ class Timings:
         self._seconds = dict.fromkeys(Outcome, 0.0)
         self._timed = dict.fromkeys(Outcome, 0)
 
-    def add(self, outcome: Outcome, seconds: float) -> None:
-        self._seconds[outcome] += seconds
-        self._timed[outcome] += 1
+    def add(self, seen: Observation) -> None:
+        if seen.outcome and seen.seconds is not None:
+            self._seconds[seen.outcome] += seen.seconds
+            self._timed[seen.outcome] += 1
 
     def add_recovery(self, seconds: float) -> None:
         self._seconds[Outcome.FAIL] += seconds

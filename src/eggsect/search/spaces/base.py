@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from eggsect.inputs.values import Ancestry
 from eggsect.search.record.observations import Outcome
 
 
@@ -12,7 +13,12 @@ class Space(Protocol):
     """
 
     @property
-    def is_linear(self) -> bool: ...
+    def merges(self) -> Ancestry | None:
+        """The values' parents, unless they stand in a row."""
+
+    @property
+    def window(self) -> tuple[int | None, int | None]:
+        """The first and the last of the indexes that are left, where those say which they are."""
 
     @property
     def last_pass(self) -> int | None: ...

@@ -16,11 +16,13 @@ class CommitGraph:
     itself included, splits the suspects as floor w splits a building, so w is its rank.
     """
 
+    window = None, None
+
     def __init__(self, ancestry: Ancestry) -> None:
         self._parents = parents = ancestry.parents
         self._forks, self._mirrored = ancestry.forks, ancestry.mirrored
         self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
-        self.is_linear = ancestry.is_linear
+        self.merges = None if ancestry.is_linear else ancestry
         # An ordered set. A plain dict is slow to find its first key after many are deleted.
         self._suspects = OrderedDict.fromkeys(range(1, len(parents)))
         self._skipped: set[int] = set()

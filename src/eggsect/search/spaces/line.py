@@ -11,8 +11,7 @@ class Line:
     Values with no end may still have a `reach`, which is their end once it has been tried.
     """
 
-    is_linear = True
-    unverified = unproved = None
+    merges = unverified = unproved = None
 
     def __init__(self, count: int | None, reach: int | None = None) -> None:
         self._reach = reach
@@ -20,6 +19,10 @@ class Line:
         self.last_pass: int | None = None
         self.first_fail: int | None = None
         self.skipped: list[int] = []
+
+    @property
+    def window(self) -> tuple[int, int | None]:
+        return self.start, None if self.stop is None else self.stop - 1
 
     @property
     def skip_count(self) -> int:
@@ -55,13 +58,13 @@ class Line:
         return [self._untried_before_skip(i) for i in range(len(self.skipped))]
 
     def pick(self, ranks: list[int]) -> list[int]:
-        if not self.skipped:
-            return [self.start + rank - 1 for rank in ranks]
-        skips = range(len(self.skipped))
-        return [
-            self.start + rank - 1 + bisect_left(skips, rank, key=self._untried_before_skip)
-            for rank in ranks
-        ]
+        picked = [self.start + rank - 1 + self._skips_before(rank) for rank in ranks]
+        if self.stop is None and self._reach is not None:
+            return sorted({min(index, self._reach) for index in picked})
+        return picked
+
+    def _skips_before(self, rank: int) -> int:
+        return bisect_left(range(len(self.skipped)), rank, key=self._untried_before_skip)
 
     def nearest(self, index: int) -> tuple[int, int]:
         rank = max(1, index - self.start + 1 - bisect_right(self.skipped, index))

@@ -1,10 +1,8 @@
 """The space of commits when the search is for a fix, so that a pass is what is inherited."""
 
 from eggsect.inputs.values import Ancestry
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import OPPOSITE, Outcome
 from eggsect.search.spaces.graph import CommitGraph
-
-OPPOSITE = {Outcome.PASS: Outcome.FAIL, Outcome.FAIL: Outcome.PASS, Outcome.SKIP: Outcome.SKIP}
 
 
 class Mirror:
@@ -13,24 +11,26 @@ class Mirror:
     The newest commit is the safest, and it is still failures that cost eggs.
     """
 
-    def __init__(self, ancestry: Ancestry) -> None:
-        self._graph, self._last = CommitGraph(ancestry), len(ancestry.parents) - 1
-        self.is_linear = ancestry.is_linear
+    window = None, None
 
-    def _flip(self, index: int | None) -> int | None:
-        return None if index is None else self._last - index
+    def __init__(self, ancestry: Ancestry) -> None:
+        self._graph, self._flip = CommitGraph(ancestry), ancestry.flip
+        self.merges = self._graph.merges
+
+    def _maybe(self, index: int | None) -> int | None:
+        return None if index is None else self._flip(index)
 
     @property
     def last_pass(self) -> int | None:
-        return self._flip(self._graph.first_fail)
+        return self._maybe(self._graph.first_fail)
 
     @property
     def first_fail(self) -> int | None:
-        return self._flip(self._graph.last_pass)
+        return self._maybe(self._graph.last_pass)
 
     @property
     def skipped(self) -> list[int]:
-        return [self._last - index for index in reversed(self._graph.skipped)]
+        return [self._flip(index) for index in reversed(self._graph.skipped)]
 
     @property
     def skip_count(self) -> int:
@@ -42,28 +42,28 @@ class Mirror:
 
     @property
     def unverified(self) -> int | None:
-        return self._flip(self._graph.unverified)
+        return self._maybe(self._graph.unverified)
 
     @property
     def unproved(self) -> int | None:
-        return self._flip(self._graph.unproved)
+        return self._maybe(self._graph.unproved)
 
     def __contains__(self, index: int) -> bool:
-        return self._last - index in self._graph
+        return self._flip(index) in self._graph
 
     def contradiction(self, index: int, outcome: Outcome) -> int | None:
-        return self._flip(self._graph.contradiction(self._last - index, OPPOSITE[outcome]))
+        return self._maybe(self._graph.contradiction(self._flip(index), OPPOSITE[outcome]))
 
     def narrow(self, index: int, outcome: Outcome) -> None:
-        self._graph.narrow(self._last - index, OPPOSITE[outcome])
+        self._graph.narrow(self._flip(index), OPPOSITE[outcome])
 
     def skip_ranks(self) -> list[int]:
         return [self.untried - rank for rank in reversed(self._graph.skip_ranks())]
 
     def pick(self, ranks: list[int]) -> list[int]:
         picked = self._graph.pick([self.untried + 1 - rank for rank in reversed(ranks)])
-        return [self._last - index for index in reversed(picked)]
+        return [self._flip(index) for index in reversed(picked)]
 
     def nearest(self, index: int) -> tuple[int, int]:
-        commit, rank = self._graph.nearest(self._last - index)
-        return self._last - commit, self.untried + 1 - rank
+        commit, rank = self._graph.nearest(self._flip(index))
+        return self._flip(commit), self.untried + 1 - rank

@@ -5,55 +5,54 @@ from typing import Any
 
 from eggsect.search.record.events import Begin, End
 from eggsect.search.record.ledger import Cancelled
+from eggsect.search.record.observations import Observation
 from eggsect.search.report import Report
+from eggsect.views.search.doubts import Command, warnings
+from eggsect.views.search.observations import why
 from eggsect.views.search.words import short
 from eggsect.views.text import duration, printable
 
 LogFile = Callable[[int], str | None]
 
 
-def state_json(report: Report) -> dict[str, Any]:
-    standing = report.standing
+def state_json(report: Report, command: Command | None) -> dict[str, Any]:
+    finding = report.finding
     return {
-        "status": standing.status,
-        "last_pass": report.value(standing.last_pass),
-        "first_fail": report.value(standing.first_fail),
-        "trials": report.trials,
+        "status": finding.status,
+        "last_pass": report.value(finding.last_pass),
+        "first_fail": report.value(finding.first_fail),
+        "trials": finding.trials,
         "failures": report.failures,
         "rounds": report.rounds,
-        "skipped": [*map(report.at, standing.skipped)],
-        "conflict": [*map(report.at, standing.conflict)],
-        "confidence": report.confidence,
+        "skipped": [*map(report.at, finding.skipped)],
+        "conflict": [*map(report.at, finding.conflict)],
+        "confidence": finding.confidence,
         "recommended": report.value(report.recommended),
-        "reason": standing.reason,
-        "warnings": report.warnings,
+        "reason": finding.reason,
+        "warnings": warnings(report, command),
     }
 
 
 def history_json(
     report: Report, unfinished: list[Cancelled], log_file: LogFile
 ) -> dict[str, list[dict[str, Any]]]:
-    def entry(trial: Begin | End, detail: str) -> dict[str, Any]:
-        end = trial if isinstance(trial, End) else None
+    def entry(trial: Begin | End, seen: Observation) -> dict[str, Any]:
         return {
             "trial": trial.trial,
             "round": trial.round,
             "value": trial.value,
-            "outcome": end and end.outcome.value,
-            "detail": detail,
-            "seconds": end and end.seconds,
-            "measured": end and end.measured,
+            "outcome": seen.outcome and seen.outcome.value,
+            "detail": why(seen),
+            "seconds": seen.seconds,
+            "measured": seen.measured,
             "log": log_file(trial.trial),
         }
 
+    ends = sorted(tried.end for tried in report.history)
     return {
-        "history": [entry(end, end.detail) for _, end in sorted(report.history, key=_by_number)],
+        "history": [entry(end, end.seen) for end in ends],
         "unfinished": [entry(*cancelled) for cancelled in unfinished],
     }
-
-
-def _by_number(tried: tuple[int, End]) -> int:
-    return tried[1].trial
 
 
 def table(report: Report, unfinished: list[Cancelled], log_file: LogFile) -> list[str]:

@@ -1,15 +1,16 @@
 """What a guess and the measurements propose to try. Nothing rests on it being right."""
 
+from itertools import islice
 from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import least
 from eggsect.search.policies.advised import curves, missed_guess
-from eggsect.search.record.events import End
-from eggsect.search.record.limits import exact
+from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Outcome
 from eggsect.search.record.options import Options
+from eggsect.search.record.tally import Tally
 from eggsect.search.spaces.base import Space
 
 _POINTS_KEPT = 12
@@ -19,21 +20,20 @@ _LARGEST = 10**300
 class Adviser:
     """Its `low` and `high` are the least and the most that the first failing index can be."""
 
-    def __init__(self, options: Options, values: Values[Any], space: Space) -> None:
-        self._options, self._values, self._space = options, values, space
+    def __init__(self, options: Options, values: Values[Any], space: Space, tally: Tally) -> None:
+        self._options, self._values, self._space, self._tally = options, values, space, tally
         self.guess = None if options.guess is None else values.guessed(options.guess)
-        self._points: list[curves.Point] = []
-        self._tried: set[int] = set()
-        self._failures = 0
 
-    def take_in(self, index: int, end: End) -> None:
-        self._tried.add(index)
-        self._failures += end.outcome is Outcome.FAIL
-        limit, passed = self._options.limit, end.outcome is Outcome.PASS
-        # A number that doesn't explain its trial's outcome would mislead.
-        if limit and end.measured is not None and limit.allows(exact(end.measured)) == passed:
-            self._points.append(curves.Point(self._place(index), end.measured, passed))
-            del self._points[:-_POINTS_KEPT]
+    def _points(self, limit: Limit) -> list[curves.Point]:
+        """The latest numbers. One that doesn't explain its trial's outcome would mislead."""
+        points = (
+            curves.Point(self._place(index), number, outcome is Outcome.PASS)
+            for index, outcome, end in reversed(self._tally.order)
+            for amount, _ in filter(None, end.seen.numbers)
+            if (number := amount.for_json) is not None
+            and limit.allows(amount) == (outcome is Outcome.PASS)
+        )
+        return list(islice(points, _POINTS_KEPT))[::-1]
 
     def _place(self, index: int) -> float:
         number = None if self._values.ancestry else self._values.number(index)
@@ -43,16 +43,17 @@ class Adviser:
         ends = [*self._space.pick([1]), *self._space.pick([untried])]
         low, high = min(ends), max(ends) + 1
         if (limit := self._options.limit) and abs(limit.bound) < _LARGEST:
-            crossing = curves.crossing(self._points, float(limit.bound))
+            points = self._points(limit)
+            crossing = curves.crossing(points, float(limit.bound))
             if crossing is None and self.guess is None:
-                return self._for_a_second_point(low, high, float(limit.bound), weights)
+                return self._for_a_second_point(points, low, high, float(limit.bound), weights)
             if crossing is not None and (good := self._last_good(crossing, low, high)) is not None:
                 # A far fit may overshoot by a little, and spend one of few eggs on next to nothing.
                 return good - max(0, good - low) // 100 if eggs <= 3 else good
         if self.guess is None:
             return None
         for index in (self.guess, self.guess + 1):
-            if index in self._space and index not in self._tried:
+            if index in self._space and index not in self._tally.latest:
                 return index
         answers = (self._values.count or high) + 1
         return missed_guess.split(self.guess + 1, low, high, answers, eggs, weights)
@@ -70,16 +71,16 @@ class Adviser:
         return None if too_low or too_high else good
 
     def _for_a_second_point(
-        self, low: int, high: int, limit: float, weights: Weights
+        self, points: list[curves.Point], low: int, high: int, limit: float, weights: Weights
     ) -> int | None:
         """Until there is a slope, look on the side that gives useful numbers."""
-        options, points = self._options, self._points
+        options, failures = self._options, len(self._tally.fails)
         if options.jobs > 1 or len(points) > 3:
             return None
-        if self._failures and all(point.passed for point in points):
-            worth_it = len(points) < 2 and self._failures <= 2
+        if failures and all(point.passed for point in points):
+            worth_it = len(points) < 2 and failures <= 2
             return low + (high - low) // 8 if worth_it else None
-        is_loss = options.at_most == 0 and not self._tried
+        is_loss = options.at_most == 0 and not self._tally.latest
         failing_is_cheap = options.eggs is None and weights.breaks == 1
         if failing_is_cheap and (is_loss or curves.wants_a_failure(points, limit)):
             return high - 1

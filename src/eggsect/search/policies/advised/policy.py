@@ -4,60 +4,50 @@ Advice only proposes. The search may cost two trials more than the plan's worst 
 is moved to the nearest value that keeps that promise. So no advice can make the answer wrong.
 """
 
-from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
 
-from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import depth_bound, worst_cost
+from eggsect.search.findings import Bound, Boundary
 from eggsect.search.policies.advised import guard
 from eggsect.search.policies.advised.adviser import Adviser
-from eggsect.search.policies.base import Bound
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
-from eggsect.search.record.events import End
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
 
 
-class Advised(Planned):
-    """`usable` says how many of the eggs left the plan may count on."""
+class Advised:
+    def __init__(self, plan: Planned) -> None:
+        self._plan, self._ledger, self._options = plan, plan.ledger, plan.ledger.options
+        self._space, self._tally = plan.space, plan.tally
+        self._adviser = Adviser(self._options, plan.values, self._space, self._tally)
+        self.weigh = plan.weigh
 
-    def __init__(
-        self, ledger: Ledger, values: Values[Any], usable: Callable[[int], int] = int
-    ) -> None:
-        super().__init__(ledger, values)
-        self._usable, self._adviser = usable, Adviser(self._options, values, self._space)
-        # The eggs and the values when those first had an end, and the results since.
-        self._outset = None if values.count is None else (self._options.eggs, self._space.untried)
-        self._since = dict.fromkeys(Outcome, 0)
+    def next_round(self) -> list[int]:
+        planned = self._plan.next_round()
+        return planned and (self._advice() or planned)
 
-    def _take_in(self, index: int, end: End) -> None:
-        super()._take_in(index, end)
-        if self._outset:
-            self._since[end.outcome] += 1
-        elif self._space.untried is not None:
-            self._outset = self._options.eggs and self._options.eggs - 1, self._space.untried
-        self._adviser.take_in(index, end)
+    def finding(self) -> Boundary:
+        finding = self._plan.finding()
+        left = finding.left
+        if left.untried and left.bound and left.bound.trials:
+            left = left._replace(bound=self._widened(left.bound, left.untried))
+        return replace(finding, left=left)
 
-    def _free_eggs(self) -> int | None:
-        free = super()._free_eggs()
-        return free and self._usable(free)
-
-    def _pick(self) -> list[int]:
+    def _advice(self) -> list[int]:
+        """Empty where the plan's own round should stand."""
         space, untried = self._space, self._space.untried
-        eggs = self._free_eggs() or untried
-        if eggs == 1 or space.skip_count in ranks.STRETCH:
-            return super()._pick()
+        eggs = self._plan.free_eggs() or untried
+        if eggs == 1 or untried == 0 or space.skip_count in ranks.STRETCH:
+            return []
         if untried is None:
             return self._climb(eggs)
         assert eggs
         weights = ranks.usable(self._ledger.weights, untried)
         if (wanted := self._adviser.proposal(untried, eggs, weights)) is None:
-            return super()._pick()
+            return []
         index, rank = space.nearest(wanted)
         if self._options.jobs > 1:
-            return self._pair(rank, eggs, untried) or super()._pick()
+            return self._pair(rank, eggs, untried)
         allowed = guard.nearest_allowed(
             rank, eggs, untried, self._allowance(eggs, untried, weights), weights
         )
@@ -65,28 +55,31 @@ class Advised(Planned):
 
     def _allowance(self, eggs: int, untried: int, weights: Weights) -> int:
         """What the rest may cost: never less than the plan needs, whatever a caller has told."""
-        first_eggs, first_untried = self._outset_for_the_plan()
+        first_eggs, first_untried, passes, failures = self._promised_from()
         weights_then = ranks.usable(weights, first_untried)
         needed = worst_cost(eggs, untried, weights)
         if weights_then != weights:
             return needed
-        spent = self._since[Outcome.PASS] * weights[0] + self._since[Outcome.FAIL] * weights[1]
+        spent = passes * weights.survives + failures * weights.breaks
         spare = guard.SPARE_TRIALS * max(weights)
         return max(worst_cost(first_eggs, first_untried, weights) + spare - spent, needed)
 
-    def _outset_for_the_plan(self) -> tuple[int, int]:
-        assert self._outset
-        eggs, untried = self._outset[0], self._outset[1] or 1
-        return (self._usable(eggs) if eggs else untried), untried
+    def _promised_from(self) -> tuple[int, int, int, int]:
+        """The eggs and values that the promise counts from, and the passes and failures since."""
+        outset, eggs = self._plan.outset, self._options.eggs
+        assert outset
+        untried, eggs = outset.untried or 1, eggs and eggs - outset.failures
+        since = len(self._tally.passes) - outset.passes, len(self._tally.fails) - outset.failures
+        return (self._plan.usable(eggs) if eggs else untried), untried, *since
 
     def _trials_allowed(self) -> int:
-        eggs, untried = self._outset_for_the_plan()
+        eggs, untried, passes, failures = self._promised_from()
         promised = guard.most_trials(eggs, untried, self._options.jobs) + guard.SPARE_TRIALS
-        return promised - self._since[Outcome.PASS] - self._since[Outcome.FAIL]
+        return promised - passes - failures
 
     def _pair(self, rank: int, eggs: int, untried: int) -> list[int]:
         """The proposal and its neighbour as a round, if the guard can afford what may follow."""
-        chosen = list(range(rank, min(rank + 1, untried) + 1))[: self._trials_left]
+        chosen = list(range(rank, min(rank + 1, untried) + 1))[: self._plan.trials_left]
         affordable = guard.can_afford(
             chosen, eggs, untried, self._options.jobs, self._trials_allowed()
         )
@@ -97,7 +90,7 @@ class Advised(Planned):
         space, guess = self._space, self._adviser.guess
         start = 0 if space.last_pass is None else space.last_pass + 1
         if guess is None or space.skip_count:
-            return super()._pick()
+            return []
         if start > guess:
             return space.pick(ranks.climbing(eggs, start - guess - 1, 0, 1))
         floors = 2 * guess + 2 - start
@@ -106,9 +99,8 @@ class Advised(Planned):
             [guard.nearest_allowed(guess - start + 1, eggs or floors, floors, allowed, Weights())]
         )
 
-    def _bound(self, untried: int) -> Bound:
-        bound = super()._bound(untried)
-        if not bound.trials or (eggs := self._free_eggs() or untried) == 1:
+    def _widened(self, bound: Bound, untried: int) -> Bound:
+        if (eggs := self._plan.free_eggs() or untried) == 1:
             return bound
         weights = ranks.usable(self._ledger.weights, untried)
         if self._options.jobs > 1:
@@ -118,6 +110,6 @@ class Advised(Planned):
             trials, failures = depth_bound(eggs, cost, weights), cost // weights.breaks + 1
         check = self._space.unverified is not None
         trials = min(trials, untried) + check
-        trials = min(trials, self._trials_left or trials)
+        trials = min(trials, self._plan.trials_left or trials)
         failures = min(failures + check, trials, self._ledger.eggs_left or trials)
         return Bound(trials, failures, trials, bound.exact)

@@ -1,8 +1,6 @@
 """The possible boundaries, in *cells*: groups that the runs so far can't tell apart."""
 
 from bisect import bisect_right
-from collections import Counter
-from dataclasses import dataclass, field
 from itertools import pairwise
 from math import log
 from typing import Any, NamedTuple, Protocol
@@ -10,35 +8,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.tally import Tally
 
 Array = NDArray[Any]
-
-
-@dataclass
-class Runs:
-    """How often each index passed and failed, and those that can't be tried."""
-
-    passes: Counter[int] = field(default_factory=Counter)
-    fails: Counter[int] = field(default_factory=Counter)
-    skipped: set[int] = field(default_factory=set)
-    order: list[tuple[int, Outcome, int]] = field(default_factory=list)  # Each with its round.
-    highest: int = -1
-
-    def add(self, index: int, outcome: Outcome, round_number: int) -> None:
-        if outcome is not Outcome.SKIP:
-            (self.passes if outcome is Outcome.PASS else self.fails)[index] += 1
-            self.skipped.discard(index)
-        elif index not in self.passes and index not in self.fails:
-            self.skipped.add(index)
-        elif [run[:2] for run in self.order[-2:]] == [(index, outcome)] * 2:
-            self.skipped.add(index)  # It could be tried once, but no longer.
-        self.order.append((index, outcome, round_number))
-        self.highest = max(self.highest, index)
-
-    @property
-    def tried(self) -> list[int]:
-        return sorted(self.passes.keys() | self.fails.keys())
 
 
 class Answer(NamedTuple):
@@ -76,18 +48,18 @@ class LineCells:
     end, each doubling of the index is as likely as the next to hold the boundary.
     """
 
-    def __init__(self, count: int, runs: Runs, *, open_ended: bool = False) -> None:
-        self.count, self._skipped = count, runs.skipped
+    def __init__(self, count: int, tally: Tally, *, open_ended: bool = False) -> None:
+        self.count, self._skipped = count, tally.skipped
         doublings = [2**power - 1 for power in range(count.bit_length() * open_ended)]
-        self.edges = sorted({0, count - 1, *runs.tried, *(set(doublings) - runs.skipped)})
+        self.edges = sorted({0, count - 1, *tally.tried, *(set(doublings) - tally.skipped)})
         self._sizes = [high - low for low, high in pairwise(self.edges)]
         self.log_size = weights = np.array([log(size) for size in self._sizes])
         if open_ended:
             weights = weights - np.array([log(edge + 1) for edge in self.edges[:-1]])
         self.log_prior = weights - np.logaddexp.reduce(weights) if self._sizes else weights
         self.bad_passes, self.bad_fails = (
-            np.cumsum([tally.get(edge, 0) for edge in self.edges[:0:-1]])[::-1]
-            for tally in (runs.passes, runs.fails)
+            np.cumsum([runs.get(edge, 0) for edge in self.edges[:0:-1]])[::-1]
+            for runs in (tally.passes, tally.fails)
         )
 
     def quantiles(self, mass: Array, levels: Array) -> list[int]:

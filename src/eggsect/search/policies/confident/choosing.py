@@ -7,12 +7,22 @@ import numpy as np
 
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import best_drop
-from eggsect.search.policies.confident.cells import Array, Runs
+from eggsect.search.policies.confident.cells import Array
 from eggsect.search.policies.confident.posterior import Posterior
+from eggsect.search.record.tally import Tally
 
 _TAILS = np.array([0.001, 0.004, 0.012, 0.025])
 _LEVELS = np.concatenate([_TAILS, np.arange(1, 20) / 20, 1 - _TAILS])
 _MOST_BITS = 300
+# benchmarks/flaky.py set these, by its rows with few eggs, dear failures and rises.
+_NEARLY_HALF = 0.45
+_FAILURES_TO_CONFIRM = 3
+_PLENTY = 10  # Eggs for each failure that is likely to come.
+_WORTH_PROBING_A_RISE = 0.01
+_LAST_RESORT = 1e-4
+_BITS_WORTH_SPREADING = 2
+# The least chances of a result between two skips, and beside one. They only keep some hope alive.
+_BETWEEN_SKIPS, _BESIDE_A_SKIP = 0.001, 0.05
 
 
 def eggs_to_plan_with(left: int, spent: int) -> int:
@@ -20,56 +30,60 @@ def eggs_to_plan_with(left: int, spent: int) -> int:
     return max(1, left - max(1 + left // 4, 2 if left + spent > 3 else 1))
 
 
-def _riskiest_affordable(posterior: Posterior, runs: Runs, eggs: int, bits: float) -> int:
+def _riskiest_affordable(posterior: Posterior, tally: Tally, eggs: int, bits: float) -> int:
     """Past the highest pass, risk no larger a share of the doubt than the exact plan would."""
     answers = max(2, round(2 ** min(bits, _MOST_BITS)))
-    share = best_drop(eggs_to_plan_with(eggs, runs.fails.total()), answers - 1) / answers
-    cells, highest_pass = posterior.cells, max(runs.passes, default=-1)
-    if share > 0.45 and eggs > 1:
+    share = best_drop(eggs_to_plan_with(eggs, tally.fails.total()), answers - 1) / answers
+    cells, highest_pass = posterior.cells, max(tally.passes, default=-1)
+    if share > _NEARLY_HALF and eggs > 1:
         return cells.count
     shape = posterior.steps / max(posterior.steps.sum(), 1e-300)
-    behind = cells.where_bad([highest_pass], shape[None, :])[0, 0] if runs.passes else 0
+    behind = cells.where_bad([highest_pass], shape[None, :])[0, 0] if tally.passes else 0
     [limit] = cells.quantiles(shape, np.array([behind + share * (1 - behind)]))
     onward = max(limit, highest_pass + 1)
-    while onward in runs.skipped:
+    while onward in tally.skipped:
         onward += 1
     # The last egg is not for confirming a failure.
-    return min(onward, min(runs.fails, default=cells.count) - 1) if eggs == 1 else onward
+    return min(onward, min(tally.fails, default=cells.count) - 1) if eggs == 1 else onward
 
 
-def _looks_settled(runs: Runs) -> bool:
+def _looks_settled(tally: Tally) -> bool:
     """Whether a clean search would be over, so that what is left is to check its last pass."""
-    return bool(runs.passes) and max(runs.passes) + 1 == min(runs.fails, default=-1)
+    return bool(tally.passes) and max(tally.passes) + 1 == min(tally.fails, default=-1)
 
 
 def best_runs(
-    posterior: Posterior, runs: Runs, weights: Weights, eggs: int | None, how_many: int
+    posterior: Posterior, tally: Tally, weights: Weights, eggs: int | None, how_many: int
 ) -> list[int]:
     """One round, safest first. It may hold a value more than once."""
     cells, bits = posterior.cells, posterior.bits_to_go()
-    price, limit = weights.breaks / weights.survives, cells.count
-    if eggs is not None and eggs < 10 * (bits + 3):
-        scarcity = 1 + 2 * ((bits + 3) / eggs_to_plan_with(eggs, runs.fails.total())) ** 2
-        if (price >= 1 or eggs < bits + 3) and not (eggs > 2 and _looks_settled(runs)):
+    price, limit, needed = (
+        weights.breaks / weights.survives,
+        cells.count,
+        bits + _FAILURES_TO_CONFIRM,
+    )
+    if eggs is not None and eggs < _PLENTY * needed:
+        scarcity = 1 + 2 * (needed / eggs_to_plan_with(eggs, tally.fails.total())) ** 2
+        if (price >= 1 or eggs < needed) and not (eggs > 2 and _looks_settled(tally)):
             price = max(price, scarcity)
-        limit = _riskiest_affordable(posterior, runs, eggs, bits)
+        limit = _riskiest_affordable(posterior, tally, eggs, bits)
     share = _share_to_risk(price)
     levels = np.concatenate([_LEVELS, [share / 2, share, min(2 * share, 1)]])
     wanted = {0, max(0, min(limit, cells.count - 1)), *cells.quantiles(posterior.steps, levels)}
     for answer in cells.answers(posterior.steps, 3):
         wanted |= {answer.last_pass or 0, answer.first_fail or 0}
-    if posterior.rise > 0.01:
+    if posterior.rise > _WORTH_PROBING_A_RISE:
         wanted |= _along_the_rise(posterior, cells.quantiles(posterior.steps, np.array([0.5]))[0])
-    if not (indexes := _clear_of_skips(wanted, runs, cells.count)):
+    if not (indexes := _clear_of_skips(wanted, tally, cells.count)):
         return []
     fails, information = posterior.forecast(indexes)
-    scores = information * _chances_of_a_result(indexes, runs) / (1 - fails + price * fails)
+    scores = information * _chances_of_a_result(indexes, tally) / (1 - fails + price * fails)
     # An unaffordable run is the last resort, when no other can tell anything more.
-    scores *= np.array([1 if index <= limit else 1e-4 for index in indexes])
+    scores *= np.array([1 if index <= limit else _LAST_RESORT for index in indexes])
     ranked = [indexes[place] for place in np.argsort(-scores, kind="stable")]
-    if how_many > 1 and posterior.bits_to_go() > 2:
+    if how_many > 1 and bits > _BITS_WORTH_SPREADING:
         spread = np.arange(1, how_many + 1) * min(1 / (how_many + 1), share)
-        picks = _clear_of_skips(set(cells.quantiles(posterior.steps, spread)), runs, cells.count)
+        picks = _clear_of_skips(set(cells.quantiles(posterior.steps, spread)), tally, cells.count)
         ranked = list(dict.fromkeys([ranked[0], *(it for it in picks if it <= limit), *ranked]))
     else:
         ranked = ranked[:2] * how_many
@@ -89,42 +103,42 @@ def _along_the_rise(posterior: Posterior, middle: int) -> set[int]:
     }
 
 
-def _clear_of_skips(wanted: set[int], runs: Runs, count: int) -> list[int]:
+def _clear_of_skips(wanted: set[int], tally: Tally, count: int) -> list[int]:
     """`wanted` without the skipped, and with values beside them and halfway to the tried."""
-    if not runs.skipped:
+    if not tally.skipped:
         return sorted(wanted)
-    known = sorted({-1, count, *runs.skipped, *runs.tried})
+    known = sorted({-1, count, *tally.skipped, *tally.tried})
     found = set(wanted)
     for index in wanted:
         for direction in (-1, 1):
             beside = index
-            while beside in runs.skipped:
+            while beside in tally.skipped:
                 beside += direction
             # The next stretch that doesn't end in skips on both sides.
-            place = bisect_left(known, index) - (direction > 0 and index not in runs.skipped)
-            while known[place] in runs.skipped:
+            place = bisect_left(known, index) - (direction > 0 and index not in tally.skipped)
+            while known[place] in tally.skipped:
                 place += direction
             if 0 <= place - direction < len(known):
                 found.add((known[place] + known[place - direction]) // 2)
             found |= {beside, known[place]}
-    return sorted(it for it in found if 0 <= it < count and it not in runs.skipped)
+    return sorted(it for it in found if 0 <= it < count and it not in tally.skipped)
 
 
-def _chances_of_a_result(indexes: list[int], runs: Runs) -> Array:
+def _chances_of_a_result(indexes: list[int], tally: Tally) -> Array:
     """Skips come in stretches, so a value between two, or close to one, is probably another."""
     chances = np.ones(len(indexes))
-    known = sorted({*runs.skipped, *runs.tried})
-    for place, index in enumerate(indexes if len(runs.skipped) > 1 else ()):
+    known = sorted({*tally.skipped, *tally.tried})
+    for place, index in enumerate(indexes if len(tally.skipped) > 1 else ()):
         after = bisect_left(known, index)
         if known[after : after + 1] == [index]:
             continue
         neighbours = known[max(0, after - 1) : after + 1]
-        skips = [it for it in neighbours if it in runs.skipped]
+        skips = [it for it in neighbours if it in tally.skipped]
         if len(skips) == 2:
-            chances[place] = max(0.5 ** (len(runs.skipped) - 1), 0.001)
+            chances[place] = max(0.5 ** (len(tally.skipped) - 1), _BETWEEN_SKIPS)
         elif skips:
             gap = max(
                 neighbours[-1] - neighbours[0], known[-1] - known[0] if len(neighbours) < 2 else 1
             )
-            chances[place] = min(1, 0.05 + abs(index - skips[0]) / gap)
+            chances[place] = min(1, _BESIDE_A_SKIP + abs(index - skips[0]) / gap)
     return chances

@@ -6,34 +6,44 @@ from collections.abc import Iterator
 import numpy as np
 
 from eggsect.inputs.values import Ancestry
-from eggsect.search.policies.confident.cells import Answer, Array, Runs
+from eggsect.search.policies.confident.cells import Answer, Array
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.tally import Tally
 from eggsect.search.spaces.graph import GOOD
-from eggsect.search.spaces.mirror import OPPOSITE
 
-_AT_ONCE = 63
+_AT_ONCE = 63  # The bits in one of NumPy's integers.
+_LOG_OF_NOTHING = -700
 
 
 class GraphCells:
-    """A commit is bad if the culprit is one of its ancestors. It keeps its sums between runs."""
+    """A commit is bad if the culprit is one of its ancestors, or in a mirror, unless the fix is.
 
-    def __init__(self, ancestry: Ancestry) -> None:
-        self._parents, self._forks, self.count = *ancestry[:2], len(ancestry.parents)
+    Cells are in the order of the commits. It keeps its sums between runs.
+    """
+
+    def __init__(self, ancestry: Ancestry, tally: Tally) -> None:
+        self._parents, self._forks, self._mirrored = ancestry
+        self._flip, self._tally, self.count = ancestry.flip, tally, len(ancestry.parents)
         self.log_size = np.zeros(self.count)
         self.log_prior = np.full(self.count, -np.log(self.count))
         if not ancestry.forks:  # Then if GOOD is bad, all are, and that is a flat test.
-            self.log_prior[GOOD] = -700
+            self.log_prior[GOOD] = _LOG_OF_NOTHING
         self.bad_passes, self.bad_fails = np.zeros(self.count, int), np.zeros(self.count, int)
-        self._counted = Runs()
+        self._skipped: set[int] = set()
+        self._read = 0
 
-    def catch_up(self, runs: Runs) -> None:
-        passes, fails = runs.passes - self._counted.passes, runs.fails - self._counted.fails
-        for commit, bad in self._culprits(sorted(passes.keys() | fails.keys())):
-            self.bad_passes += bad * passes[commit]
-            self.bad_fails += bad * fails[commit]
-        self._counted = Runs(Counter(runs.passes), Counter(runs.fails), runs.skipped)
+    def catch_up(self) -> None:
+        fresh, self._read = self._tally.order[self._read :], len(self._tally.order)
+        runs = Counter(tried[:2] for tried in fresh)
+        indexes = sorted({index for index, _ in runs})
+        for index, bad in zip(indexes, self._culprits(indexes), strict=True):
+            self.bad_passes += bad * runs[index, Outcome.PASS]
+            self.bad_fails += bad * runs[index, Outcome.FAIL]
+        self._skipped = set(map(self._flip, self._tally.skipped))
 
-    def _culprits(self, commits: list[int]) -> Iterator[tuple[int, Array]]:
-        """Each commit, and which culprits would make it bad. One walk serves many, a bit each."""
+    def _culprits(self, indexes: list[int]) -> Iterator[Array]:
+        """For each index, which culprits would make it bad. One walk serves many, a bit each."""
+        commits = list(map(self._flip, indexes))
         for start in range(0, len(commits), _AT_ONCE):
             batch, reach = commits[start : start + _AT_ONCE], [0] * self.count
             for bit, commit in enumerate(batch):
@@ -43,27 +53,30 @@ class GraphCells:
                     for parent in self._parents[commit]:
                         reach[parent] |= bits
             masks = np.array(reach)
-            yield from ((commit, (masks >> bit) & 1) for bit, commit in enumerate(batch))
+            yield from ((masks >> bit) & 1 ^ self._mirrored for bit in range(len(batch)))
 
     def quantiles(self, mass: Array, levels: Array) -> list[int]:
         """By the order of the commits, in which a branch's own commits stand together."""
         upto = np.cumsum(mass)
-        return [min(int(it), self.count - 1) for it in np.searchsorted(upto, levels * upto[-1])]
+        wanted = (1 - levels if self._mirrored else levels) * upto[-1]
+        return [self._flip(min(int(it), self.count - 1)) for it in np.searchsorted(upto, wanted)]
 
     def where_bad(self, indexes: list[int], vectors: Array) -> Array:
-        return np.stack([vectors @ bad.astype(float) for _, bad in self._culprits(indexes)], axis=1)
+        return np.stack([vectors @ bad.astype(float) for bad in self._culprits(indexes)], axis=1)
 
     def answers(self, mass: Array, most: int) -> list[Answer]:
-        skipped, found = self._counted.skipped, list[Answer]()
+        skipped, named, found = self._skipped, set[int](), list[Answer]()
         for commit in np.argsort(-mass, kind="stable")[: most + len(skipped)].tolist():
-            if any(commit == it.first_fail or commit in it.skipped for it in found):
+            if commit in named or len(found) == most:
                 continue
-            group = self._hidden_with(commit) if skipped else [commit]
+            named.update(group := self._hidden_with(commit) if skipped else [commit])
             suspect = next((it for it in group if it not in skipped), None)
-            hidden = tuple(it for it in group if it in skipped)
-            found.append(Answer(float(mass[group].sum()), self._before(group[0]), suspect, hidden))
-            if len(found) == most:
-                break
+            ends = [
+                it if it is None else self._flip(it) for it in (self._before(group[0]), suspect)
+            ]
+            last_pass, first_fail = reversed(ends) if self._mirrored else ends
+            hidden = tuple(sorted(self._flip(it) for it in group if it in skipped))
+            found.append(Answer(float(mass[group].sum()), last_pass, first_fail, hidden))
         return found
 
     def _hidden_with(self, commit: int) -> list[int]:
@@ -71,55 +84,17 @@ class GraphCells:
         alike = (self.bad_passes == self.bad_passes[commit]) & (
             self.bad_fails == self.bad_fails[commit]
         )
-        if alike.sum() > len(self._counted.skipped) + 1:
+        if alike.sum() > len(self._skipped) + 1:
             return [commit]
         group: list[int] = np.flatnonzero(alike).tolist()
-        return group if len(set(group) - self._counted.skipped) <= 1 else [commit]
+        return group if len(set(group) - self._skipped) <= 1 else [commit]
 
     def _before(self, commit: int) -> int | None:
-        """A parent that has yet to pass, or else the first, or what stands for it."""
+        """A parent that has yet to be cleared, or else the first, or what stands for it."""
+        cleared = self._tally.fails if self._mirrored else self._tally.passes
         while commit != GOOD:
             parents = [*self._parents[commit], *[GOOD] * (commit in self._forks)]
-            commit = min(parents, key=lambda parent: parent in self._counted.passes)
-            if commit not in self._counted.skipped:
+            commit = min(parents, key=lambda parent: self._flip(parent) in cleared)
+            if commit not in self._skipped:
                 return commit
         return None
-
-
-class MirroredCells:
-    """The same for a fix: a commit is bad unless the fix is one of its ancestors."""
-
-    def __init__(self, ancestry: Ancestry) -> None:
-        self._graph = graph = GraphCells(ancestry)
-        self.count, self.log_prior, self.log_size = graph.count, graph.log_prior, graph.log_size
-        self.bad_passes, self.bad_fails = graph.bad_fails, graph.bad_passes
-        self._runs = Runs()
-
-    def _flip(self, index: int) -> int:
-        return self.count - 1 - index
-
-    def catch_up(self, runs: Runs) -> None:
-        for index, outcome, number in runs.order[len(self._runs.order) :]:
-            self._runs.add(self._flip(index), OPPOSITE[outcome], number)
-        self._graph.catch_up(self._runs)
-        self.bad_passes = runs.passes.total() - self._graph.bad_fails
-        self.bad_fails = runs.fails.total() - self._graph.bad_passes
-
-    def quantiles(self, mass: Array, levels: Array) -> list[int]:
-        return [*map(self._flip, self._graph.quantiles(mass, 1 - levels))]
-
-    def where_bad(self, indexes: list[int], vectors: Array) -> Array:
-        fixed = self._graph.where_bad([*map(self._flip, indexes)], vectors)
-        unfixed: Array = vectors.sum(axis=1, keepdims=True) - fixed
-        return unfixed
-
-    def answers(self, mass: Array, most: int) -> list[Answer]:
-        return [
-            Answer(
-                chance,
-                None if fix is None else self._flip(fix),
-                None if parent is None else self._flip(parent),
-                tuple(map(self._flip, reversed(skipped))),
-            )
-            for chance, parent, fix, skipped in self._graph.answers(mass, most)
-        ]

@@ -2,14 +2,22 @@
 
 There are three kinds. At a *step*, good values fail at one rate and bad ones at a higher rate. On
 a *rise*, the rate grows over a stretch. In a *flat* test, it is the same for every value.
+
+A step is a place and a pair of rates. The chance of the runs under it depends only on how many
+passes and failures lie on its bad side, so places that no run tells apart share a cell. Its prior
+weight times that chance, summed over the pairs, is the cell's weight. Rises and flat tests are
+weighed in the same way, and the weights are scaled to add up to 1.
+
+benchmarks/flaky.py set every prior here; its docstring says with which rows.
 """
 
 from math import log
 
 import numpy as np
 
-from eggsect.search.policies.confident.cells import Array, Cells, Runs
+from eggsect.search.policies.confident.cells import Array, Cells
 from eggsect.search.policies.confident.rises import Rises
+from eggsect.search.record.tally import Tally
 
 # The prior weight of each pair of rates: a row for each rate at which good values fail, and a
 # column for each rate at which bad ones do. Most tests are clean on at least one side. A test that
@@ -32,6 +40,7 @@ _FLAT = {0: 0.25, 1: 0.25} | dict.fromkeys(
 _RISE_PRIOR = 0.08
 _FLAT_PRIOR = 0.025
 _FEWEST_FOR_A_RISE = 20
+_MOST_OF_A_STEP = np.array([0.02, 0.98])
 _TINY = 1e-300
 
 _GOOD_RATES, _BAD_RATES, _PAIR_PRIOR = np.array(
@@ -64,18 +73,18 @@ _GOOD_LOGS, _BAD_LOGS, _FLAT_LOGS = _logs(_GOOD_RATES), _logs(_BAD_RATES), _logs
 class Posterior:
     """`steps` has the chance of each cell, and `rise` and `flat` those of the other two kinds."""
 
-    def __init__(self, cells: Cells, runs: Runs, *, may_rise: bool) -> None:
+    def __init__(self, cells: Cells, tally: Tally, *, may_rise: bool) -> None:
         self.cells = cells
-        totals = np.array([runs.passes.total(), runs.fails.total()])
+        totals = np.array([tally.passes.total(), tally.fails.total()])
         log_steps = self._weigh_steps(totals)
         log_flat = _LOG_FLAT_PRIOR + totals @ _FLAT_LOGS
         self._rises, log_rises = None, np.zeros(0)
         if may_rise and cells.count >= _FEWEST_FOR_A_RISE:
             shape = np.exp(log_steps - log_steps.max())
-            low, high = cells.quantiles(shape, np.array([0.02, 0.98]))
+            low, high = cells.quantiles(shape, _MOST_OF_A_STEP)
             likeliest = shape.argmax()
             log_density = cells.log_prior[likeliest] - cells.log_size[likeliest]
-            self._rises = Rises(cells.count, runs, low, high, log_density)
+            self._rises = Rises(cells.count, tally, low, high, log_density)
             log_rises = log(_RISE_PRIOR) + self._rises.log_mass
         everything = np.concatenate([log_steps, log_flat, log_rises])
         mass = np.exp(everything - everything.max())

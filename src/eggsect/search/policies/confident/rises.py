@@ -6,9 +6,12 @@ from math import log
 
 import numpy as np
 
-from eggsect.search.policies.confident.cells import Array, Runs
+from eggsect.search.policies.confident.cells import Array
+from eggsect.search.record.tally import Tally
 
-NARROWEST = 2.0
+# The rises of benchmarks/flaky.py set these.
+_NARROWEST = 2.0
+_WIDTHS_IN_THE_RANGE = 10
 _MOST_WIDTHS = 16
 _CENTRES = 40
 _REACH = 6  # In widths, how far a centre may lie from where a step would be.
@@ -17,10 +20,10 @@ _MOST_APART = 200
 _FAR = 10**300
 
 
-def _pooled(runs: Runs, middle: int) -> tuple[list[int], Array, Array]:
+def _pooled(tally: Tally, middle: int) -> tuple[list[int], Array, Array]:
     """The tried indexes and their tallies. In a long climb, those far from `middle` are pooled."""
-    tried = runs.tried
-    passes, fails = (np.array([it.get(i, 0) for i in tried]) for it in (runs.passes, runs.fails))
+    tried = tally.tried
+    passes, fails = (np.array([it.get(i, 0) for i in tried]) for it in (tally.passes, tally.fails))
     if len(tried) <= _MOST_APART:
         return tried, passes, fails
     place, half = bisect_left(tried, middle), _MOST_APART // 4
@@ -36,18 +39,18 @@ class Rises:
     A value that lies d widths past the centre fails with the chance 1 / (1 + e^-d).
     """
 
-    def __init__(self, count: int, runs: Runs, low: int, high: int, log_density: float) -> None:
+    def __init__(self, count: int, tally: Tally, low: int, high: int, log_density: float) -> None:
         self._origin = low
         first, last, span = self._offsets([0, count - 1, high])
-        widest = max(NARROWEST, (last - first) / 10)
-        how_many = min(_MOST_WIDTHS, 1 + round(log(widest / NARROWEST, 3)))
-        widths = np.geomspace(NARROWEST, widest, how_many)[:, None]
+        widest = max(_NARROWEST, (last - first) / _WIDTHS_IN_THE_RANGE)
+        how_many = min(_MOST_WIDTHS, 1 + round(log(widest / _NARROWEST, 3)))
+        widths = np.geomspace(_NARROWEST, widest, how_many)[:, None]
         start = np.maximum(first, -_REACH * widths)
         spacing = (np.minimum(last, span + _REACH * widths) - start) / _CENTRES
         self.centres = (start + spacing * (np.arange(_CENTRES) + 0.5)).ravel()
         self.widths = np.repeat(widths, _CENTRES)
         log_prior = np.repeat(np.log(spacing / how_many), _CENTRES) + log_density
-        tried, passes, fails = _pooled(runs, low)
+        tried, passes, fails = _pooled(tally, low)
         rates = self.rates(tried)
         self.log_mass = log_prior + np.log(rates) @ fails + np.log1p(-rates) @ passes
 

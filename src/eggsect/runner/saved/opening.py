@@ -1,0 +1,130 @@
+"""The one way in for `run`, `start` and `find`: begin a search, or go on with the same one."""
+
+import secrets
+import shlex
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from eggsect.errors import InputError
+from eggsect.inputs.ranges import typed
+from eggsect.inputs.sources import Listed, Range, Source
+from eggsect.runner.drive import settle
+from eggsect.runner.saved.amending import amend
+from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.journal import Journal
+from eggsect.runner.saved.search import SavedSearch
+from eggsect.search.record.events import End
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.options import DECLARED, Options, flag
+
+
+def open_search(
+    folder: StateFolder, wanted: Options, *, go_on: bool = False, restart: bool = False
+) -> SavedSearch:
+    """The folder must be locked. An earlier search is kept, and unless `restart`, must be over."""
+    try:
+        earlier = SavedSearch.find(folder)
+    except InputError:
+        if not restart:
+            raise
+        earlier = None
+    if earlier and go_on:
+        _continue_same(earlier, wanted)
+        return earlier
+    if earlier:
+        if not restart:
+            _refuse_if_unfinished(earlier)
+        earlier.refuse_if_running()
+        earlier.workspace.remove()
+    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+    options = replace(wanted, id=name, folder=str(Path.cwd()))
+    search = SavedSearch(folder, Journal.create(folder, options), Ledger(options))
+    search.workspace.begin()
+    return search
+
+
+def pick_up(search: SavedSearch, choice: str | None, ask: Callable[[], str]) -> list[End]:
+    """Deal with whatever a crash left. Returns the results that this recorded."""
+    search.refuse_if_running()
+    if not search.ledger.undecided:
+        return []
+    return settle(search, choice or search.options.on_crash or ask())
+
+
+def _refuse_if_unfinished(search: SavedSearch) -> None:
+    folder = search.folder
+    if not search.finished:
+        raise InputError(
+            f"{folder.name} holds an unfinished search; {search.how_to_go_on()}, "
+            "or set it aside with --restart"
+        )
+    if search.ledger.unrecovered:
+        raise InputError(
+            f"the search in {folder.name} owes a --recover, so the rig may be broken; "
+            f"run it with {folder.command('resume')}, or if all is well, use --restart"
+        )
+
+
+def _continue_same(search: SavedSearch, wanted: Options) -> None:
+    """Check that `wanted` is this search, as it is or as it was before it was amended."""
+    versions = [search.options]
+    if not wanted.from_python:  # A function's values are found by index, so they must be today's.
+        versions += search.ledger.earlier_options.values()
+    if all(_differences(version, wanted) for version in versions):
+        remedy = "Use another --state, or --restart in place of --continue"
+        if wanted.from_python:
+            remedy = "Make the same call as before, or give another folder as state"
+        raise InputError(
+            f"{search.folder.name} holds a different search: "
+            f"{'; '.join(_differences(search.options, wanted))}. {remedy}"
+        )
+    for name in _adjustable(wanted) - {"on_crash"}:
+        new = getattr(wanted, name)
+        if new and all(getattr(version, name) != new for version in versions):
+            amend(search, {name: new})
+
+
+def _adjustable(wanted: Options) -> set[str]:
+    """These say how far to go, not what the search is. Python has no resume to add a confidence."""
+    return {"max_trials", "on_crash", *["confidence"] * wanted.from_python}
+
+
+def _differences(saved: Options, wanted: Options) -> list[str]:
+    def settings(options: Options) -> dict[str, Any]:
+        declared = {
+            name if wanted.from_python else flag(name): getattr(options, name)
+            for name in DECLARED
+            if name not in _adjustable(wanted)
+        }
+        trial = "a function" if options.from_python else shlex.join(options.command or ())
+        return _described(options.source) | {"command": trial or "run by hand"} | declared
+
+    ours, theirs = settings(saved), settings(wanted)
+    found = [
+        f"its {name} is {_shown(ours.get(name))}, not {_shown(theirs.get(name))}"
+        for name in ours | theirs
+        if ours.get(name) != theirs.get(name)
+    ]
+    if isinstance(saved.source, Listed) and isinstance(wanted.source, Listed):
+        pairs = enumerate(zip(saved.source.items, wanted.source.items, strict=False), 1)
+        found += [f"its value {n} is {old}, not {new}" for n, (old, new) in pairs if old != new][:1]
+    return found
+
+
+def _described(source: Source | None) -> dict[str, Any]:
+    if isinstance(source, Range):
+        return dict(zip(("--range", "--step"), typed(source), strict=True))
+    if isinstance(source, Listed):
+        return {"list of --values": f"{len(source.items)} long"}
+    return source.flags if source else {}
+
+
+def _shown(setting: Any) -> str:
+    if isinstance(setting, tuple):
+        return " ".join(map(str, setting)) or "not given"
+    if setting is None or isinstance(setting, bool):
+        return "given" if setting else "not given"
+    return f"{setting:g}" if isinstance(setting, float) else str(setting)

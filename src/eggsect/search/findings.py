@@ -1,0 +1,104 @@
+"""What a search can conclude, and why it may doubt that. All of it is in indexes."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from eggsect.inputs.suspicions import Suspicion
+from eggsect.search.record.observations import Outcome
+
+Status = Literal["searching", "found", "all_pass", "all_fail", "inconclusive", "gradual"]
+Reason = Literal["skips", "trial_limit", "no_eggs", "conflict"]
+
+
+class Sign(Enum):
+    """The doubts that need no more facts."""
+
+    FAILED_ONCE = auto()
+    NEVER_ENDED = auto()
+    LONE_TIME_OUT = auto()
+    UNRECOVERED = auto()
+    SETUP_NEVER_WORKED = auto()
+    NOTHING_MATCHED = auto()
+    BRACES_IN_SETUP = auto()
+    VALUE_UNUSED = auto()
+
+
+class ClosingFailures(NamedTuple):
+    length: int
+
+
+class OldRules(NamedTuple):
+    """The last pass or the first fail was judged before these options changed."""
+
+    outcome: Outcome
+    changed: tuple[str, ...]
+
+
+class MixedPrograms(NamedTuple):
+    paths: tuple[str, ...]
+
+
+Doubt = Sign | ClosingFailures | OldRules | MixedPrograms | Suspicion
+
+
+class Bound(NamedTuple):
+    """The most that is still to come if nothing is skipped; an estimate unless `exact`."""
+
+    trials: int
+    failures: int
+    rounds: int
+    exact: bool
+
+
+class Outlook(NamedTuple):
+    """What is left: `untried` values, from `first` to `last` where they stand in a row."""
+
+    untried: int | None
+    first: int | None
+    last: int | None
+    trials: int | None
+    bound: Bound | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What every result tells. `conflict` is a failure and a pass beyond it."""
+
+    status: Status
+    reason: Reason | None
+    last_pass: int | None
+    first_fail: int | None
+    skipped: tuple[int, ...]
+    trials: int
+    left: Outlook
+    doubts: tuple[Doubt, ...] = ()
+    conflict: tuple[int, ...] = ()
+    confidence: float | None = None
+
+
+class Boundary(Finding):
+    """Where the values turn, if every result is true."""
+
+
+class Misfit(Enum):
+    """Why the runs fit no boundary."""
+
+    DEAD_RIG = auto()
+    RANDOM = auto()
+    NO_SAFE_VALUE = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class LikelyBoundary(Finding):
+    """`rates` are how often good and bad values fail.
+
+    `likeliest` has the best first fails, and `bad_chances` each tried index, with their chances.
+    `witnesses` has the passes and the failures of the last pass, and then of the first fail.
+    """
+
+    rates: tuple[float, float] | None
+    likeliest: tuple[tuple[int, float], ...]
+    bad_chances: tuple[tuple[int, float], ...]
+    witnesses: tuple[tuple[int, int], ...]
+    misfit: Misfit | None

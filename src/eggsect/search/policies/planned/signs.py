@@ -1,0 +1,57 @@
+"""Signs that a failure had another cause than its value."""
+
+from collections.abc import Iterator
+
+from eggsect.search.findings import ClosingFailures, Doubt, Sign
+from eggsect.search.record.observations import Cause, Outcome
+from eggsect.search.record.tally import Tally, last_result
+
+# These keep false alarms under 5% in benchmarks/search.py.
+_FAR_BELOW_THE_FIRST_FAILURE = 25
+_MANY_ROUNDS, _FAR_BEYOND_THE_LAST_PASS = 5, 29
+
+
+def signs_of_a_false_failure(
+    tally: Tally, first_fail: int | None, closing_failures: int
+) -> Iterator[Doubt]:
+    if (end := last_result(tally.order, first_fail, Outcome.FAIL)) is None:
+        return
+    cause = end.seen.cause
+    if cause is Cause.NEVER_ENDED:
+        yield Sign.NEVER_ENDED
+    others = {
+        it.end.seen.cause for it in tally.order if it.outcome is Outcome.FAIL and it.end != end
+    }
+    if cause is Cause.TIMED_OUT and others and not others & {Cause.TIMED_OUT, Cause.NEVER_ENDED}:
+        yield Sign.LONE_TIME_OUT
+    if closing_failures and cause is not Cause.MEASURED:  # A rig that gives numbers is not dead.
+        yield ClosingFailures(closing_failures)
+
+
+class ClosingRun:
+    """The failures that a search has had since its latest pass."""
+
+    def __init__(self) -> None:
+        self._left_after: dict[int, int] = {}  # The values left after each round that only failed.
+        self._left_before = self._failures = self._last_round_with_a_pass = 0
+
+    def add(self, outcome: Outcome, round_number: int, untried: int) -> None:
+        if outcome is Outcome.PASS:
+            self._left_after, self._failures, self._left_before = {}, 0, untried
+            self._last_round_with_a_pass = round_number
+        elif outcome is Outcome.FAIL and round_number != self._last_round_with_a_pass:
+            self._left_after[round_number] = untried
+            self._failures += 1
+        elif outcome is Outcome.FAIL:
+            self._left_before = untried
+
+    def length_if_unlikely(self) -> int:
+        """Its failures, if few boundaries would give such a run, and otherwise 0.
+
+        After a failure with n values left below it, failing all the way down has a chance of
+        1 in n + 1.
+        """
+        rounds = list(self._left_after.values())
+        from_far = bool(rounds) and rounds[0] >= _FAR_BELOW_THE_FIRST_FAILURE
+        long = len(rounds) >= _MANY_ROUNDS and self._left_before >= _FAR_BEYOND_THE_LAST_PASS
+        return self._failures if from_far or long else 0

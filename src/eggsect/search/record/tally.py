@@ -1,0 +1,46 @@
+"""The results by index. Every policy, doubt and view counts them here."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from eggsect.search.record.events import End
+from eggsect.search.record.observations import Outcome
+
+
+class Tried(NamedTuple):
+    position: int
+    outcome: Outcome | None
+    end: End
+
+
+class Tally:
+    """`order` has every result, and `latest` each index's last outcome."""
+
+    def __init__(self) -> None:
+        self.order: list[Tried] = []
+        self.latest: dict[int, Outcome | None] = {}
+        self.passes: Counter[int] = Counter()
+        self.fails: Counter[int] = Counter()
+        self.skipped: set[int] = set()  # Those that can't be tried.
+        self.highest = -1
+
+    def add(self, index: int, end: End) -> None:
+        outcome = end.seen.outcome
+        if outcome is not Outcome.SKIP:
+            (self.fails if outcome is Outcome.FAIL else self.passes)[index] += 1
+            self.skipped.discard(index)
+        elif index not in self.passes and index not in self.fails:
+            self.skipped.add(index)
+        elif [tried[:2] for tried in self.order[-2:]] == [(index, outcome)] * 2:
+            self.skipped.add(index)  # It could be tried once, but no longer.
+        self.order.append(Tried(index, outcome, end))
+        self.latest[index] = outcome
+        self.highest = max(self.highest, index)
+
+    @property
+    def tried(self) -> list[int]:
+        return sorted(self.passes.keys() | self.fails.keys())
+
+
+def last_result(order: list[Tried], index: int | None, outcome: Outcome) -> End | None:
+    return next((it.end for it in reversed(order) if it[:2] == (index, outcome)), None)

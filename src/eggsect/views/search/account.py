@@ -1,0 +1,71 @@
+"""A search in words and in a picture, whatever its kind of finding."""
+
+from typing import Protocol
+
+from eggsect.numerals import brief, counted
+from eggsect.search.findings import Boundary, Finding, LikelyBoundary
+from eggsect.search.report import Report
+from eggsect.views.search import boundary, commits, doubts, likely, words
+from eggsect.views.search.doubts import Command
+from eggsect.views.search.picture import captions, framed
+
+_MOST_LISTED = 50
+
+
+class View(Protocol):
+    """A module with the words for one kind of finding. A drawing also says where it ends."""
+
+    def promise(self, report: Report) -> str: ...
+    def headline(self, report: Report) -> str: ...
+    def fields(self, report: Report) -> dict[str, str]: ...
+    def next_steps(self, report: Report, command: Command) -> list[str]: ...
+    def drawing(self, report: Report, top: float) -> tuple[list[str], float]: ...
+
+
+_VIEWS: dict[type[Finding], View] = {Boundary: boundary, LikelyBoundary: likely}
+
+
+def _view(report: Report) -> View:
+    return _VIEWS[type(report.finding)]
+
+
+def opening(report: Report) -> list[str]:
+    promise = f"Searching {words.span(report, examples=True)}: {_view(report).promise(report)}."
+    return [promise, *(f"Warning: {warning}" for warning in doubts.warnings(report))]
+
+
+def _headline(report: Report) -> str:
+    tally = f"{counted(report.finding.trials, 'trial')}, {counted(report.failures, 'failure')}"
+    if report.options.jobs > 1:
+        tally += f", {counted(report.rounds, 'round')}"
+    return f"{_view(report).headline(report)} ({tally})."
+
+
+def _facts(report: Report, about: dict[str, str]) -> list[str]:
+    skipped, fields = (
+        report.finding.skipped,
+        _view(report).fields(report) | about | commits.fields(report),
+    )
+    fields["Skipped"] = words.listed(report, map(report.at, skipped[:_MOST_LISTED]))
+    if (more := len(skipped) - _MOST_LISTED) > 0:
+        fields["Skipped"] += f" and {brief(more)} more, which --json lists"
+    return [words.field(name, text) for name, text in fields.items() if text]
+
+
+def _warnings(report: Report, command: Command | None) -> list[str]:
+    return [words.field("Warning", warning) for warning in doubts.warnings(report, command)]
+
+
+def summary(report: Report, about: dict[str, str], command: Command | None) -> list[str]:
+    """The result, or what is known so far. `about` holds more facts about the culprit."""
+    return [_headline(report), *_facts(report, about), *_warnings(report, command)]
+
+
+def next_steps(report: Report, command: Command) -> list[str]:
+    return _view(report).next_steps(report, command)
+
+
+def picture(report: Report, command: Command | None = None) -> str:
+    parts, top = captions(_headline(report), _facts(report, {}), _warnings(report, command))
+    drawn, top = _view(report).drawing(report, top) if report.history else ([], top)
+    return framed(_headline(report), parts + drawn, top)

@@ -1,0 +1,128 @@
+"""The view of a `Boundary`."""
+
+from eggsect.inputs import ranges
+from eggsect.inputs.sources import Range
+from eggsect.numerals import brief, counted
+from eggsect.search.record.observations import Outcome
+from eggsect.search.report import Report
+from eggsect.views.markup import tag
+from eggsect.views.search import commits, words
+from eggsect.views.search.doubts import Command, resume_with
+from eggsect.views.search.observations import how_it_ended
+from eggsect.views.search.picture import Plot
+
+_HEADLINES = {
+    "searching": "Searching",
+    "found": "Found the boundary",
+    "all_pass": "No boundary: even the last value passed",
+    "all_fail": "No boundary: even the first value failed",
+    "gradual": "No sharp boundary: failures grow likelier over a stretch",
+    "skips": "Inconclusive: skipped values hide the boundary",
+    "no_eggs": "Inconclusive: no egg is left",
+    "trial_limit": "Inconclusive: reached the trial limit",
+}
+
+
+def promise(report: Report) -> str:
+    """What the rest of the search can take. Only the eggs bound the failures come what may."""
+    options, left, eggs = report.options, report.finding.left, report.eggs_left
+    parts, caveat = [], ""
+    if (bound := left.bound) and not (options.learn_costs and options.jobs == 1):
+        about = "at most" if bound.exact else "about"
+        if options.jobs > 1 and not options.has_advice:
+            parts.append(f"{about} {counted(bound.rounds, 'round')}")
+        parts.append(f"{about} {counted(bound.trials, 'trial')}")
+        caveat = "; skips can add trials"
+    elif left.trials:
+        parts.append(f"at most {counted(left.trials, 'trial')}")
+    else:
+        parts.append("as many trials as the measured costs call for")
+    if eggs:
+        parts.append(f"at most {counted(eggs, 'failure')}")
+    if bound and bound.exact and bound.failures != eggs:
+        caveat = f". Without skips, {brief(bound.failures)} can fail; skips can add to both"
+    return ", ".join(parts) + caveat
+
+
+def headline(report: Report) -> str:
+    finding = report.finding
+    if finding.conflict:
+        failed, passed = (words.short(report, report.at(index)) for index in finding.conflict)
+        return f"Inconclusive: {failed} failed but {passed} passed"
+    own = commits.headline(report) if report.are_commits else None
+    return own or _HEADLINES[finding.reason or finding.status]
+
+
+def fields(report: Report) -> dict[str, str]:
+    finding, options = report.finding, report.options
+    bounds = {"Last pass": finding.last_pass, "First fail": finding.first_fail}
+    fields = {name: str(report.at(index)) for name, index in bounds.items() if index is not None}
+    if end := report.last_result(finding.first_fail, Outcome.FAIL):
+        fields["Failed by"] = how_it_ended(end.seen).removeprefix("by ")
+    if options.limit and (end := report.last_result(finding.last_pass, Outcome.PASS)):
+        fields["Passed by"] = how_it_ended(end.seen).removeprefix("by ")
+    if options.margin is not None and finding.last_pass is not None:
+        back = f"{words.percent(float(options.margin))} back from the last pass"
+        fields["Recommended"] = f"none; no value is {back}"
+        if report.recommended is not None:
+            fields["Recommended"] = f"{report.at(report.recommended)} ({back})"
+    return fields
+
+
+def next_steps(report: Report, command: Command) -> list[str]:
+    """What to do about a search that ended without a boundary. Each command works as typed."""
+    finding, source, go_on = (
+        report.finding,
+        report.options.source,
+        command(resume_with(report.to_go_on)),
+    )
+    if finding.reason == "trial_limit":
+        return [f"To go on, raise the limit: {go_on}"]
+    if finding.reason == "no_eggs":
+        unverified = report.are_commits and finding.last_pass is None and not finding.confidence
+        doubt = ["GOOD is unverified, so the first fail may not be to blame."] * unverified
+        return [*doubt, f"To go on, allow more failures: {go_on}"]
+    if finding.reason == "conflict":
+        return [
+            "The jobs may disturb each other, or the test may be flaky. To allow for that, use "
+            f"{command(resume_with(report.to_check))}"
+        ]
+    if finding.reason == "skips":
+        return ["If you can try a skipped value by hand, record it with pass or fail."]
+    if finding.status not in ("all_pass", "all_fail"):
+        return []
+    if report.are_commits:
+        return [commits.without_a_boundary(report, go_on)]
+    steps = ["The ends may be swapped: the values must go from the safest to the riskiest."]
+    if (
+        finding.status == "all_pass"
+        and isinstance(source, Range)
+        and (wider := ranges.widened(source))
+    ):
+        steps.append(
+            f"To look further and keep these results: {command(f'resume --range={wider}')}"
+        )
+    return steps
+
+
+def drawing(report: Report, top: float) -> tuple[list[str], float]:
+    plot = Plot(report, top)
+    return plot.over([_band(plot)], "between the highest pass and the lowest failure")
+
+
+def _band(plot: Plot) -> str:
+    """The stretch between the highest pass and the lowest failure, after each trial."""
+    low, high = plot.bottom, plot.top
+    lower, upper = [(plot.left, low)], [(plot.left, high)]
+    for number, (index, outcome, _) in plot.shown:
+        x = plot.x(number)
+        lower.append((x, low))
+        upper.append((x, high))
+        if outcome is Outcome.PASS:
+            low = max(min(low, plot.y[index]), high)
+        elif outcome is Outcome.FAIL:
+            high = min(max(high, plot.y[index]), low)
+        lower.append((x, low))
+        upper.append((x, high))
+    outline = [*upper, (plot.right, high), (plot.right, low), *reversed(lower)]
+    return tag("polygon", class_="band", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in outline))

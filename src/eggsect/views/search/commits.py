@@ -1,0 +1,65 @@
+"""What is said differently when the values are commits."""
+
+from eggsect.inputs.sources import GitRange
+from eggsect.search.report import Report
+from eggsect.search.spaces.graph import GOOD
+
+_HEADLINES = {
+    "found": "Found the first bad commit",
+    "all_pass": "No boundary: even BAD passed",
+    "all_fail": "No boundary: nothing passed",
+}
+_FIX_HEADLINES = {
+    "found": "Found the commit that fixed it, which is the last pass",
+    "all_pass": "No fix: even OLD passed",
+    "all_fail": "No fix: even NEW failed",
+}
+
+
+def _source(report: Report) -> GitRange:
+    source = report.options.source
+    return source if isinstance(source, GitRange) else GitRange("", "", "", False)
+
+
+def _beyond_the_paths(report: Report) -> bool:
+    source = _source(report)
+    return bool(source.paths) and report.finding.status == (
+        "all_fail" if source.find_fix else "all_pass"
+    )
+
+
+def culprit(report: Report) -> int | None:
+    """The index that is blamed, if the search got that far. GOOD itself is never to blame."""
+    finding = report.finding
+    if _source(report).find_fix:
+        return finding.last_pass if finding.status == "found" else None
+    blames = finding.status in ("found", "all_fail") and finding.first_fail != GOOD
+    return finding.first_fail if blames else None
+
+
+def headline(report: Report) -> str | None:
+    if _beyond_the_paths(report):
+        return "No boundary among the commits that touch those paths"
+    return (_FIX_HEADLINES if _source(report).find_fix else _HEADLINES).get(report.finding.status)
+
+
+def fields(report: Report) -> dict[str, str]:
+    paths = _source(report).paths
+    return {"Only tried": f"commits that touch {', '.join(paths)}"} if paths else {}
+
+
+def without_a_boundary(report: Report, more_eggs: str) -> str:
+    """What to do when every commit came out alike."""
+    if _beyond_the_paths(report):
+        return "The commit that you want may touch none of them; search again without --path."
+    if _source(report).find_fix:
+        return "Check the test. If it is the older commits that pass, leave out --find-fix."
+    if report.finding.status == "all_pass":
+        return "Check that the test can fail. If older commits do, use --find-fix."
+    if culprit(report) is None:
+        return (
+            "GOOD fails too, so no commit in the range is to blame. Check the test, or go further "
+            "back. If it is the newer commits that pass, the ends are swapped: use --find-fix."
+        )
+    check = f" with {more_eggs}" if report.eggs_left == 0 else ""
+    return f"GOOD is unverified; before you blame a commit, check that it passes{check}"

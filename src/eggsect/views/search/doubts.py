@@ -1,0 +1,94 @@
+"""Each doubt as a sentence that says how to check it."""
+
+from collections.abc import Callable
+
+from eggsect.inputs.ordering import Disorder
+from eggsect.inputs.ranges import TextRange
+from eggsect.inputs.sources import Range
+from eggsect.inputs.suspicions import MaybeHeader, OddRange
+from eggsect.numerals import counted
+from eggsect.search.findings import ClosingFailures, Doubt, MixedPrograms, OldRules, Sign
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import flag
+from eggsect.search.report import Report
+
+# Quotes an eggsect command for this search. A search in Python has none.
+Command = Callable[[str], str]
+
+_SIGNS = {
+    Sign.FAILED_ONCE: "The first fail failed only once, and no egg could be spared to try it "
+    "again. {check}",
+    Sign.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
+    "cause. {check}",
+    Sign.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
+    "been slow. {check}",
+    Sign.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
+    "broken; {resume} runs it again.",
+    Sign.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
+    Sign.NOTHING_MATCHED: "No failure matched --fail-on; see the logs, and give resume a new one.",
+    Sign.BRACES_IN_SETUP: "Every trial came out alike. {{}} is not replaced in --setup; write "
+    '"$EGGSECT_VALUE" there.',
+    Sign.VALUE_UNUSED: "Every trial came out alike, and the command never mentions the value; put "
+    "{placeholder} in its arguments, or have it read EGGSECT_VALUE.",
+}
+_ODD_RANGES = {
+    OddRange.MAYBE_VERSIONS: "{first}..{last} is read as decimals, so it falls from {first} in "
+    "steps of {step}. If these are versions, list them in a file for --values; if they are "
+    "decimals, write {0}..{last}.",
+    OddRange.MANY_POWERS: "{first}..{last} spans several powers of ten in {count}, all {step} "
+    "apart; for a multiple at each step, use --step x10 or --step 5%.",
+    OddRange.MISSES_MULTIPLES: "The steps start from {first}, so the values are {0}, {1} and so "
+    "on; for multiples of {step}, write --range {step}..{last}.",
+}
+
+
+def resume_with(options: dict[str, int]) -> str:
+    return " ".join(["resume", *(f"{flag(name)} {value}" for name, value in options.items())])
+
+
+def warnings(report: Report, command: Command | None = None) -> list[str]:
+    return [_sentence(doubt, report, command) for doubt in report.doubts]
+
+
+def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
+    more = "more eggs" if report.options.confidence else "confidence=0.95"
+    check = f"To check, search again with {more}."
+    if command:
+        check = (
+            f"To check, see that the rig works, and use {command(resume_with(report.to_check))}."
+        )
+    match doubt:
+        case Sign():
+            resume, placeholder = (command or str)("resume"), report.options.placeholder
+            return _SIGNS[doubt].format(check=check, resume=resume, placeholder=placeholder)
+        case ClosingFailures(length):
+            return (
+                f"The search ended on {counted(length, 'failure')} in a row, which is rare, but is "
+                f"what a rig that broke partway would give. {check}"
+            )
+        case OldRules(outcome, changed):
+            return (
+                f"The {'last pass' if outcome is Outcome.PASS else 'first fail'} was judged before "
+                f"{' and '.join(map(flag, changed))} changed, and might come out differently now. "
+                f"{check}"
+            )
+        case MixedPrograms(paths):
+            return f"The trials ran different programs ({' and '.join(paths)}); use --restart."
+        case MaybeHeader(line):
+            return (
+                f"The first line, {line!r}, is taken as a value. If it is a header, delete it or "
+                "put '# ' before it, and begin again with --restart."
+            )
+        case Disorder(item, next_item, falls):
+            problem = f"is not in order: {item} comes before {next_item}"
+            return (
+                f"The list {f'runs from the newest, {item}, to the oldest' if falls else problem}. "
+                "A search takes the list as safest first, so it may blame the wrong value; if the "
+                "lowest is the safest, add --sort."
+            )
+        case OddRange():
+            source = report.options.source
+            assert isinstance(source, Range)
+            values = TextRange(source)
+            facts = source._asdict() | {"count": counted(values.count, "value")}
+            return _ODD_RANGES[doubt].format(values.at(0), values.at(1), **facts)

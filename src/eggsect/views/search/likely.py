@@ -1,0 +1,105 @@
+"""The view of a `LikelyBoundary`: that of a boundary, and the odds."""
+
+from itertools import pairwise
+
+from eggsect.numerals import counted
+from eggsect.search.findings import LikelyBoundary, Misfit
+from eggsect.search.report import Report
+from eggsect.views.markup import tag
+from eggsect.views.search import boundary, words
+from eggsect.views.search.doubts import Command
+from eggsect.views.search.picture import LABEL_GAP, Plot, text
+
+_PANEL = 130
+# Each one's headline, and what to do.
+_MISFITS = {
+    Misfit.DEAD_RIG: (
+        "values that passed now fail every time, so the rig may have died",
+        "Repair the rig, and begin again with run; its last failures say nothing.",
+    ),
+    Misfit.RANDOM: (
+        "the test fails at random, whatever the value",
+        "Check that the test depends on the value, or search a wider range.",
+    ),
+    Misfit.NO_SAFE_VALUE: (
+        "failures grow likelier from the very first value",
+        "Begin again from a safer first value.",
+    ),
+}
+
+
+def _finding(report: Report) -> LikelyBoundary:
+    assert isinstance(report.finding, LikelyBoundary)
+    return report.finding
+
+
+def promise(report: Report) -> str:
+    promised = f"as many trials as {words.percent(report.options.confidence or 1)} confidence takes"
+    if report.eggs_left:
+        promised += f", at most {counted(report.eggs_left, 'failure')}"
+    if report.options.eggs in (1, 2):
+        promised += ". One egg is kept for the last check, so it goes one value at a time"
+    return promised
+
+
+def headline(report: Report) -> str:
+    misfit = _finding(report).misfit
+    return f"Inconclusive: {_MISFITS[misfit][0]}" if misfit else boundary.headline(report)
+
+
+def next_steps(report: Report, command: Command) -> list[str]:
+    misfit = _finding(report).misfit
+    return [_MISFITS[misfit][1]] if misfit else boundary.next_steps(report, command)
+
+
+def fields(report: Report) -> dict[str, str]:
+    finding, fields = _finding(report), boundary.fields(report)
+    if not finding.confidence:
+        return fields
+    fields["Confidence"] = words.percent(finding.confidence)
+    chances = dict(finding.likeliest)
+    if finding.status == "found":
+        chances.pop(finding.first_fail or 0, None)
+    elif chances and not finding.skipped:
+        best = words.short(report, report.at(finding.likeliest[0][0]))
+        fields["Confidence"] += f" for the likeliest boundary, just before {best}"
+        del chances[finding.likeliest[0][0]]
+    (passes, lapses), (escapes, failures) = finding.witnesses
+    runs = [f"the last pass passed {passes} of {passes + lapses}"] * bool(passes + lapses)
+    runs += [f"the first fail failed {failures} of {failures + escapes}"] * bool(failures + escapes)
+    fields["Runs"] = ", ".join(runs)
+    if finding.rates:
+        good, bad = finding.rates
+        fields["Rates"] = f"good values fail about {good:.0%} of runs, bad ones {bad:.0%}"
+    for index, chance in chances.items():
+        if chance > max(0.01, finding.confidence / 40):
+            runner_up = words.short(report, report.at(index))
+            fields["Runner-up"] = f"{runner_up}, with {words.percent(chance)}"
+    return fields
+
+
+def drawing(report: Report, top: float) -> tuple[list[str], float]:
+    plot = Plot(report, top, panel=_PANEL)
+    shaded = "the chance that the boundary lies between two tried values"
+    return plot.over(_chances(_finding(report), plot), shaded)
+
+
+def _chances(finding: LikelyBoundary, plot: Plot) -> list[str]:
+    """The posterior: a bar for each gap between tried values, and one beyond each end."""
+    bad = [(plot.y[index], chance) for index, chance in finding.bad_chances if index in plot.y]
+    left = plot.right + 12
+    parts = [tag("path", class_="axis", d=f"M{left} {plot.top}V{plot.bottom}")]
+    steps = [(plot.bottom, 0.0), *bad, (plot.top, 1.0)] if not finding.misfit else []
+    below, labelled = 0.0, plot.bottom + LABEL_GAP
+    for (low, _), (high, upto) in pairwise(steps):
+        chance, below = upto - below, max(below, upto)  # With merges, the order is only rough.
+        if chance > 0.004:
+            width = round(chance * (_PANEL - 56), 1)
+            height = round(low - high, 1)
+            parts.append(
+                tag("rect", class_="band", x=left, y=round(high, 1), width=width, height=height)
+            )
+            if chance >= 0.02 and labelled - (middle := (low + high) / 2) >= LABEL_GAP - 3:
+                parts.append(text(words.percent(chance), "note", left + width + 5, middle + 4))
+                labelled = middle
+    return [*parts, text("Chance", "tick", left + 40, plot.bottom + 36)]

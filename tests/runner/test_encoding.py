@@ -1,0 +1,39 @@
+"""What a trial gave must come back whole from a journal, in every format."""
+
+import json
+from fractions import Fraction
+from math import inf
+
+import pytest
+
+from eggsect.inputs.amounts import Amount
+from eggsect.runner.saved.encoding import decode, encode
+from eggsect.search.record.events import Cancel, End
+from eggsect.search.record.limits import Limit, Reading
+from eggsect.search.record.observations import Cause, Observation, Outcome, no_result
+
+FAIL, PASS, SKIP = Outcome.FAIL, Outcome.PASS, Outcome.SKIP
+OVER = Reading(Amount(Fraction("1.5"), "s"), Limit(Fraction(1), at_most=True))
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [
+        Observation(PASS, Cause.EXITED, 0, seconds=0.5),
+        Observation(FAIL, Cause.EXITED, -11, (OVER,), run=2),
+        Observation(SKIP, Cause.TIMED_OUT, unmatched=True),
+        Observation(SKIP, Cause.SETUP_FAILED, 2),
+        Observation(FAIL, Cause.MEASURED, numbers=(OVER,), run=3),
+        Observation(PASS, Cause.MEASURED, numbers=(Reading(Amount(Fraction(-3))),)),
+        Observation(PASS, Cause.MEASURED, numbers=(Reading(Amount(inf)),)),
+        Observation(FAIL, Cause.NEVER_ENDED),
+        Observation(FAIL, Cause.RETURNED),
+        Observation(PASS, Cause.TOLD),
+        Observation(FAIL, Cause.OTHER, note="raised MemoryError"),
+        Observation(None, Cause.EXITED, 200),
+        no_result("can't start (exit 1, measured 2: No such file)"),
+    ],
+)
+def test_an_observation_comes_back_whole(seen):
+    event = End(1, 1, 0, "5", seen, False) if seen.outcome else Cancel(1, seen)
+    assert decode(json.loads(json.dumps(encode(event)))) == event
