@@ -13,6 +13,10 @@ class Stopped(EggsectError):
     """A search had to stop, and can be resumed."""
 
 
+class OutOfTime(Stopped):
+    """A search stopped between two rounds, as it was asked to."""
+
+
 class Evicted(Stopped):
     """A search lost its folder to another, and was saved elsewhere with its latest event."""
 

@@ -121,12 +121,6 @@ def test_a_good_that_is_no_ancestor_works_through_the_merge_base(shell):
     assert bounds(fixed_on_good) == ("all_fail", None, commits[1])
 
 
-def test_a_unit_that_may_vary_stops_the_search(shell):
-    script = "test {} -le 5 && echo took 800ms || echo took 1.2s"
-    done = shell("run --range 1..9 --at-most 900 --measure", "took (.*)", *SH, script, code=3)
-    assert "add ms to the pattern" in done.stderr
-
-
 def test_a_culprit_outside_the_paths_is_not_called_a_passing_bad(shell):
     git(shell.folder, "init", "-q")
     for name in ("first", "lib", "docs"):

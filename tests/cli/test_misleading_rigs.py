@@ -80,7 +80,8 @@ def test_output_in_chunks_matches_as_it_does_whole(tmp_path, monkeypatch, patter
     monkeypatch.setattr(output, "_CHUNK", 7)
     monkeypatch.setattr(output, "_LONGEST_MATCH", 20)
     text = "".join(random.Random(0).choices(["a", "b", "é", "\n", "\r\n"], k=3000))
-    (tmp_path / "log").write_bytes(b"abba" + text.encode())
+    coloured = text.replace("b", "\x1b[1;32mb\x1b(B\x1b[m")
+    (tmp_path / "log").write_bytes(b"abba" + coloured.encode())
     with (tmp_path / "log").open("rb") as log:
         found = [match[0] for match in output.Output(log.fileno(), 4).matches(pattern)]
     assert found == re.findall(pattern, text.replace("\r\n", "\n"), re.MULTILINE) != []

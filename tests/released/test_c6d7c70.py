@@ -44,7 +44,10 @@ def test_search_asks_for_the_same_values():
 
 @pytest.mark.parametrize("case", load("c6d7c70/commands.jsonl"), ids=lambda case: case["name"])
 def test_commands_give_the_same_results(tmp_path, case):
-    check_steps(case["steps"], play_steps(tmp_path, case), case["seen"])
+    seen = case["seen"]
+    if case["name"] == "the last match counts":  # Its matches disagree, which now gets a warning.
+        seen = [step | {"warnings": True} for step in seen]
+    check_steps(case["steps"], play_steps(tmp_path, case), seen)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,9 @@ OVER = Reading(Amount(Fraction("1.5"), "s"), Limit(Fraction(1), at_most=True))
         Observation(SKIP, Cause.TIMED_OUT, unmatched=True),
         Observation(SKIP, Cause.SETUP_FAILED, 2),
         Observation(FAIL, Cause.MEASURED, numbers=(OVER,), run=3),
-        Observation(PASS, Cause.MEASURED, numbers=(Reading(Amount(Fraction(-3))),)),
+        Observation(
+            PASS, Cause.MEASURED, numbers=(Reading(Amount(Fraction(-3), ""), disputed=True),)
+        ),
         Observation(PASS, Cause.MEASURED, numbers=(Reading(Amount(inf)),)),
         Observation(FAIL, Cause.NEVER_ENDED),
         Observation(FAIL, Cause.RETURNED),
@@ -34,6 +36,7 @@ OVER = Reading(Amount(Fraction("1.5"), "s"), Limit(Fraction(1), at_most=True))
         no_result("can't start (exit 1, measured 2: No such file)"),
     ],
 )
-def test_an_observation_comes_back_whole(seen):
+@pytest.mark.parametrize("journal_format", [2, 3])
+def test_an_observation_comes_back_whole(seen, journal_format):
     event = End(1, 1, 0, "5", seen, False) if seen.outcome else Cancel(1, seen)
-    assert decode(json.loads(json.dumps(encode(event)))) == event
+    assert decode(json.loads(json.dumps(encode(event, journal_format)))) == event

@@ -217,3 +217,12 @@ def test_one_stray_failure_with_few_eggs_is_rechecked_or_doubted():
         assert result.status == "inconclusive" or result.last_pass == 80 or result.warnings
     assert "only once" in find(lambda n: n <= 400, range(1000), 3, confidence=0.95).warnings[0]
     assert find(lambda _: SKIP, range(9), confidence=0.95).confidence == 0
+
+
+def test_a_value_that_can_no_longer_be_tried_is_given_up():
+    search = Search(range(10), confidence=0.95)
+    for value, outcome in [(4, True), (5, False), (4, SKIP), (4, SKIP), (4, SKIP)]:
+        search.tell(value, outcome)
+    while not search.done:
+        assert search.ask() != 4
+        search.tell(search.ask(), search.ask() < 5)

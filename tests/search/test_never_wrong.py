@@ -20,7 +20,7 @@ class Recorded(Store):
         self.records = []
 
     def append(self, event):
-        self.records.append(encoding.encode(event))
+        self.records.append(encoding.encode(event, 1))
 
 
 def search_with_kills(values, options, outcome_of, rng):

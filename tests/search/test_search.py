@@ -219,3 +219,10 @@ def test_arrays_and_long_decimals_are_checked():
         Search(array.array("i", [1, 2, 1]))
     with pytest.raises(EggsectError, match="digits"):
         Steps(0, 1, Decimal("0." + "1" * 200_000))
+
+
+def test_settling_a_skipped_value_is_no_new_trial_or_round():
+    search = Search(range(10))
+    search.tell(5, SKIP)
+    search.tell(5, True)
+    assert (search.result.trials, search.result.rounds) == (1, 1)

@@ -56,7 +56,12 @@ class Result(_Reported, Generic[T]):
         if (report := self._account) is None:
             return []
         return [
-            Trial(report.at(index), _ANSWERS[outcome], end.seen.seconds, end.seen.measured)
+            Trial(
+                report.at(index),
+                _ANSWERS[outcome],
+                end.seen.seconds,
+                end.seen.measured(report.options.limits),
+            )
             for index, outcome, end in report.history
         ]
 

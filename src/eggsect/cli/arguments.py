@@ -15,11 +15,12 @@ from eggsect.search import margin
 from eggsect.search.record.options import DECLARED, Options
 from eggsect.views.text import say
 
-_ADJUSTS = {
+_ADJUSTS: dict[str, tuple[Any, str]] = {
     "step": (Range, "--range"),
+    "unit": (Range, "--range"),
     "sort": (Listed, "--values"),
     "first_parent": (GitRange, "--git"),
-    "find_fix": (GitRange, "--git"),
+    "find_fix": (GitRange | Listed, "--git or --values"),
     "path": (GitRange, "--git"),
 }
 
@@ -33,7 +34,13 @@ def settings(args: Namespace, saved: Source | None = None) -> dict[str, Any]:
         given["source"] = source
         load_values(source)  # Refuses what is past the limits, or has no values.
     if "guess" in given:
-        given["guess"] = _guess(given["guess"], source or saved)
+        given["guess"] = _value("--guess", given["guess"], source or saved, between=0)
+    if "expect" in given:
+        given["expect"] = _value("--expect", given["expect"], source or saved, between=1)
+    limits = given.get("limits", ())
+    if len(given.get("measure", ())) == 1 and len({it.at_most for it in limits}) == 1 < len(limits):
+        say(f"Warning: the one --measure has several limits, and only {limits[-1]} counts.")
+        given["limits"] = limits[-1:]
     return given
 
 
@@ -49,42 +56,48 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
     typed = {Range: args.range, Listed: args.values, GitRange: args.git}
     kind = next((kind for kind, text in typed.items() if text is not None), type(saved))
     for name, (needed, its_flag) in _ADJUSTS.items():
-        if getattr(args, name) not in (None, False) and kind is not needed:
+        if getattr(args, name) not in (None, False) and not issubclass(kind, needed):
             raise InputError(f"--{name.replace('_', '-')} goes with {its_flag}; leave it out")
     if kind is GitRange:
         earlier = saved if isinstance(saved, GitRange) else None
         adjustments = {"first_parent": args.first_parent, "find_fix": args.find_fix}
         return commits.read_range(args.git, earlier, say, paths=args.path or [], **adjustments)
     if kind is Range:
-        return _range(args.range, args.step, saved if isinstance(saved, Range) else None)
-    if args.values is None and not args.sort:
+        return _range(args.range, args.step, args.unit, saved if isinstance(saved, Range) else None)
+    if args.values is None and not (args.sort or args.find_fix):
         return None
     name = {None: "the list", "-": "standard input"}.get(args.values, args.values)
     items = saved.items if isinstance(saved, Listed) and args.values is None else _list(args, name)
-    return Listed(tuple(ordering.in_order(name, items) if args.sort else items))
+    find_fix = args.find_fix or (isinstance(saved, Listed) and saved.find_fix)
+    return Listed(tuple(ordering.in_order(name, items) if args.sort else items), find_fix)
 
 
-def _range(text: str | None, step: str | None, saved: Range | None) -> Range | None:
+def _range(
+    text: str | None, step: str | None, unit: str | None, saved: Range | None
+) -> Range | None:
     if saved is None:
-        return ranges.read_range(text or "", step)
-    if text is None and step is None:
+        return ranges.read_range(text or "", step, unit)
+    if text is step is unit is None:
         return None
     saved_text, saved_step = ranges.typed(saved)
-    if step is None and saved._replace(also=()) == ranges.read_range(saved_text, None):
+    saved_unit = saved.unit if saved.unit_is_chosen else None
+    text, unit = saved_text if text is None else text, unit or saved_unit
+    if step is None and saved._replace(also=()) == ranges.read_range(saved_text, None, saved_unit):
         # The step was never chosen, so finer ends refine it.
-        fresh = ranges.read_range(text or "", None)
+        fresh = ranges.read_range(text, None, unit)
         if fresh.unit != saved.unit or Decimal(fresh.step) < Decimal(saved.step):
             return fresh
-    return ranges.read_range(saved_text if text is None else text, step or saved_step)
+    return ranges.read_range(text, step or saved_step, unit)
 
 
-def _guess(text: str, source: Source | None) -> str:
-    """The value that a guess stands for. In a range, it may fall between two steps."""
+def _value(flag: str, text: str, source: Source | None, *, between: int) -> str:
+    """The value that `text` stands for. Between two steps, 0 takes the safer and 1 the riskier."""
     text, values = text.strip(), load_values(source)
-    index = values.named("--guess", text)
-    if index is None and (index := values.near(text)) is None:
-        raise InputError(f"--guess {quoted(text)} is not among the values; give one that is")
-    return values.at(index)
+    if (index := values.named(flag, text)) is not None:
+        return values.at(index)
+    if (index := values.near(text)) is None:
+        raise InputError(f"{flag} {quoted(text)} is not among the values; give one that is")
+    return values.at(index + between)
 
 
 def _list(args: Namespace, name: str) -> list[str]:

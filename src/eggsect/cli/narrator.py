@@ -19,6 +19,7 @@ class Narrator(Listener):
         self._search, self._progress = search, progress
         self._job_limit = search.options.jobs
         self._report = search.report()
+        self._told_of_unmatched = False
 
     @property
     def _left(self) -> str:
@@ -60,3 +61,10 @@ class Narrator(Listener):
             line += f"; left: {self._left}"
         self._progress.rename(self._activity("trying", running))
         self._progress.say(line, outcome_name(end.seen))
+        if end.seen.unmatched and not self._told_of_unmatched:
+            self._told_of_unmatched = True
+            self._progress.say(
+                "Warning: that failure matches no --fail-on, so it spends no egg, and the eggs "
+                "don't limit how many more like it follow. If it was a real crash, stop now, and "
+                "give resume a --fail-on that matches it."
+            )

@@ -8,14 +8,14 @@ from contextlib import contextmanager
 
 from eggsect.cli import arguments, show, signals
 from eggsect.cli.narrator import Narrator
-from eggsect.errors import InputError, Stopped
+from eggsect.errors import InputError, OutOfTime, Stopped
 from eggsect.runner.drive import drive
 from eggsect.runner.processes.tracing import Orphans
 from eggsect.runner.saved.amending import amend
 from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.opening import open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.runner.trials.base import Halt, Unrecorded
+from eggsect.runner.trials.base import Halt, UnitChanged, Unrecorded
 from eggsect.runner.trials.command import CommandTrials
 from eggsect.search.record.observations import Outcome
 from eggsect.views.search import observations, words
@@ -79,6 +79,8 @@ def _resumable(search: SavedSearch, args: Namespace) -> Iterator[None]:
             show.log_end(search.log(stop.trial.trial))
         if args.json:
             show.print_json(search)
+        elif isinstance(stop, OutOfTime):
+            show.print_text(search, search.report())
         stop.args = (_explained(stop, search),)
         raise
 
@@ -87,10 +89,17 @@ def _explained(stop: Stopped, search: SavedSearch) -> str:
     command = search.folder.command
     if not isinstance(stop, Halt) or (seen := stop.seen) is None:
         return f"{stop}. You can {search.how_to_go_on()}"
+    if isinstance(stop, UnitChanged):
+        numbers = " and ".join(observations.with_unit(it.amount) for it in seen.numbers if it)
+        again = command(" ".join(["resume", *map(str, stop.limits)]))
+        return (
+            f"{stop}: a plain limit can't compare {numbers} with the earlier numbers. Give the "
+            f"limit the unit that you mean, as in {again}"
+        )
     if isinstance(stop, Unrecorded):
         record = command(observations.outcome_name(seen), str(stop.trial.value))
         return f"{stop}. Then record the trial with {record}, and use {command('resume')}"
-    cause = f"{stop}: {observations.why(seen)}{_ODD_CODES.get(seen.code or 0, '')}"
+    cause = f"{stop}: {observations.why(seen, search.options)}{_ODD_CODES.get(seen.code or 0, '')}"
     if seen.outcome or not seen.code:
         return f"{cause}. Once that is fixed, go on with {command('resume')}"
     return (

@@ -5,7 +5,7 @@ from typing import Any
 
 from eggsect.cli.flags import Parser, reader
 from eggsect.inputs.amounts import read_cost
-from eggsect.search.record.options import DECLARED, flag
+from eggsect.search.record.options import DECLARED, flags
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"
 _RUN_EPILOG = (
@@ -56,6 +56,7 @@ def _values(parser: Parser, *, required: bool) -> None:
         metavar="S",
         help="a size such as 8 or 64M, or a ratio such as 5%% or x2 (default: the last digit)",
     )
+    group.add_argument("--unit", help="write the range's values in this unit, as in ms or Mi")
     group.add_argument(
         "--sort", action="store_true", help="order the list as numbers or versions, lowest first"
     )
@@ -63,7 +64,9 @@ def _values(parser: Parser, *, required: bool) -> None:
         "--first-parent", action="store_true", help="with --git: blame a merge, not a commit in it"
     )
     group.add_argument(
-        "--find-fix", action="store_true", help="with --git OLD..NEW: OLD fails, and NEW passes"
+        "--find-fix",
+        action="store_true",
+        help="the oldest commit or first line fails, and the last passes",
     )
     group.add_argument(
         "--path", action="append", help="with --git: only commits that touch it; repeatable"
@@ -76,14 +79,13 @@ def _options(parser: Parser, *, by_hand: bool) -> None:
     headings = dict.fromkeys(option.group for option in offered.values())
     groups = {heading: parser.add_argument_group(heading) for heading in headings}
     for name, option in offered.items():
-        kind = option.kind
-        how: dict[str, Any] = {"action": "store_true"}
-        if kind.read:
-            action = "append" if kind.repeatable else "store"
-            how = {"action": action, "type": reader(flag(name), kind.read), "metavar": kind.metavar}
-        groups[option.group].add_argument(
-            flag(name), dest=name, default=SUPPRESS, help=option.help.replace("%", "%%"), **how
-        )
+        kind, text = option.kind, option.help.replace("%", "%%")
+        for flag in flags(name):
+            how: dict[str, Any] = {"action": "store_true"}
+            if kind.read:
+                action = "append" if kind.repeatable else "store"
+                how = {"action": action, "type": reader(flag, kind.read), "metavar": kind.metavar}
+            groups[option.group].add_argument(flag, dest=name, default=SUPPRESS, help=text, **how)
 
 
 def _life(parser: Parser, command: str) -> None:

@@ -10,6 +10,7 @@ from eggsect.cli.files import write_whole
 from eggsect.errors import InputError
 from eggsect.runner.saved.folder import StateFolder, log_tail
 from eggsect.runner.saved.search import SavedSearch
+from eggsect.search.record.events import Begin, End
 from eggsect.search.record.ledger import Cancelled
 from eggsect.search.record.observations import Cause, Observation, no_result
 from eggsect.search.report import Report
@@ -45,7 +46,9 @@ def log(args: Namespace) -> int:
     if args.json:
         print(as_json(_state(search, report) | record.history_json(report, unfinished, log_file)))
     else:
-        lines = [*record.table(report, unfinished, log_file), "", *_lines(search, report)]
+        trials: list[Begin | End] = [*(it.begin for it in unfinished), *search.ledger.results]
+        about = search.values.about(list({str(trial.value) for trial in trials}))
+        lines = [*record.table(report, unfinished, log_file, about), "", *_lines(search, report)]
         print("\n".join(map(printable, lines)))
     return 0
 
@@ -62,6 +65,10 @@ def conclude(search: SavedSearch, *, json: bool) -> int:
         search.tidy()
     stop.obey()
     return _print_state(search, json=json)
+
+
+def print_text(search: SavedSearch, report: Report) -> None:
+    print("\n".join(map(printable, _lines(search, report))))
 
 
 def print_json(search: SavedSearch) -> None:
@@ -86,12 +93,12 @@ def _print_state(search: SavedSearch, *, json: bool) -> int:
     if json:
         print(as_json(_state(search, report)))
     else:
-        print("\n".join(map(printable, _lines(search, report))))
+        print_text(search, report)
     # Whoever watches the progress should see these too.
     if search.finished and (json or not _one_screen()):
         for warning in doubts.warnings(report, _command(search)):
             say(f"Warning: {warning}")
-    return 0 if report.finding.status in ("searching", "found", "gradual") else NO_BOUNDARY
+    return 0 if report.succeeded else NO_BOUNDARY
 
 
 def _one_screen() -> bool:
@@ -102,8 +109,8 @@ def _one_screen() -> bool:
 
 
 def _lines(search: SavedSearch, report: Report) -> list[str]:
-    culprit = commits.culprit(report)
-    about = {} if culprit is None else search.values.about(report.at(culprit))
+    culprit = report.value(commits.culprit(report))
+    about = search.values.about([culprit]).get(culprit, {}) if culprit else {}
     lines = account.summary(report, about, _command(search))
     left = words.remaining(report, search.ledger.timings)
     if search.finished:

@@ -8,39 +8,33 @@ from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
 from eggsect.inputs.numbers import read_fraction
+from eggsect.inputs.units import CLOCK, SECONDS, usual
 from eggsect.puzzle.costs import exact_cost
 
-# Each style's units, from the smallest up.
-SIZE_STYLES = (
-    (1024, ("B", "K", "M", "G", "T", "P")),
-    (1024, ("B", "KiB", "MiB", "GiB", "TiB", "PiB")),
-    (1024, ("B", "Ki", "Mi", "Gi", "Ti", "Pi")),
-    (1000, ("B", "kB", "MB", "GB", "TB", "PB")),
-)
-BYTES = {unit: base**power for base, units in SIZE_STYLES for power, unit in enumerate(units)}
-SECONDS = {"ns": Fraction(1, 10**9), "us": Fraction(1, 10**6), "ms": Fraction(1, 1000)}
-SECONDS |= {"s": Fraction(1), "m": Fraction(60), "h": Fraction(3600), "d": Fraction(86400)}
-_SAME_AS = {"\u00b5s": "us", "\u03bcs": "us", "sec": "s", "min": "m"}
 _LARGEST_FLOAT = 10**300
+CLOCK_TIME = r"[0-9]{1,9}(?::[0-5][0-9]){1,2}(?:\.[0-9]{1,40})?"
 _TIME_PART = r"([0-9][0-9.,_]{0,40}|\.[0-9]{1,40}) ?([^\W\d_]{1,3}) ?"
 
 
 class Amount(NamedTuple):
-    """A number, and the unit that stood beside it. Only NaN and the infinities are floats."""
+    """A number, and the unit that stood beside it. Only NaN and the infinities are floats.
+
+    The unit is empty if there was none, and None if nobody looked.
+    """
 
     number: Fraction | float
-    unit: str = ""
+    unit: str | None = None
+
+    @property
+    def has_size(self) -> bool:
+        """Zero, NaN and the infinities are the same in every unit."""
+        return isinstance(self.number, Fraction) and self.number != 0
 
     @property
     def for_json(self) -> float | None:
         if not -_LARGEST_FLOAT < self.number < _LARGEST_FLOAT:
             return None
         return int(self.number) if self.number == int(self.number) else float(self.number)
-
-
-def usual(unit: str) -> str:
-    """The spelling that the tables have."""
-    return _SAME_AS.get(unit, unit)
 
 
 def split(name: str, text: str) -> tuple[str, str]:
@@ -57,8 +51,22 @@ def split(name: str, text: str) -> tuple[str, str]:
             seconds = sum(read_fraction(name, number) * SECONDS[unit] for number, unit in parts)
             top, bottom = (seconds / SECONDS[finest]).as_integer_ratio()
             return f"{Context(prec=200).divide(top, bottom):f}", "min" if finest == "m" else finest
-    found = re.fullmatch(r"(.*[0-9]) ?([^\W\d_]{1,8})", text)
+    found = re.fullmatch(r"(.*[0-9]) ?([^\W\d_]{1,12})", text)
     return (found[1], found[2]) if found else (text, "")
+
+
+def read_amount(name: str, text: str) -> Amount:
+    """A number with any unit or none. A clock's time is in seconds.
+
+    >>> read_amount("x", "1:02:03.5"), read_amount("x", "2 GiB")
+    (Amount(number=Fraction(7447, 2), unit='s'), Amount(number=Fraction(2, 1), unit='GiB'))
+    """
+    if re.fullmatch(CLOCK_TIME, text := text.strip()):
+        fields = text.split(":")
+        seconds = sum(Fraction(field) * 60**place for place, field in enumerate(reversed(fields)))
+        return Amount(seconds, CLOCK if len(fields) == 2 and "." not in text else "s")
+    number, unit = split(name, text)
+    return Amount(read_fraction(name, number), unit)
 
 
 def read_cost(name: str, text: str) -> Fraction:

@@ -9,9 +9,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs.amounts import BYTES, SECONDS, SIZE_STYLES, split, usual
+from eggsect.inputs.amounts import split
 from eggsect.inputs.numbers import read_number
 from eggsect.inputs.steps import EXACT, decimal_of
+from eggsect.inputs.units import BYTES, SECONDS, SIZE_STYLES, usual
 
 DATE = "date"
 LAST_DAY = date.max.toordinal()
@@ -54,7 +55,7 @@ def read(name: str, text: str, unit: str, *, is_step: bool = False) -> Decimal:
         return _plain(name, text)
     number, suffix = split(name, text)
     amount, suffix = _plain(name, number), usual(suffix)
-    table = SECONDS if unit in SECONDS else BYTES | {"bytes": 1}
+    table = SECONDS if usual(unit) in SECONDS else BYTES
     if not suffix and (not amount or unit == "bytes"):
         return amount
     if suffix not in table:
@@ -62,10 +63,10 @@ def read(name: str, text: str, unit: str, *, is_step: bool = False) -> Decimal:
             f"{name} needs a unit like the range's in {quoted(text)}; "
             f"write {number}{'B' if unit == 'bytes' else unit}, or the unit that you mean"
         )
-    factor = Fraction(table[suffix]) / table[unit]
+    factor = Fraction(table[suffix]) / table[usual(unit)]
     if (scaled := _scaled(amount, factor)) is None:
         raise InputError(f"{name} can't hold {quoted(text)} exactly in {unit}; write it in {unit}")
-    return scaled if unit in SECONDS else _trimmed(scaled)
+    return scaled if table is SECONDS else _trimmed(scaled)
 
 
 def _trimmed(number: Decimal) -> Decimal:

@@ -11,10 +11,11 @@ from eggsect.inputs import notation
 from eggsect.inputs.numbers import read_fraction
 from eggsect.inputs.sources import Range
 from eggsect.inputs.steps import EXACT, Steps, decimal_of, places_of
+from eggsect.inputs.units import BYTES, SECONDS, factors, usual
 from eggsect.inputs.values import Texts
 
 
-def read_range(text: str, step: str | None) -> Range:
+def read_range(text: str, step: str | None, wanted_unit: str | None = None) -> Range:
     first, dots, last = (part.strip() for part in text.partition(".."))
     if not (first and dots) or ".." in last or "..." in text:
         raise InputError(
@@ -27,10 +28,13 @@ def read_range(text: str, step: str | None) -> Range:
     size = decimal_of(1, max(map(places_of, ends)))
     if ratio and unit == notation.DATE:
         raise InputError("dates have no relative steps; give --step in days, such as 7d")
-    if ratio and unit == "s" and min(map(Fraction, ends)) * (ratio - 1) < 1:
-        ends = [EXACT.add(end, Decimal("0.0")) for end in ends]  # Whole seconds are too coarse.
-    elif step is not None and not ratio:
+    if step is not None and not ratio:
         size = notation.read("--step", step, unit, is_step=True)
+    if wanted_unit is not None:
+        *ends, size = (_converted(number, unit, wanted_unit) for number in (*ends, size))
+        unit = wanted_unit
+    if ratio and (unit == "s" or wanted_unit) and min(map(Fraction, ends)) * (ratio - 1) < 1:
+        ends = [EXACT.add(end, Decimal("0.0")) for end in ends]  # Whole units are too coarse.
     if unit.startswith("0x") and any(it < 0 or it != int(it) for it in (*ends, abs(size))):
         raise InputError("a hexadecimal range takes whole numbers from 0 up")
     return Range(
@@ -39,7 +43,17 @@ def read_range(text: str, step: str | None) -> Range:
         "1" if ratio else f"{size:f}",
         ratio=str(ratio) if ratio else None,
         unit=unit,
+        unit_is_chosen=wanted_unit is not None,
     )
+
+
+def _converted(number: Decimal, unit: str, wanted: str) -> Decimal:
+    """A range of plain numbers is taken to be in the `wanted` unit already."""
+    if usual(wanted) not in SECONDS | BYTES:
+        raise InputError(f"--unit can't be {quoted(wanted)}; give one such as ms, s, M, Mi or MB")
+    if unit and not factors(unit, wanted):
+        raise InputError(f"the range can't be written in {wanted}; give a --unit of its own kind")
+    return notation.read("--unit", _as_typed(f"{number:f}", unit or wanted), wanted)
 
 
 def _ratio(step: str) -> Fraction | None:

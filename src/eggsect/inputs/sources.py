@@ -14,10 +14,12 @@ class Range(NamedTuple):
     also: tuple[str, ...] = ()
     ratio: str | None = None
     unit: str = ""
+    unit_is_chosen: bool = False
 
 
 class Listed(NamedTuple):
     items: tuple[str, ...]
+    find_fix: bool = False
 
 
 class GitRange(NamedTuple):
@@ -42,20 +44,18 @@ Source = Range | Listed | GitRange
 
 
 def encode(source: Source) -> dict[str, Any]:
-    if isinstance(source, Listed):
-        return {"list": source.items}
     fields = {name: getattr(source, name) for name in source._fields if _is_given(source, name)}
+    if isinstance(source, Listed):
+        return {"list": fields.pop("items"), **fields}
     if isinstance(source, GitRange):
         return {"git": fields}
     return {"range": [fields.pop(name) for name in ("first", "last", "step")], **fields}
 
 
 def decode(saved: dict[str, Any]) -> Source:
-    if saved.keys() == {"list"}:
-        return Listed(tuple(saved["list"]))
-    kind: Any = GitRange if saved.keys() == {"git"} else Range
+    kind: Any = GitRange if saved.keys() == {"git"} else Listed if "list" in saved else Range
     fields = dict(saved["git"] if kind is GitRange else saved)
-    ends = fields.pop("range", ())
+    ends = [tuple(fields.pop("list"))] if kind is Listed else fields.pop("range", ())
     for name in fields.keys() - set(kind._fields):
         raise InputError(f"the unknown setting {name!r}")
     source: Source = kind(
@@ -65,7 +65,9 @@ def decode(saved: dict[str, Any]) -> Source:
 
 
 def journal_format(source: Source) -> int:
-    """Every field with a default came with format 2."""
+    """The oldest format that can hold it."""
+    if isinstance(source, Listed | Range) and source[-1]:  # --find-fix and --unit.
+        return 3
     return 2 if any(_is_given(source, name) for name in source._field_defaults) else 1
 
 

@@ -2,10 +2,11 @@
 
 from array import array
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from operator import le
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from eggsect.errors import InputError
@@ -33,6 +34,14 @@ class Ancestry(NamedTuple):
     def flip(self, index: int) -> int:
         """The mirror: from a search's index to its commit, or back again."""
         return len(self.parents) - 1 - index if self.mirrored else index
+
+    def ancestors(self, commit: int) -> set[int]:
+        """With `commit` itself."""
+        found = {commit}
+        for child in range(commit, 0, -1):
+            if child in found:
+                found.update(self.parents[child])
+        return found | {0}
 
     @property
     def is_linear(self) -> bool:
@@ -77,6 +86,16 @@ class Values(Generic[T]):
     def guessed(self, key: Key) -> int | None:
         return self.position(key)
 
+    def order_among(self, indexes: list[int]) -> Callable[[int, int], bool]:
+        """Whether one of these is as safe as another, or safer. Between branches, neither is."""
+        if not (ancestry := self.ancestry):
+            return le
+        commits = set(map(ancestry.flip, indexes))
+        before = {commit: commits & ancestry.ancestors(commit) for commit in commits}
+        if ancestry.mirrored:
+            return lambda one, other: ancestry.flip(other) in before[ancestry.flip(one)]
+        return lambda one, other: one in before[other]
+
     def up_to(self, number: Any) -> int | None:
         """For numbers in order: the last index that is not beyond `number`."""
         last = self.count - 1 if self.count else self.reach
@@ -109,8 +128,8 @@ class Texts(Values[str]):
         """The index of the value that a person means by `text`, typed for the argument `name`."""
         return self.index(text)
 
-    def about(self, value: str) -> dict[str, str]:
-        """More facts about a value, such as a commit's subject."""
+    def about(self, values: list[str]) -> dict[str, dict[str, str]]:
+        """More facts about each of these, such as a commit's subject."""
         return {}
 
     def position(self, key: Key) -> int:

@@ -5,9 +5,9 @@ Only this and the `Session` write events. Trials just say what happened.
 
 import time
 
-from eggsect.errors import Evicted, Interrupted, Stopped
+from eggsect.errors import Evicted, Interrupted, OutOfTime, Stopped
 from eggsect.runner.session import Session
-from eggsect.runner.trials.base import Halt, Trials, Unrecorded, Verdict
+from eggsect.runner.trials.base import Halt, Trials, UnitChanged, Unrecorded, Verdict
 from eggsect.search.record.events import Begin, Cancel, End, Ready, Recover, Recovered
 from eggsect.search.record.ledger import Owed
 from eggsect.search.record.observations import SKIP_CODE, Cause, Observation, Outcome, no_result
@@ -42,7 +42,7 @@ def drive(
             return
         # One round always runs, so that a job which calls again and again gets to the end.
         if max_time and ledger.last_trial > first_trial and time.monotonic() - started >= max_time:
-            raise Stopped("--max-time is up, and no trial is under way")
+            raise OutOfTime("--max-time is up, and no trial is under way")
         if ledger.options.setup:
             _stop_if_setup_never_works(session, len(indexes))
         for job, index in enumerate(indexes):
@@ -77,6 +77,10 @@ def _round(session: Session, trials: Trials, listener: Listener, begun: list[Beg
 
 
 def _record(session: Session, listener: Listener, begin: Begin, verdict: Verdict) -> None:
+    if (limits := session.ledger.limits_to_suit(verdict.seen)) != session.options.limits:
+        unjudged = no_result("its number is in another unit than the earlier ones")
+        session.write(Cancel(begin.trial, unjudged))
+        raise UnitChanged(begin, verdict.seen, limits)
     if verdict.seen.outcome is not None:
         try:
             end = session.end(begin, verdict.seen)

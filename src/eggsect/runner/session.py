@@ -8,7 +8,7 @@ from eggsect.errors import InputError
 from eggsect.inputs.suspicions import Suspicion
 from eggsect.inputs.values import Values
 from eggsect.search.doubts import doubts
-from eggsect.search.margin import recommended
+from eggsect.search.margin import as_expected, recommended
 from eggsect.search.policies.base import Policy
 from eggsect.search.policies.choice import policy_for
 from eggsect.search.record.events import Amend, Begin, End, Event, Programs, Undo
@@ -153,4 +153,5 @@ class Session:
             ledger.tally(values).order,
             len(ledger.results),
             recommended(values, finding.last_pass, ledger.options.margin),
+            as_expected(values, finding, ledger.options.expect),
         )

@@ -3,14 +3,24 @@
 from collections.abc import Iterator
 from typing import Any
 
+from eggsect.inputs.printed import names_unit
+from eggsect.inputs.units import CLOCK
 from eggsect.inputs.values import Values
-from eggsect.search.findings import Doubt, Finding, MixedPrograms, OldRules, Sign
+from eggsect.search.findings import (
+    Doubt,
+    Finding,
+    MixedPrograms,
+    OldRules,
+    Sign,
+    TwoReadings,
+    UnitAssumed,
+)
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import last_result
 
-_RULES = ("setup", "placeholder", "measure")
+_RULES = ("setup", "placeholder", "measure", "take", "forbid")
 
 
 def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Doubt]:
@@ -19,6 +29,7 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Do
         if end and (changed := _changed(end.seen, ledger.options_of(end.trial), ledger.options)):
             yield OldRules(outcome, changed)
     yield from finding.doubts
+    yield from _signs_of_a_misreading(finding, ledger)
     if len(used := dict.fromkeys(it.command for it in ledger.programs if it.command)) > 1:
         yield MixedPrograms(tuple(used))
     if ledger.unrecovered:
@@ -42,6 +53,33 @@ def _changed(seen: Observation, then: Options, now: Options) -> tuple[str, ...]:
             changed["timeout"] = (now.timeout or 0) > (then.timeout or 0)
             changed["on_timeout"] = now.on_timeout != then.on_timeout
     return tuple(name for name, matters in changed.items() if matters)
+
+
+def assumed_units(ledger: Ledger) -> Iterator[UnitAssumed]:
+    """The plain limits whose latest number has a unit that their pattern doesn't name."""
+    options, readings = ledger.options, ledger.results[-1].seen.numbers if ledger.results else ()
+    for pattern, limit, reading in zip(options.measure, options.limits, readings, strict=False):
+        unit = reading and reading.amount.unit
+        if unit and limit.bound and not (limit.unit or names_unit(pattern, unit)):
+            yield UnitAssumed(limit._replace(unit="s" if unit == CLOCK else unit))
+
+
+def _signs_of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[Doubt]:
+    if finding.status in ("all_pass", "all_fail"):
+        yield from assumed_units(ledger)
+    judged = [
+        (reading, limit)
+        for end in ledger.results
+        if end.seen.cause is Cause.MEASURED
+        for reading, limit in zip(end.seen.numbers, ledger.options.limits, strict=False)
+        if reading
+    ]
+    if any(reading.disputed for reading, _ in judged):
+        yield Sign.DISPUTED_MATCHES
+    for (amount, _, _), limit in judged:
+        if limit.unit and limit.allows(amount) != limit.allows(amount, other_reading=True):
+            yield TwoReadings(amount, limit)
+            return
 
 
 def _signs_of_a_wrong_command(ledger: Ledger, values: Values[Any]) -> Iterator[Sign]:

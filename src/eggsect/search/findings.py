@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from eggsect.inputs.amounts import Amount
 from eggsect.inputs.suspicions import Suspicion
+from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Outcome
 
 Status = Literal["searching", "found", "all_pass", "all_fail", "inconclusive", "gradual"]
@@ -17,6 +19,7 @@ class Sign(Enum):
     FAILED_ONCE = auto()
     NEVER_ENDED = auto()
     LONE_TIME_OUT = auto()
+    DISPUTED_MATCHES = auto()
     UNRECOVERED = auto()
     SETUP_NEVER_WORKED = auto()
     NOTHING_MATCHED = auto()
@@ -39,7 +42,37 @@ class MixedPrograms(NamedTuple):
     paths: tuple[str, ...]
 
 
-Doubt = Sign | ClosingFailures | OldRules | MixedPrograms | Suspicion
+class Scatter(NamedTuple):
+    """Numbers went the wrong way by `size`, and one was only `distance` from its limit."""
+
+    size: float
+    distance: float
+    unit: str
+
+
+class UnitAssumed(NamedTuple):
+    """A plain limit was taken to be in the numbers' unit, which `limit` spells out."""
+
+    limit: Limit
+
+
+class TwoReadings(NamedTuple):
+    """A verdict would be the other one if `amount` or `limit` meant its unit differently."""
+
+    amount: Amount
+    limit: Limit
+
+
+Doubt = (
+    Sign
+    | Scatter
+    | UnitAssumed
+    | TwoReadings
+    | ClosingFailures
+    | OldRules
+    | MixedPrograms
+    | Suspicion
+)
 
 
 class Bound(NamedTuple):

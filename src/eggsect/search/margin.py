@@ -1,4 +1,4 @@
-"""A value to recommend: a margin back from the last pass."""
+"""What a user asks about the last pass: a margin back from it, and whether it is far enough."""
 
 from fractions import Fraction
 from typing import Any
@@ -7,6 +7,7 @@ from eggsect.errors import InputError
 from eggsect.inputs import notation, ordering
 from eggsect.inputs.sources import Listed, Range
 from eggsect.inputs.values import Values
+from eggsect.search.findings import Finding
 from eggsect.search.record.options import Options
 
 
@@ -29,3 +30,14 @@ def recommended(values: Values[Any], last_pass: int | None, margin: Fraction | N
     number = Fraction(values.number(last_pass))
     back = abs(number) * margin
     return values.up_to(number + back if values.number(0) > number else number - back)
+
+
+def as_expected(values: Values[Any], finding: Finding, expected: str | None) -> bool | None:
+    """Whether the last pass is `expected` or riskier. None if nobody asked, or it is too early."""
+    if expected is None or finding.status == "searching":
+        return None
+    index, last_pass = values.near(expected), finding.last_pass
+    if index is None or last_pass is None or finding.reason == "conflict":
+        return False
+    index += values.index(expected) is None  # New steps may have left it between two.
+    return values.order_among([index, last_pass])(index, last_pass)

@@ -33,6 +33,7 @@ class Report:
     order: list[Tried]
     length: int
     recommended: int | None
+    as_expected: bool | None
 
     @cached_property
     def history(self) -> list[Tried]:
@@ -59,6 +60,12 @@ class Report:
         if (self.options.max_trials or needed) < needed:
             options["max_trials"] = needed
         return options
+
+    @property
+    def succeeded(self) -> bool:
+        if self.as_expected is not None:
+            return self.as_expected
+        return self.finding.status in ("searching", "found", "gradual")
 
     def value(self, index: int | None) -> Any:
         return None if index is None else self.at(index)

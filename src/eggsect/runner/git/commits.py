@@ -11,6 +11,14 @@ from eggsect.inputs.values import Ancestry, TextList
 from eggsect.runner.git.command import GitError, git, repository_here
 from eggsect.search.spaces.graph import GOOD
 
+_DESCRIBE = (
+    "log",
+    "--no-walk",
+    "--no-show-signature",
+    "--encoding=UTF-8",
+    "--format=%H%x00%aN <%aE>%x00%ai%x00%s",
+)
+_MOST_ARGUMENTS = 1000
 _UNSHALLOW = "run 'git fetch --unshallow'"
 
 
@@ -127,12 +135,13 @@ class Commits(TextList):
     def named(self, name: str, text: str) -> int | None:
         return self.index(resolve(self._top, text))
 
-    def about(self, value: str) -> dict[str, str]:
-        layout = "--format=%aN <%aE>%x00%ai%x00%s"
-        facts = git(
-            self._top, "log", "-1", "--no-show-signature", "--encoding=UTF-8", layout, value, "--"
-        )
-        return dict(zip(("Author", "Date", "Subject"), facts.split("\0"), strict=False))
+    def about(self, values: list[str]) -> dict[str, dict[str, str]]:
+        facts = {}
+        for start in range(0, len(values), _MOST_ARGUMENTS):
+            listed = git(self._top, *_DESCRIBE, *values[start : start + _MOST_ARGUMENTS], "--")
+            for commit, *own in (line.split("\0") for line in listed.split("\n")):
+                facts[commit] = dict(zip(("Author", "Date", "Subject"), own, strict=False))
+        return facts
 
 
 def _walk(source: GitRange) -> tuple[list[str], Ancestry]:

@@ -11,8 +11,8 @@ from eggsect.search import margin
 from eggsect.search.policies.planned.policy import Planned
 from eggsect.search.record.events import Begin, End
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause
-from eggsect.search.record.options import DECLARED, Options
+from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 
 _AFRESH = "to begin again without the results, use run with --restart"
 
@@ -21,25 +21,21 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
     """Take on the `given` options, or raise and change nothing."""
     ledger, now = search.ledger, search.options
     given = dict(given)
-    for name in given.keys() & DECLARED.keys():
-        if DECLARED[name].kind.repeatable:
-            given[name] = tuple(dict.fromkeys([*getattr(now, name), *given[name]]))
+    if "fail_codes" in given:
+        given["fail_codes"] = tuple(dict.fromkeys([*now.fail_codes, *given["fail_codes"]]))
     if given.get("source", now.source) != now.source:
         given["source"] = _keeping_results(search, given["source"])
-    if given.keys() & {"at_most", "at_least"}:
-        given = {"at_most": None, "at_least": None} | given
     wanted = replace(now, **given)
     changes = {name: new for name, new in vars(wanted).items() if new != getattr(now, name)}
     if not changes:
         return
     if "command" in changes and (ledger.results or not now.command):
         raise InputError(f"the results so far were not those of that command; {_AFRESH}")
-    needed = ledger.failures + len(ledger.undecided)
-    if "eggs" in changes and changes["eggs"] < needed:
+    needed = _failures_under(ledger, wanted) + len(ledger.undecided)
+    if (wanted.eggs or needed) < needed and changes.keys() & {"eggs", "limits"}:
         raise InputError(
             f"--eggs counts the {counted(needed, 'egg')} already in use; give {needed} or more"
         )
-    _check_measurements(ledger, wanted)
     if "source" in changes:
         _check_order(search, wanted)
     margin.check(wanted)
@@ -70,17 +66,21 @@ def _keeping_results(search: SavedSearch, source: Source) -> Source:
     return source
 
 
-def _check_measurements(ledger: Ledger, wanted: Options) -> None:
-    if (limit := wanted.limit) is None or limit == ledger.options.limit:
-        return
+def _failures_under(ledger: Ledger, wanted: Options) -> int:
+    """A limit with a unit judges the saved numbers again. A plain one must not change them."""
+    if wanted.limits == ledger.options.limits:
+        return ledger.failures
+    rejudges = wanted.repeat == 1 and any(limit.unit for limit in wanted.limits)
+    failures = 0
     for end in ledger.results:
-        seen = end.seen
-        reading = seen.numbers[0] if seen.cause is Cause.MEASURED else None
-        if reading and seen.outcome and limit.allows(reading.amount) == bool(reading.missed):
-            raise InputError(
-                f"{end.value} was a {seen.outcome.value} by its measurement of {seen.measured}, "
-                f"and the new limit would change that; {_AFRESH}"
-            )
+        try:
+            outcome = end.seen.judged_by(wanted.limits).outcome
+        except InputError as error:
+            raise InputError(f"at {end.value}, {error}; or {_AFRESH}") from None
+        if outcome is not end.seen.outcome and not rejudges:
+            raise InputError(f"the new limit would change how {end.value} came out; {_AFRESH}")
+        failures += outcome is Outcome.FAIL
+    return failures
 
 
 def _check_order(search: SavedSearch, wanted: Options) -> None:

@@ -70,11 +70,11 @@ class Journal(Store):
     def append(self, event: Event) -> None:
         with self._lock:
             try:
-                self._file.append(encoding.encode(event))
+                self._file.append(encoding.encode(event, self._format))
             except Lost:
                 self._folder.reclaim()
                 self._rewrite()
-                self._file.append(encoding.encode(event))
+                self._file.append(encoding.encode(event, self._format))
 
     def stamp(self) -> Stamp:
         return Stamp(tracing.new_mark(), kernel.boot_id(), round(time.time(), 3))

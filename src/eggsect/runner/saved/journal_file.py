@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from eggsect.errors import InputError, Stopped
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 _CRC_KEY = b', "crc": '
 
 Record = dict[str, Any]

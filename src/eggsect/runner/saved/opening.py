@@ -89,7 +89,7 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
 
 def _adjustable(wanted: Options) -> set[str]:
     """These say how far to go, not what the search is. Python has no resume to add a confidence."""
-    return {"max_trials", "on_crash", *["confidence"] * wanted.from_python}
+    return {"max_trials", "expect", "on_crash", *["confidence"] * wanted.from_python}
 
 
 def _differences(saved: Options, wanted: Options) -> list[str]:
@@ -116,9 +116,11 @@ def _differences(saved: Options, wanted: Options) -> list[str]:
 
 def _described(source: Source | None) -> dict[str, Any]:
     if isinstance(source, Range):
-        return dict(zip(("--range", "--step"), typed(source), strict=True))
+        return dict(zip(("--range", "--step"), typed(source), strict=True)) | {
+            "--unit": source.unit if source.unit_is_chosen else None
+        }
     if isinstance(source, Listed):
-        return {"list of --values": f"{len(source.items)} long"}
+        return {"list of --values": f"{len(source.items)} long", "--find-fix": source.find_fix}
     return source.flags if source else {}
 
 

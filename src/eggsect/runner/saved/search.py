@@ -28,7 +28,7 @@ def load_values(source: Source | None) -> Texts:
     if isinstance(source, Range):
         return TextRange(source)
     assert isinstance(source, Listed)
-    return TextList(source.items)
+    return TextList(source.items[::-1] if source.find_fix else source.items)
 
 
 class SavedSearch(Session):

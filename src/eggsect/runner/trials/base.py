@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from eggsect.errors import Stopped
 from eggsect.search.record.events import Begin, End, Programs
+from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Observation, Outcome, no_result
 
 T = TypeVar("T")
@@ -35,6 +36,14 @@ class Halt(Stopped):
 
 class Unrecorded(Halt):
     """A trial had a result, but the store couldn't take it."""
+
+
+class UnitChanged(Halt):
+    """A plain limit met numbers in two units. `limits` would judge them all."""
+
+    def __init__(self, trial: Begin, seen: Observation, limits: tuple[Limit, ...]) -> None:
+        super().__init__(f"the unit changed at {trial.value}, and no egg was spent", trial, seen)
+        self.limits = limits
 
 
 # A pass that nobody timed: it may have taken longer than the time-out.

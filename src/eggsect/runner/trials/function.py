@@ -43,9 +43,9 @@ class Test(NamedTuple):
             answer = self.function(value)
         except self.fails_on as error:
             return _failure(f"raised {type(error).__name__}")
-        limit = self.options.limit
-        passed_silently = answer is None and self.fails_on and not limit
-        return Verdict(observe(True if passed_silently else answer, limit, Cause.RETURNED))
+        limits = self.options.limits
+        passed_silently = answer is None and self.fails_on and not limits
+        return Verdict(observe(True if passed_silently else answer, limits, Cause.RETURNED))
 
     def trial(self, value: Any) -> Verdict:
         return repeated(lambda: self.once(value), self.options.repeat, perf_counter())

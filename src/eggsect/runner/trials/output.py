@@ -5,9 +5,16 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from regex import Match
 
 _CHUNK = 2**20
 _LONGEST_MATCH = 2**16
+# Colours, cursor moves and character sets, and titles and links.
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]{0,99}[ -/]?[@-~]|\(B|\][^\a\x1b\n]{0,999}(?:\a|\x1b\\))")
+_LONGEST_ESCAPE = 1024
 
 
 class Output:
@@ -20,20 +27,27 @@ class Output:
         start = max(self._start, os.fstat(self._descriptor).st_size - 4096)
         return os.pread(self._descriptor, 4096, start).decode(errors="replace")
 
-    def _chunks(self) -> Iterator[tuple[str, bool]]:
+    def _chunks(self, *, plain: bool) -> Iterator[tuple[str, bool]]:
         """Pieces of text with plain line ends, and whether each is the last."""
         utf8 = codecs.getincrementaldecoder("utf-8")(errors="replace")
         decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
-        size = os.fstat(self._descriptor).st_size
+        size, held = os.fstat(self._descriptor).st_size, ""
         for offset in range(self._start, max(size, self._start + 1), _CHUNK):
             last = offset + _CHUNK >= size
-            yield decoder.decode(os.pread(self._descriptor, _CHUNK, offset), last), last
+            text, held = held + decoder.decode(os.pread(self._descriptor, _CHUNK, offset), last), ""
+            if plain and "\x1b" in text:
+                text = _ESCAPES.sub("", text)
+                if not last and (cut := text.find("\x1b", -_LONGEST_ESCAPE)) >= 0:
+                    text, held = text[:cut], text[cut:]
+            yield text, last
 
-    def matches(self, pattern: str) -> Iterator[re.Match[str]]:
-        """In order. ^ and $ match at each line."""
-        compiled = re.compile(pattern, re.MULTILINE)
+    def matches(self, pattern: str) -> "Iterator[Match[str]]":
+        """In order. ^ and $ match at each line. Colour codes are no text, unless it names them."""
+        import regex  # Slow to import, and most searches have no pattern.
+
+        compiled = regex.compile(pattern, regex.MULTILINE)
         text, position = "", 0
-        for chunk, last in self._chunks():
+        for chunk, last in self._chunks(plain=not re.search(r"\x1b|\\(x1[bB]|033)", pattern)):
             text += chunk
             # A match that begins near the cut may go on, so it waits for the next chunk.
             settled = len(text) + 1 if last else max(position, len(text) - _LONGEST_MATCH)

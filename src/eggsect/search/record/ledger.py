@@ -18,6 +18,7 @@ from eggsect.search.record.events import (
     Recovered,
     Undo,
 )
+from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import Tally
@@ -126,7 +127,26 @@ class Ledger:
             stale = self.stale_skips(event.settings)
             self.earlier_options.setdefault(self.last_trial, self.options)
             self.options = replace(self.options, **event.settings)
+            if any(limit.unit for limit in event.settings.get("limits", ())):
+                limits = self.options.limits
+                self.results = [
+                    end._replace(seen=end.seen.judged_by(limits)) for end in self.results
+                ]
             self._take_back(stale)
+
+    def limits_to_suit(self, seen: Observation) -> tuple[Limit, ...]:
+        """The limits, with a unit for each plain one whose numbers `seen` gives in a new unit."""
+        limits = list(self.options.limits)
+        for place, reading in enumerate(seen.numbers if seen.cause is Cause.MEASURED else ()):
+            earlier = (
+                other.amount
+                for end in self.results
+                for other in end.seen.numbers[place : place + 1]
+                if other and other.amount.has_size and other.amount.unit is not None
+            )
+            if reading and reading.amount.unit is not None and (first := next(earlier, None)):
+                limits[place] = limits[place].to_suit(first, reading.amount) or limits[place]
+        return tuple(limits)
 
     def stale_skips(self, changed: Collection[str]) -> set[int]:
         """The trials that were skipped because of one of these options."""

@@ -1,8 +1,11 @@
 """A number that a trial gave, and the limit that it must keep to."""
 
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from eggsect.errors import InputError
+from eggsect.inputs import units
 from eggsect.inputs.amounts import Amount
 
 
@@ -11,14 +14,52 @@ class Limit(NamedTuple):
 
     bound: Fraction
     at_most: bool
+    unit: str = ""
 
-    def allows(self, amount: Amount) -> bool:
-        return amount.number <= self.bound if self.at_most else amount.number >= self.bound
+    def __str__(self) -> str:
+        top, bottom = self.bound.as_integer_ratio()
+        bound = f"{Decimal(top) / bottom:f}{self.unit}"
+        return f"--at-{'most' if self.at_most else 'least'}{'=' if top < 0 else ' '}{bound}"
+
+    def number(self, amount: Amount, *, other_reading: bool = False) -> Fraction | float:
+        """`amount` in this limit's unit."""
+        if not self.unit or not amount.has_size:
+            return amount.number
+        if amount.unit is not None and (factors := units.factors(amount.unit, self.unit)):
+            return amount.number * factors[other_reading]
+        has = f"is in {amount.unit}" if amount.unit else "has no unit beside it"
+        raise InputError(
+            f"the number {amount.for_json} {has}, so it can't be compared with {self}; give a "
+            "limit in the output's kind of unit, or a plain number, or for a count, one in k"
+        )
+
+    def allows(self, amount: Amount, *, other_reading: bool = False) -> bool:
+        number = self.number(amount, other_reading=other_reading)
+        return number <= self.bound if self.at_most else number >= self.bound
 
     def judge(self, amount: Amount) -> "Reading":
         return Reading(amount, None if self.allows(amount) else self)
 
+    def to_suit(self, one: Amount, other: Amount) -> "Limit | None":
+        """None if it can judge both amounts, or else itself in the likelier of their units."""
+        if self.unit or not self.bound or not differ_in_unit(one, other):
+            return None
+        ratios = {amount: abs(Fraction(amount.number) / self.bound) for amount in (one, other)}
+        nearer = min(ratios, key=lambda amount: max(ratios[amount], 1 / ratios[amount]))
+        if nearer.unit:
+            return self._replace(unit="s" if nearer.unit == units.CLOCK else nearer.unit)
+        return self._replace(bound=self.bound / 1000, unit="k")
+
+
+def differ_in_unit(one: Amount, other: Amount) -> bool:
+    if one.unit is None or other.unit is None or not (one.has_size and other.has_size):
+        return False
+    return one.unit != other.unit and (units.factors(one.unit, other.unit) or (0,))[0] != 1
+
 
 class Reading(NamedTuple):
+    """It is `disputed` if another match in the same output would be judged the other way."""
+
     amount: Amount
     missed: Limit | None = None
+    disputed: bool = False

@@ -30,6 +30,7 @@ class Cause(Enum):
 
     EXITED = "exited"
     MEASURED = "measured"
+    FORBIDDEN = "forbidden"
     TIMED_OUT = "timed_out"
     SETUP_FAILED = "setup_failed"
     NEVER_ENDED = "never_ended"
@@ -54,10 +55,21 @@ class Observation(NamedTuple):
     run: int | None = None
     seconds: float | None = None
 
-    @property
-    def measured(self) -> float | None:
-        """The first number."""
-        return self.numbers[0].amount.for_json if self.numbers and self.numbers[0] else None
+    def measured(self, limits: tuple[Limit, ...], place: int = 0) -> float | None:
+        """One of its numbers, in its limit's unit."""
+        if place >= len(self.numbers) or not (reading := self.numbers[place]):
+            return None
+        amount = reading.amount
+        return (Amount(limits[place].number(amount)) if place < len(limits) else amount).for_json
+
+    def judged_by(self, limits: tuple[Limit, ...]) -> "Observation":
+        """As it would have come out under other limits."""
+        readings = tuple(
+            reading and limit.judge(reading.amount)
+            for reading, limit in zip(self.numbers, limits, strict=False)
+        )
+        outcome = by_numbers(readings).outcome if self.cause is Cause.MEASURED else self.outcome
+        return self._replace(outcome=outcome, numbers=readings)
 
     @property
     def went_wrong(self) -> bool:
@@ -74,13 +86,13 @@ def by_numbers(readings: tuple[Reading | None, ...]) -> Observation:
     return Observation(Outcome.FAIL if missed else Outcome.PASS, Cause.MEASURED, numbers=readings)
 
 
-def observe(answer: Any, limit: Limit | None, cause: Cause) -> Observation:
+def observe(answer: Any, limits: tuple[Limit, ...], cause: Cause) -> Observation:
     """What a function returned, or `tell` was given. A truthy exit code must not read as a pass."""
     if answer is SKIP:
         return Observation(SKIP, cause)
-    if is_boolean(answer) and not (answer and limit):
+    if is_boolean(answer) and not (answer and limits):
         return Observation(Outcome.PASS if answer else Outcome.FAIL, cause)
-    if limit is None:
+    if not limits:
         remedy = "; if failing raises an exception, give find fails_on" if answer is None else ""
         raise TypeError(
             f"an outcome must be True, False or eggsect.SKIP, not {type(answer).__name__}{remedy}"
@@ -90,4 +102,4 @@ def observe(answer: Any, limit: Limit | None, cause: Cause) -> Observation:
             "with at_most or at_least, an outcome must be a number, False or eggsect.SKIP, "
             f"not {answer if is_boolean(answer) else type(answer).__name__}"
         )
-    return by_numbers((limit.judge(Amount(exact(answer))),))
+    return by_numbers((limits[0].judge(Amount(exact(answer))),))

@@ -6,11 +6,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs.amounts import exact, read_cost
+from eggsect.inputs import units
+from eggsect.inputs.amounts import exact, read_amount, read_cost
 from eggsect.inputs.numbers import read_count, read_fraction
 from eggsect.numerals import brief
 from eggsect.puzzle.checks import count, egg_count, is_boolean
 from eggsect.puzzle.costs import exact_cost
+from eggsect.search.record.limits import Limit
 
 MOST_SAVED = 10**18
 
@@ -85,7 +87,18 @@ def _check_confidence(name: str, share: Any) -> float:
     return float(share)
 
 
-def _check_limit(name: str, number: Any) -> Fraction:
+def read_limit(flag: str, text: str) -> Limit:
+    number, unit = read_amount(flag, text)
+    if unit and not units.is_unit(unit):
+        raise InputError(
+            f"{flag} does not know the unit in {quoted(text)}; write one such as 900ms, 2GiB or "
+            "5k, or give a plain number in the output's own unit"
+        )
+    unit = "s" if unit == units.CLOCK else unit
+    return Limit(checked_bound(flag, number), flag == "--at-most", unit or "")
+
+
+def checked_bound(name: str, number: Any) -> Fraction:
     if is_boolean(number) or not hasattr(number, "__float__"):
         raise TypeError(f"{name} must be a number, not {type(number).__name__}")
     limit = exact(number)
@@ -117,12 +130,19 @@ def _save_cost(cost: Fraction | None) -> str:
 
 SWITCH = Kind("", None, lambda _, value: bool(value))
 CONFIDENCE = Kind("P", _read_confidence, _check_confidence)
-LIMIT = Kind("N", read_fraction, _check_limit, _save_fraction, Fraction)
+LIMITS = several(Kind("N", read_limit))._replace(
+    save=lambda limits: [[str(bound), *rest] for bound, *rest in limits],
+    load=lambda limits: tuple(Limit(Fraction(bound), *rest) for bound, *rest in limits),
+)
 MARGIN = Kind("P%", _read_margin, save=_save_fraction, load=Fraction)
 VALUE = Kind("VALUE")
 SHELL = Kind("SHELL")
 TEXT = Kind("TEXT", _not_empty)
-REGEX = Kind("REGEX", _regex)
+# Format 2 has one pattern, and no list.
+PATTERNS = several(Kind("REGEX", _regex))._replace(
+    save=lambda patterns: patterns[0] if len(patterns) == 1 else patterns,
+    load=lambda saved: (saved,) if isinstance(saved, str) else tuple(saved),
+)
 EGGS = whole()._replace(check=lambda _, eggs: egg_count(eggs, floors=1))
 COST = Kind("C", read_cost, exact_cost, _save_cost, lambda t: None if t == "1" else Fraction(t))
 TIME = Kind("T", read_cost, lambda name, value: float(exact_cost(name, value)))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
@@ -13,6 +14,7 @@ from eggsect.search.record import option_types as types
 from eggsect.search.record.limits import Limit
 from eggsect.search.record.option_types import Kind
 
+_SIDES = ("at_most", "at_least")
 BUDGET = "what you can afford"
 ADVICE = "what you already know"
 JUDGING = "what counts as a failure"
@@ -27,15 +29,14 @@ class Option(NamedTuple):
     help: str
     by_hand: bool = False
     journal_format: int = 2
-    flag: str = ""
+    flags: tuple[str, ...] = ()
 
 
 def _option(default: Any, *declared: Any, **more: Any) -> Any:
     return field(default=default, metadata={"option": Option(*declared, **more)})
 
 
-def _format_1(default: Any, *declared: Any, **more: Any) -> Any:
-    return _option(default, *declared, journal_format=1, **more)
+_format_1, _format_3 = (partial(_option, journal_format=number) for number in (1, 3))
 
 
 @dataclass(frozen=True)
@@ -74,17 +75,24 @@ class Options:
     guess: int | str | None = _option(
         None, types.VALUE, ADVICE, "where the last pass is expected", by_hand=True
     )
-    measure: str | None = _option(
-        None,
-        types.REGEX,
+    measure: tuple[str, ...] = _option(
+        (), types.PATTERNS, ADVICE, "read a number from the output, and steer by it; repeatable"
+    )
+    limits: tuple[Limit, ...] = _option(
+        (),
+        types.LIMITS,
         ADVICE,
-        "read a number from the output (the last match), and steer by it",
+        "the limit for each --measure, in order, as in 50, 900ms or 2GiB",
+        flags=("--at-most", "--at-least"),
     )
-    at_most: Fraction | None = _option(
-        None, types.LIMIT, ADVICE, "with --measure: a larger number is a failure"
+    take: str | None = _format_3(
+        None,
+        types.choice("last", "first", "min", "max", "median"),
+        ADVICE,
+        "which of several matches counts (default: last)",
     )
-    at_least: Fraction | None = _option(
-        None, types.LIMIT, ADVICE, "with --measure: a smaller number is a failure"
+    expect: str | None = _format_3(
+        None, types.VALUE, ADVICE, "exit 1 unless the last pass is this value or a riskier one"
     )
     margin: Fraction | None = _option(
         None,
@@ -104,10 +112,13 @@ class Options:
         types.several(types.whole(255)),
         JUDGING,
         "another exit code that is a failure; repeatable",
-        flag="--fail-code",
+        flags=("--fail-code",),
     )
-    fail_on: str | None = _option(
-        None, types.REGEX, JUDGING, "a failure whose output does not match is a skip"
+    fail_on: tuple[str, ...] = _option(
+        (), types.PATTERNS, JUDGING, "a failure whose output matches none is a skip; repeatable"
+    )
+    forbid: tuple[str, ...] = _format_3(
+        (), types.PATTERNS, JUDGING, "output that is a failure, whatever the exit code; repeatable"
     )
     on_timeout: str = _option(
         "fail",
@@ -158,17 +169,10 @@ class Options:
         for name, default in DEFAULTS.items():
             if given[name] is not default:
                 given[name] = DECLARED[name].kind.check(name, given[name])
-        if self.at_most is not None and self.at_least is not None:
-            names = ("--at-most", "--at-least") if self.command else ("at_most", "at_least")
-            raise InputError("{} and {} would make two boundaries; give one".format(*names))
-        if self.command and (self.measure is None) != (self.limit is None):
-            raise InputError("--measure goes with --at-most or --at-least; give both or neither")
-
-    @property
-    def limit(self) -> Limit | None:
-        if self.at_most is not None:
-            return Limit(self.at_most, at_most=True)
-        return None if self.at_least is None else Limit(self.at_least, at_most=False)
+        if self.command and len(self.measure) != len(self.limits):
+            raise InputError("each --measure needs one --at-most or --at-least, in the same order")
+        if self.take and not self.measure:
+            raise InputError("--take goes with --measure; leave it out")
 
     @property
     def hooks(self) -> dict[str, str]:
@@ -177,7 +181,7 @@ class Options:
 
     @property
     def has_advice(self) -> bool:
-        return self.guess is not None or self.limit is not None
+        return self.guess is not None or bool(self.limits)
 
     @property
     def has_costs(self) -> bool:
@@ -192,8 +196,10 @@ class Options:
     @property
     def journal_format(self) -> int:
         """The oldest format that can hold these options."""
+        several = len(self.measure) > 1 or len(self.fail_on) > 1
         used = (DECLARED[name] for name in DEFAULTS if getattr(self, name) != DEFAULTS[name])
         return max(
+            3 if several or any(limit.unit for limit in self.limits) else 1,
             2 if self.from_python else 1,
             sources.journal_format(self.source) if self.source else 1,
             *(option.journal_format for option in used),
@@ -211,11 +217,22 @@ def options_among(arguments: dict[str, Any], values: Values[Any]) -> Options:
         given["guess"] = values.near(guess)
         if given["guess"] is None:
             raise InputError(f"the guess {guess!r} is not among the values; give one that is")
-    return Options(**given)
+    limits = tuple(
+        Limit(types.checked_bound(name, arguments[name]), at_most=name == "at_most")
+        for name in _SIDES
+        if arguments[name] is not None
+    )
+    if len(limits) > 1:
+        raise InputError("at_most and at_least would make two boundaries; give one")
+    return Options(**given, limits=limits)
+
+
+def flags(name: str) -> tuple[str, ...]:
+    return DECLARED[name].flags or (f"--{name.replace('_', '-')}",)
 
 
 def flag(name: str) -> str:
-    return DECLARED[name].flag or f"--{name.replace('_', '-')}"
+    return " or ".join(flags(name))
 
 
 def header(options: Options) -> dict[str, Any]:
@@ -232,10 +249,12 @@ def header(options: Options) -> dict[str, Any]:
 
 def encode(settings: dict[str, Any]) -> dict[str, Any]:
     """Some or all of the options, in JSON's types."""
-    saved = {}
+    saved: dict[str, Any] = {}
     for name, value in settings.items():
         if name == "source":
             saved["values"] = sources.encode(value)
+        elif name == "limits" and len(value) == 1 and not value[0].unit:  # As format 2 has it.
+            saved |= dict.fromkeys(_SIDES) | {_SIDES[not value[0].at_most]: str(value[0].bound)}
         else:
             saved[name] = DECLARED[name].kind.save(value) if name in DECLARED else value
     return saved
@@ -246,8 +265,10 @@ def decode(saved: dict[str, Any]) -> dict[str, Any]:
     for name, value in saved.items():
         if name == "values":
             settings["source"] = sources.decode(value)
+        elif name in _SIDES:
+            settings |= {"limits": (Limit(Fraction(value), name == "at_most"),)} if value else {}
         elif name in DECLARED:
-            settings[name] = None if value is None else DECLARED[name].kind.load(value)
+            settings[name] = DEFAULTS[name] if value is None else DECLARED[name].kind.load(value)
         elif name == "command":
             settings[name] = value and tuple(value)
         elif name in ("id", "folder", "from_python"):

@@ -1,7 +1,7 @@
 """The view of a `Boundary`."""
 
 from eggsect.inputs import ranges
-from eggsect.inputs.sources import Range
+from eggsect.inputs.sources import Listed, Range
 from eggsect.numerals import brief, counted
 from eggsect.search.record.observations import Outcome
 from eggsect.search.report import Report
@@ -21,6 +21,15 @@ _HEADLINES = {
     "no_eggs": "Inconclusive: no egg is left",
     "trial_limit": "Inconclusive: reached the trial limit",
 }
+_FIX_HEADLINES = {
+    "found": "Found the earliest value that works, which is the last pass",
+    "all_pass": "No fix: even the first value passed",
+    "all_fail": "No fix: even the last value failed",
+}
+
+
+def _is_a_list_for_a_fix(report: Report) -> bool:
+    return isinstance(source := report.options.source, Listed) and source.find_fix
 
 
 def promise(report: Report) -> str:
@@ -50,6 +59,8 @@ def headline(report: Report) -> str:
         failed, passed = (words.short(report, report.at(index)) for index in finding.conflict)
         return f"Inconclusive: {failed} failed but {passed} passed"
     own = commits.headline(report) if report.are_commits else None
+    if _is_a_list_for_a_fix(report):
+        own = _FIX_HEADLINES.get(finding.status)
     return own or _HEADLINES[finding.reason or finding.status]
 
 
@@ -58,14 +69,17 @@ def fields(report: Report) -> dict[str, str]:
     bounds = {"Last pass": finding.last_pass, "First fail": finding.first_fail}
     fields = {name: str(report.at(index)) for name, index in bounds.items() if index is not None}
     if end := report.last_result(finding.first_fail, Outcome.FAIL):
-        fields["Failed by"] = how_it_ended(end.seen).removeprefix("by ")
-    if options.limit and (end := report.last_result(finding.last_pass, Outcome.PASS)):
-        fields["Passed by"] = how_it_ended(end.seen).removeprefix("by ")
+        fields["Failed by"] = how_it_ended(end.seen, report.options).removeprefix("by ")
+    if options.limits and (end := report.last_result(finding.last_pass, Outcome.PASS)):
+        fields["Passed by"] = how_it_ended(end.seen, report.options).removeprefix("by ")
     if options.margin is not None and finding.last_pass is not None:
         back = f"{words.percent(float(options.margin))} back from the last pass"
         fields["Recommended"] = f"none; no value is {back}"
         if report.recommended is not None:
             fields["Recommended"] = f"{report.at(report.recommended)} ({back})"
+    if report.as_expected is not None:
+        verdict = "holds" if report.as_expected else "is not met"
+        fields["Expected"] = f"a last pass of {options.expect} or beyond, which {verdict}"
     return fields
 
 
@@ -93,6 +107,8 @@ def next_steps(report: Report, command: Command) -> list[str]:
         return []
     if report.are_commits:
         return [commits.without_a_boundary(report, go_on)]
+    if _is_a_list_for_a_fix(report):
+        return ["Check the test. If it is the earlier values that pass, leave out --find-fix."]
     steps = ["The ends may be swapped: the values must go from the safest to the riskiest."]
     if (
         finding.status == "all_pass"

@@ -6,11 +6,22 @@ from eggsect.inputs.ordering import Disorder
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import Range
 from eggsect.inputs.suspicions import MaybeHeader, OddRange
+from eggsect.inputs.units import CLOCK
 from eggsect.numerals import counted
-from eggsect.search.findings import ClosingFailures, Doubt, MixedPrograms, OldRules, Sign
+from eggsect.search.findings import (
+    ClosingFailures,
+    Doubt,
+    MixedPrograms,
+    OldRules,
+    Scatter,
+    Sign,
+    TwoReadings,
+    UnitAssumed,
+)
 from eggsect.search.record.observations import Outcome
 from eggsect.search.record.options import flag
 from eggsect.search.report import Report
+from eggsect.views.search.observations import with_unit
 
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str]
@@ -22,6 +33,9 @@ _SIGNS = {
     "cause. {check}",
     Sign.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
     "been slow. {check}",
+    Sign.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
+    "limit, and the last one counted. To choose, begin again with --take max, min, median, first "
+    "or last.",
     Sign.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
     Sign.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
@@ -52,10 +66,12 @@ def warnings(report: Report, command: Command | None = None) -> list[str]:
 
 def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
     more = "more eggs" if report.options.confidence else "confidence=0.95"
-    check = f"To check, search again with {more}."
+    check = settle = f"To check, search again with {more}."
     if command:
-        check = (
-            f"To check, see that the rig works, and use {command(resume_with(report.to_check))}."
+        again = command(resume_with(report.to_check))
+        check, settle = (
+            f"To check, see that the rig works, and use {again}.",
+            f"To settle it, use {again}.",
         )
     match doubt:
         case Sign():
@@ -65,6 +81,25 @@ def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
             return (
                 f"The search ended on {counted(length, 'failure')} in a row, which is rare, but is "
                 f"what a rig that broke partway would give. {check}"
+            )
+        case Scatter(size, distance, unit):
+            return (
+                f"The answer may rest on noise: a riskier value measured {size:.3g}{unit} better "
+                f"than a safer one, and a measurement was only {distance:.3g}{unit} from the "
+                f"limit. {settle}"
+            )
+        case UnitAssumed(limit):
+            return (
+                f"The limit has no unit, and was taken as {limit}. If you meant another unit, give "
+                "resume the limit with that one."
+            )
+        case TwoReadings(amount, limit):
+            taken = "K, M, G and KB count in 1024s, and kB, MB and GB in 1000s"
+            if amount.unit == CLOCK:
+                taken = "a time such as 1:30 is minutes and seconds"
+            return (
+                f"The verdict on {with_unit(amount)} against {limit} depends on how a unit is "
+                f"read. Here {taken}; if the program means otherwise, adjust the limit."
             )
         case OldRules(outcome, changed):
             return (

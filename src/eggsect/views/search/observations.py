@@ -3,7 +3,9 @@
 import signal
 
 from eggsect.inputs.amounts import Amount
+from eggsect.inputs.units import CLOCK
 from eggsect.search.record.observations import Cause, Observation, Outcome
+from eggsect.search.record.options import Options
 from eggsect.views.text import duration
 
 _CAUSES = {Cause.TIMED_OUT: "timed out", Cause.NEVER_ENDED: "never ended", Cause.TOLD: "by hand"}
@@ -20,21 +22,34 @@ def shown(amount: Amount) -> str:
     return str(number) if isinstance(number, int) and abs(number) < 10**15 else f"{number:.10g}"
 
 
-def why(seen: Observation) -> str:
+def with_unit(amount: Amount) -> str:
+    return f"{shown(amount)}{'s' if amount.unit == CLOCK else amount.unit or ''}"
+
+
+def why(seen: Observation, options: Options) -> str:
     ending = _CAUSES.get(seen.cause, seen.note)
     if seen.cause is Cause.RETURNED and seen.outcome:
         ending = _RETURNED[seen.outcome]
     elif (code := seen.code) is not None:
         ending = f"exit {code}" if code >= 0 else f"signal {-code}, {signal.strsignal(-code)}"
     parts = [f"--setup ended with {ending}" if seen.cause is Cause.SETUP_FAILED else ending]
+    if seen.cause is Cause.FORBIDDEN:
+        parts = [f"printed the forbidden {seen.note!r}"]
     if seen.unmatched:
         parts.append("but the output does not match --fail-on")
-    for amount, missed in filter(None, seen.numbers):
-        parts.append(f"measured {shown(amount)}")
+    has_units = any(limit.unit for limit in options.limits)
+    for place, reading in enumerate(seen.numbers):
+        if reading is None:
+            continue
+        amount, missed, _ = reading
+        parts.append(f"measured {with_unit(amount) if has_units else shown(amount)}")
+        if len(options.measure) > max(1, place):
+            parts[-1] += f" by '{options.measure[place]}'"
         if missed and amount.number == amount.number:
-            parts.append(f"{'over' if missed.at_most else 'under'} {shown(Amount(missed.bound))}")
+            bound = with_unit(Amount(missed.bound, missed.unit))
+            parts.append(f"{'over' if missed.at_most else 'under'} {bound}")
     return ", ".join(filter(None, parts)) + (f" on run {seen.run}" if seen.run else "")
 
 
-def how_it_ended(seen: Observation) -> str:
-    return why(seen) + ("" if seen.seconds is None else f", {duration(seen.seconds)}")
+def how_it_ended(seen: Observation, options: Options) -> str:
+    return why(seen, options) + ("" if seen.seconds is None else f", {duration(seen.seconds)}")

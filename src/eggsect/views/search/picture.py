@@ -73,7 +73,7 @@ class Plot:
     def over(self, backdrop: list[str], shaded: str) -> tuple[list[str], float]:
         """The trials over `backdrop` with a key to what is `shaded`, and where that ends."""
         report, note = self._report, "Riskier values are higher up, not to scale."
-        if report.options.limit and report.length <= _MOST_READINGS:
+        if report.options.limits and report.length <= _MOST_READINGS:
             note += " The number beside a mark is its measurement."
         elif self._stride > 1:
             note += f" One trial in {self._stride} is drawn."
@@ -136,15 +136,15 @@ def _axes(report: Report, plot: Plot) -> list[str]:
 def _marks(report: Report, plot: Plot) -> list[str]:
     marks, shown = [], plot.shown
     for number, (index, outcome, end) in shown:
-        tip = f"{outcome_name(end.seen)} at {plot.labels[index]} ({how_it_ended(end.seen)})"
+        how = how_it_ended(end.seen, report.options)
+        tip = f"{outcome_name(end.seen)} at {plot.labels[index]} ({how})"
         path = f"M{plot.x(number)} {plot.y[index]:.1f}{_MARKS[outcome or Outcome.PASS]}"
         title = tag("title", escape(printable(tip)))
         marks.append(tag("path", title, class_=outcome_name(end.seen), d=path))
-        if end.seen.measured is not None and len(shown) <= _MOST_READINGS:
+        measured = end.seen.measured(report.options.limits)
+        if measured is not None and len(shown) <= _MOST_READINGS:
             above = -9 if len(shown) <= 12 or number % 2 else 18  # So that neighbours don't touch.
-            marks.append(
-                text(f"{end.seen.measured:.5g}", "reading", plot.x(number), plot.y[index] + above)
-            )
+            marks.append(text(f"{measured:.5g}", "reading", plot.x(number), plot.y[index] + above))
     return marks
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from eggsect.search.record.events import Begin, End
 from eggsect.search.record.ledger import Cancelled
-from eggsect.search.record.observations import Observation
+from eggsect.search.record.observations import Observation, Outcome
 from eggsect.search.report import Report
 from eggsect.views.search.doubts import Command, warnings
 from eggsect.views.search.observations import why
@@ -28,8 +28,24 @@ def state_json(report: Report, command: Command | None) -> dict[str, Any]:
         "conflict": [*map(report.at, finding.conflict)],
         "confidence": finding.confidence,
         "recommended": report.value(report.recommended),
+        "measured": _measured(report),
         "reason": finding.reason,
         "warnings": warnings(report, command),
+    }
+
+
+def _measured(report: Report) -> dict[str, list[float | None]] | None:
+    finding, options = report.finding, report.options
+    if not options.measure:
+        return None
+    ends = {
+        "last_pass": report.last_result(finding.last_pass, Outcome.PASS),
+        "first_fail": report.last_result(finding.first_fail, Outcome.FAIL),
+    }
+    places = range(len(options.measure))
+    return {
+        name: [end.seen.measured(options.limits, place) if end else None for place in places]
+        for name, end in ends.items()
     }
 
 
@@ -42,9 +58,9 @@ def history_json(
             "round": trial.round,
             "value": trial.value,
             "outcome": seen.outcome and seen.outcome.value,
-            "detail": why(seen),
+            "detail": why(seen, report.options),
             "seconds": seen.seconds,
-            "measured": seen.measured,
+            "measured": seen.measured(report.options.limits),
             "log": log_file(trial.trial),
         }
 
@@ -55,7 +71,9 @@ def history_json(
     }
 
 
-def table(report: Report, unfinished: list[Cancelled], log_file: LogFile) -> list[str]:
+def table(
+    report: Report, unfinished: list[Cancelled], log_file: LogFile, about: dict[str, dict[str, str]]
+) -> list[str]:
     """Every trial, with a result or not. A column with nothing in it is left out."""
     entries = [it for part in history_json(report, unfinished, log_file).values() for it in part]
     if not entries:
@@ -69,6 +87,7 @@ def table(report: Report, unfinished: list[Cancelled], log_file: LogFile) -> lis
             "Why": printable(entry["detail"]),
             "Time": "" if entry["seconds"] is None else duration(entry["seconds"]),
             "Log": entry["log"] or "",
+            "Subject": about.get(entry["value"], {}).get("Subject", ""),
         }
         for entry in sorted(entries, key=lambda entry: entry["trial"])
     ]

@@ -20,7 +20,7 @@ def listed(report: Report, values: Iterable[object]) -> str:
 
 
 def trial_line(report: Report, end: End) -> str:
-    how = how_it_ended(end.seen)
+    how = how_it_ended(end.seen, report.options)
     return f"#{end.trial} {outcome_name(end.seen)} at {short(report, end.value)} ({how})"
 
 

@@ -8,7 +8,7 @@ from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import least
 from eggsect.search.policies.advised import curves, missed_guess
 from eggsect.search.record.limits import Limit
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.observations import Cause
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import Tally
 from eggsect.search.spaces.base import Space
@@ -24,14 +24,14 @@ class Adviser:
         self._options, self._values, self._space, self._tally = options, values, space, tally
         self.guess = None if options.guess is None else values.guessed(options.guess)
 
-    def _points(self, limit: Limit) -> list[curves.Point]:
-        """The latest numbers. One that doesn't explain its trial's outcome would mislead."""
+    def _points(self, place: int) -> list[curves.Point]:
+        """One measure's latest numbers. Where a trial failed for no number, a good one misleads."""
         points = (
-            curves.Point(self._place(index), number, outcome is Outcome.PASS)
-            for index, outcome, end in reversed(self._tally.order)
-            for amount, _ in filter(None, end.seen.numbers)
-            if (number := amount.for_json) is not None
-            and limit.allows(amount) == (outcome is Outcome.PASS)
+            curves.Point(self._place(index), number, not missed)
+            for index, _, end in reversed(self._tally.order)
+            for _, missed, _ in filter(None, end.seen.numbers[place : place + 1])
+            if (number := end.seen.measured(self._options.limits, place)) is not None
+            and (missed or end.seen.cause is Cause.MEASURED)
         )
         return list(islice(points, _POINTS_KEPT))[::-1]
 
@@ -42,14 +42,19 @@ class Adviser:
     def proposal(self, untried: int, eggs: int, weights: Weights) -> int | None:
         ends = [*self._space.pick([1]), *self._space.pick([untried])]
         low, high = min(ends), max(ends) + 1
-        if (limit := self._options.limit) and abs(limit.bound) < _LARGEST:
-            points = self._points(limit)
-            crossing = curves.crossing(points, float(limit.bound))
-            if crossing is None and self.guess is None:
-                return self._for_a_second_point(points, low, high, float(limit.bound), weights)
-            if crossing is not None and (good := self._last_good(crossing, low, high)) is not None:
-                # A far fit may overshoot by a little, and spend one of few eggs on next to nothing.
-                return good - max(0, good - low) // 100 if eggs <= 3 else good
+        fits = [
+            (self._points(place), limit)
+            for place, limit in enumerate(self._options.limits)
+            if abs(limit.bound) < _LARGEST
+        ]
+        crossings = [curves.crossing(points, float(limit.bound)) for points, limit in fits]
+        goods = [self._last_good(it, low, high) for it in crossings if it is not None]
+        if fits and not goods and self.guess is None:
+            return self._for_a_second_point(*fits[0], low, high, weights)
+        # The limit that binds first sets the boundary.
+        if (good := min((it for it in goods if it is not None), default=None)) is not None:
+            # A far fit may overshoot by a little, and spend one of few eggs on next to nothing.
+            return good - max(0, good - low) // 100 if eggs <= 3 else good
         if self.guess is None:
             return None
         for index in (self.guess, self.guess + 1):
@@ -71,7 +76,7 @@ class Adviser:
         return None if too_low or too_high else good
 
     def _for_a_second_point(
-        self, points: list[curves.Point], low: int, high: int, limit: float, weights: Weights
+        self, points: list[curves.Point], limit: Limit, low: int, high: int, weights: Weights
     ) -> int | None:
         """Until there is a slope, look on the side that gives useful numbers."""
         options, failures = self._options, len(self._tally.fails)
@@ -80,8 +85,8 @@ class Adviser:
         if failures and all(point.passed for point in points):
             worth_it = len(points) < 2 and failures <= 2
             return low + (high - low) // 8 if worth_it else None
-        is_loss = options.at_most == 0 and not self._tally.latest
+        is_loss = limit.at_most and limit.bound == 0 and not self._tally.latest
         failing_is_cheap = options.eggs is None and weights.breaks == 1
-        if failing_is_cheap and (is_loss or curves.wants_a_failure(points, limit)):
+        if failing_is_cheap and (is_loss or curves.wants_a_failure(points, float(limit.bound))):
             return high - 1
         return None

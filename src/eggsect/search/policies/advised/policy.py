@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import depth_bound, worst_cost
-from eggsect.search.findings import Bound, Boundary
+from eggsect.search.doubts import assumed_units
+from eggsect.search.findings import Bound, Boundary, Outlook
 from eggsect.search.policies.advised import guard
 from eggsect.search.policies.advised.adviser import Adviser
+from eggsect.search.policies.advised.signs import scatter
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
 
@@ -24,14 +26,25 @@ class Advised:
 
     def next_round(self) -> list[int]:
         planned = self._plan.next_round()
-        return planned and (self._advice() or planned)
+        return (self._advice() or planned) if planned else self._check_of_the_unit()
 
     def finding(self) -> Boundary:
         finding = self._plan.finding()
         left = finding.left
         if left.untried and left.bound and left.bound.trials:
             left = left._replace(bound=self._widened(left.bound, left.untried))
+        if self._check_of_the_unit():
+            return replace(finding, status="searching", left=Outlook(1, 0, 0, left.trials))
+        if finding.status != "searching" and self._options.limits:
+            noise = scatter(self._tally, self._options.limits, self._plan.values)
+            finding = replace(finding, doubts=(*finding.doubts, *noise))
         return replace(finding, left=left)
+
+    def _check_of_the_unit(self) -> list[int]:
+        """If 1.3 s has passed a limit of 900, the safest value shows whether there are ms too."""
+        all_passed = self._space.untried == 0 and not (self._tally.fails or 0 in self._tally.latest)
+        needed = all_passed and self._plan.trials_left != 0 and any(assumed_units(self._ledger))
+        return [0] if needed else []
 
     def _advice(self) -> list[int]:
         """Empty where the plan's own round should stand."""

@@ -1,0 +1,86 @@
+r"""The number in a match of a user's pattern, read as the program printed it.
+
+A pattern only points at a number. `(\d+) ms` matches 87 in `41.87 ms`, and the number is still
+41.87. So the text around the match is read too, unless the pattern spells out what comes next.
+"""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from eggsect.errors import InputError, quoted
+from eggsect.inputs import units
+from eggsect.inputs.amounts import CLOCK_TIME, Amount, exact, read_amount
+from eggsect.inputs.numbers import read_fraction
+
+if TYPE_CHECKING:
+    from regex import Match
+
+_CONTEXT = 200  # Characters on each side, which is more than any number takes.
+_DECIMAL = r"[0-9]+(?:\.[0-9]+)?"
+_NUMBER = re.compile(
+    rf"""
+      (?<![\w:]) (?P<clock> {CLOCK_TIME} ) (?! [0-9:] | [ ]?[mnu\u00b5\u03bc]?s\b )
+    | (?<![\w.]) (?P<compound> [0-9]+ [ ]? (?P<first>d|h|min|m|s(?=[0-9]))
+        (?: [ ]? {_DECIMAL} [ ]? (?!(?P=first)\b) (?:h|min|ms|m|sec|s) (?![a-z]) )+ )
+    | (?: (?<!\w) [-+\u2212] )?
+      (?: \.?[0-9]+ (?: [,._'\u00a0\u2009\u202f] [0-9]+ )* (?: [eE][-+]?[0-9]+ )?
+        | \b (?i: nan | inf(?:inity)? ) \b )
+    """,
+    re.VERBOSE,
+)
+_WORD = re.compile(r"[ \u00a0\u2009\u202f]?([^\W\d_]+)")
+
+
+def number_in(match: "Match[str]") -> Amount:
+    """The one number in the match's first group, or else in the match, and the unit beside it."""
+    group = next((number for number, text in enumerate(match.groups(), 1) if text), 0)
+    text, (start, end) = match.string, match.span(group)
+    left, right = max(0, start - _CONTEXT), end + _CONTEXT
+    found = _overlapping(text, left, right, start, end)
+    if found and found[0].start() < start and _is_spelled_out(match, group, start - 1):
+        left = start
+    rest = text[end : found[-1].end()] if found else ""
+    if re.search("[0-9]", rest) and _is_spelled_out(match, group, end):
+        right = end
+    if len(found := _overlapping(text, left, right, start, end)) != 1:
+        raise InputError(
+            f"--measure matched {quoted(match[group])}, not one number; "
+            "put the number in (parentheses)"
+        )
+    [number] = found
+    if number["clock"] or number["compound"]:
+        amount = read_amount("--measure", number[0])
+        seconds = amount.number * units.SECONDS.get(units.usual(amount.unit or ""), 1)
+        return Amount(seconds, amount.unit if number["clock"] else "s")
+    word = _WORD.match(text, number.end())
+    return Amount(_value(number[0]), word[1] if word and units.is_unit(word[1]) else "")
+
+
+def _overlapping(text: str, left: int, right: int, start: int, end: int) -> list[re.Match[str]]:
+    numbers = _NUMBER.finditer(text, left, right)
+    return [number for number in numbers if number.start() < end and number.end() > start]
+
+
+def _is_spelled_out(match: "Match[str]", group: int, place: int) -> bool:
+    """Whether the pattern asks for the very character at `place`, and would not take any other."""
+    left = max(0, match.start() - _CONTEXT)
+    text = f"{match.string[left:place]}\1{match.string[place + 1 : match.end() + _CONTEXT]}"
+    again = match.re.match(text, match.start() - left)
+    if again is None:
+        return True
+    start, end = again.span(group)
+    return not start + left <= match.start(group) < match.end(group) <= end + left
+
+
+def _value(text: str) -> Fraction | float:
+    try:
+        return exact(Decimal(text.replace("\u2212", "-")))
+    except ArithmeticError:  # It has thousands, or it is no number.
+        return read_fraction("--measure", text)
+
+
+def names_unit(pattern: str, unit: str) -> bool:
+    """Whether a pattern has `unit` as a word of its own, and so matches in no other."""
+    return "|" not in pattern and unit in re.findall(r"[^\W\d_]+", re.sub(r"\\.", " ", pattern))

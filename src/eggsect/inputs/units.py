@@ -1,0 +1,72 @@
+"""The units that eggsect knows, in flags, ranges, lists and a trial's output."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+# Each style's units, from the smallest up.
+SIZE_STYLES = (
+    (1024, ("B", "K", "M", "G", "T", "P")),
+    (1024, ("B", "KiB", "MiB", "GiB", "TiB", "PiB")),
+    (1024, ("B", "Ki", "Mi", "Gi", "Ti", "Pi")),
+    (1000, ("B", "kB", "MB", "GB", "TB", "PB")),
+)
+BYTES = {unit: base**power for base, units in SIZE_STYLES for power, unit in enumerate(units)}
+SECONDS = {"ns": Fraction(1, 10**9), "us": Fraction(1, 10**6), "ms": Fraction(1, 1000)}
+SECONDS |= {"s": Fraction(1), "m": Fraction(60), "h": Fraction(3600), "d": Fraction(86400)}
+_SPELLINGS = {
+    "ns": "nsec nanosecond nanoseconds",
+    "us": "\u00b5s \u03bcs usec microsecond microseconds",
+    "ms": "msec millisecond milliseconds",
+    "s": "sec secs second seconds",
+    "m": "min mins minute minutes",
+    "h": "hr hrs hour hours",
+    "B": "byte bytes Bytes",
+}
+_SAME_AS = {other: unit for unit, others in _SPELLINGS.items() for other in others.split()}
+CLOCK = "m:ss"  # As in 1:30, which may also be hours and minutes.
+
+
+class Unit(NamedTuple):
+    """`size` is in seconds, bytes or ones. Some programs mean the `other` size."""
+
+    kind: str
+    size: Fraction | int
+    other: Fraction | int
+
+
+_COUNTS = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
+_UNITS = {name: Unit("time", size, size) for name, size in SECONDS.items()}
+_UNITS |= {CLOCK: Unit("time", 1, 60), "B": Unit("size", 1, 1)}
+for _power, _letter in enumerate("KMGTP", 1):
+    _binary, _decimal = 1024**_power, 1000**_power
+    _UNITS[f"{_letter}i"] = _UNITS[f"{_letter}iB"] = Unit("size", _binary, _binary)
+    _UNITS[_letter] = _UNITS[f"{_letter}Bytes"] = Unit("size", _binary, _decimal)
+    _UNITS[f"{_letter}B"] = _UNITS[f"{_letter.lower()}b"] = Unit("size", _decimal, _binary)
+_UNITS |= {"kB": _UNITS["KB"], "KB": _UNITS["K"], "k": _UNITS["K"], "kbytes": _UNITS["K"]}
+_UNITS |= {
+    prefix + base: Unit(kind, size, size)
+    for base, kind in {"Hz": "Hz", "W": "W", "bps": "bit", "bit": "bit", "bits": "bit"}.items()
+    for prefix, size in _COUNTS.items()
+}
+
+
+def usual(unit: str) -> str:
+    """The spelling that the tables have."""
+    return _SAME_AS.get(unit, unit)
+
+
+def is_unit(word: str) -> bool:
+    return usual(word) in _UNITS
+
+
+def factors(unit: str, wanted: str) -> tuple[Fraction, Fraction] | None:
+    """How many of `wanted` make one `unit`, and by their other readings; None for another kind.
+
+    A limit in k is a count, so a number needs no unit to be compared with it.
+    """
+    if wanted == "k" and unit in _COUNTS:
+        return (Fraction(_COUNTS[unit], 1000),) * 2
+    ours, theirs = _UNITS.get(usual(unit)), _UNITS.get(usual(wanted))
+    if not (ours and theirs) or ours.kind != theirs.kind:
+        return None
+    return Fraction(ours.size) / theirs.size, Fraction(ours.other) / theirs.other

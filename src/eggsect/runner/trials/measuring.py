@@ -1,0 +1,55 @@
+"""Taking one number from all that a pattern matches in a run's output."""
+
+from collections import deque
+from contextlib import suppress
+from itertools import islice
+
+from eggsect.errors import InputError, quoted
+from eggsect.inputs.amounts import Amount
+from eggsect.inputs.printed import number_in
+from eggsect.runner.trials.output import Output
+from eggsect.search.record.limits import Limit, Reading, differ_in_unit
+
+# Reading a number is far slower than matching it, and these keep the time and the memory small.
+_MOST_COMPARED = 10_000
+_MOST_SAMPLES = 100_000
+
+
+def measure(output: Output, pattern: str, limit: Limit, take: str | None) -> Reading:
+    """Raises an InputError if there is no number that the limit can judge."""
+    if take in ("min", "max", "median"):
+        return limit.judge(_of_all(output, pattern, limit, take))
+    matches, verdicts, match = output.matches(pattern), set(), None
+    for match in islice(matches, 1 if take == "first" else _MOST_COMPARED):
+        with suppress(InputError):
+            verdicts.add(limit.allows(number_in(match)))
+    if take != "first":
+        match = next(iter(deque(matches, maxlen=1)), match)
+    if match is None:
+        raise _no_match(pattern)
+    reading = limit.judge(number_in(match))
+    return reading._replace(disputed=take is None and bool(reading.missed) in verdicts)
+
+
+def _no_match(pattern: str) -> InputError:
+    return InputError(f"nothing in its output matches --measure {quoted(pattern)}")
+
+
+def _of_all(output: Output, pattern: str, limit: Limit, take: str) -> Amount:
+    kept: list[Amount] = []
+    for amount in map(number_in, output.matches(pattern)):
+        if amount.number != amount.number:
+            return amount
+        if kept and not limit.unit and differ_in_unit(kept[-1], amount):
+            raise InputError("its matches are in different units; give the limit a unit")
+        kept.append(amount)
+        if take != "median":
+            kept = [(min if take == "min" else max)(kept, key=limit.number)]
+        elif len(kept) > _MOST_SAMPLES:
+            raise InputError(f"--take median reads at most {_MOST_SAMPLES:,} matches; print fewer")
+    if not kept:
+        raise _no_match(pattern)
+    kept.sort(key=limit.number)
+    low, high = kept[(len(kept) - 1) // 2], kept[len(kept) // 2]
+    middle = (limit.number(low) + limit.number(high)) / 2
+    return low if low == high else Amount(middle, limit.unit or high.unit)

@@ -1,0 +1,36 @@
+"""Signs that measurements have misled a search."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+from eggsect.inputs.values import Values
+from eggsect.search.findings import Scatter
+from eggsect.search.record.limits import Limit
+from eggsect.search.record.tally import Tally
+
+# The largest scatter among a few runs understates the noise, and more so its spikes. Set by
+# benchmarks/noise.py: a larger one catches little more, and warns of clear steps.
+_TIMES_THE_SCATTER = 5
+_LATEST = 64  # Pairs of results are compared, and a long climb has too many.
+
+
+def scatter(tally: Tally, limits: tuple[Limit, ...], values: Values[Any]) -> Iterator[Scatter]:
+    """Where a riskier value measured better than a safer one, by enough to turn a verdict."""
+    for place, limit in enumerate(limits):
+        numbers = sorted(
+            (index, number)
+            for index, _, end in tally.order[-_LATEST:]
+            if (number := end.seen.measured(limits, place)) is not None
+        )
+        is_safer = values.order_among([index for index, _ in numbers])
+        gains = (
+            one - other if limit.at_most else other - one
+            for (safer, one), (riskier, other) in combinations(numbers, 2)
+            if is_safer(safer, riskier)
+        )
+        if (gain := max(gains, default=0)) > 0:
+            distance = min(abs(Fraction(number) - limit.bound) for _, number in numbers)
+            if distance < _TIMES_THE_SCATTER * gain:
+                yield Scatter(gain, float(distance), limit.unit)

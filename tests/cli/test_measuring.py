@@ -1,0 +1,294 @@
+"""Numbers as real tools print them, and every condition that a trial is judged by."""
+
+import json
+import random
+import re
+import shlex
+import shutil
+
+import pytest
+
+import histories
+from eggsect import find
+from released.driving import command, read_journal, state
+from support import ROOT, SH, bounds
+
+SAMPLES = ROOT / "tests/data/printed"
+FOUND = ("found", "40", "41")
+
+
+def up_to_40(folder, good, bad):
+    (folder / "good").write_text(good + "\n")
+    (folder / "bad").write_text(bad + "\n")
+    return (*SH, "test {} -le 40 && cat good || cat bad")
+
+
+def measured(folder, flags, printed):
+    """The number that one trial gives, or why the search stopped."""
+    (folder / "out").write_text(printed + "\n")
+    done = command(folder, f"run --restart --json --range 1..1 {flags}", *SH, "cat out # {}")
+    numbers = json.loads(done.out)["measured"]
+    return done.err if done.code == 3 else next(it for [it] in numbers.values() if it is not None)
+
+
+@pytest.mark.parametrize(
+    ("flags", "good", "bad"),
+    [
+        (r"'(\d+) req/s' --at-least 900", "1,499 req/s", "700 req/s"),
+        (r"'(\d+) ms' --at-most 50", "41.87 ms", "60.10 ms"),
+        (r"'n ([\d.]+)' --at-most 999999", "n 900000", "n 1.2e+06"),
+        (r"'mean .*?(\d+)' --at-most 50", "mean \x1b[32m41\x1b[0m", "mean \x1b[31m60\x1b[0m"),
+        (r"'gain (.*) dB' --at-least 0", "gain 3 dB", "gain \u22123 dB"),
+        (r"'took ([\d.]+)' --at-most 900ms", "took 812 ms", "took 1.3 s"),
+        (r"'time: (.*)s' --at-most 1s", "time: 20ms", "time: 1.5s"),
+        (r"'op (\d+)' --at-most 50 --take max", "op 9\nop 8", "op 80\nop 9"),
+        (r"'(\d+) error' --at-most 1", "1 error", "2 errors"),
+        (r"'lost (\S+)' --at-most 0", "lost 0B", "lost 1.5MB"),
+    ],
+)
+def test_what_was_misread_gives_the_true_boundary(tmp_path, flags, good, bad):
+    result = state(
+        tmp_path, f"run --range 1..100 --measure {flags}", *up_to_40(tmp_path, good, bad)
+    )
+    assert (bounds(result), result["warnings"]) == (FOUND, [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "good", "bad"),
+    [
+        (r"'took ([\d.]+)' --at-most 900", "took 812 ms", "took 1.3 s"),
+        (r"'time: (.*)s' --at-most 1", "time: 20ms", "time: 1.5s"),
+        (r"'rate (\S+)' --at-least 1000", "rate 2.62k", "rate 950.00"),
+        (r"'clock (\S+)' --at-most 950", "clock 900 MHz", "clock 1.2 GHz"),
+    ],
+)
+def test_a_unit_that_changes_stops_the_search_and_the_advice_finishes_it(shell, flags, good, bad):
+    words = shlex.split(f"--range 1..100 --measure {flags}")
+    done = shell("run", *words, *up_to_40(shell.folder, good, bad), code=3)
+    assert "no egg was spent" in done.stderr
+    assert read_journal(shell.folder)[0]["format"] == 2
+    before = [it["value"] for it in shell.json("log")["history"]]
+    shell.follow(done.stderr)
+    after = shell.json("log")
+    assert bounds(after) == FOUND
+    assert [it["value"] for it in after["history"]][: len(before)] == before
+
+
+def test_judging_again_keeps_to_the_eggs(tmp_path):
+    words = r"run --range 1..100 --eggs 4 --measure 't (\S+)' --at-most 900"
+    result = state(tmp_path, words, *SH, "echo t 1.3 s # {}")
+    assert (result["status"], "900s" in result["warnings"][0]) == ("all_pass", True)
+    assert "--eggs" in command(tmp_path, "resume --at-most 900ms").err
+    assert "can't be compared" in command(tmp_path, "resume --at-most 900MB").err
+    assert state(tmp_path, "resume --at-most 900ms --eggs 99")["status"] == "all_fail"
+
+
+@pytest.mark.parametrize(
+    ("flags", "printed", "number"),
+    [
+        (r"'(\d+)[.]' --at-most 1", "41.87", 41),
+        (r"'\.(\d+)' --at-most 1", "41.87", 87),
+        (r"'t .*(\d+)' --at-most 1", "t 41.87", 41.87),
+        (r"'^\d+,(\d+),' --at-most 1", "7,120,300", 120),
+        (r"'(\d+) dB' --at-most 1", "at -3 dB", -3),
+        (r"'(\d+) ms' --at-most 1", "cpu0:41 ms", 41),
+        (r"'(\d+) ms' --at-most 1", "range 5-10 ms", 10),
+        (r"'(\d+)$' --at-most 1", "n 1\u202f499", 1499),
+        (r"'t (\d+)' --at-most 1ms", "t 1500ns", 0.0015),
+        *((r"'t (.*)' --at-most 1ms", f"t 250 {it}", 0.25) for it in ("us", "\u00b5s", "\u03bcs")),
+        (r"'t (\d+)' --at-most 1min", "t 1.5 hours", 90),
+        (r"'t (\d+)' --at-most 1s", "t 0:58.20", 58.2),
+        (r"'t (\S+)' --at-most 1h", "t 1:30:00", 1.5),
+        (r"'([\d.]+)s' --at-most 1m30s", "t 1m31.002s", 91.002),
+        (r"'t (.*)' --at-most 1s", "t 1 min 30 s", 90),
+        (r"'0m(\S+)' --at-most 1s", "t 0m3.5s", 3.5),
+        (r"'m (\d+)' --at-most 1.0G", "m 512M", 0.5),
+        (r"'m (.*)' --at-least 2GiB", "m 1536 MiB", 1.5),
+        (r"'n (.*)' --at-least 2k", "n 1.2M", 1200),
+        (r"'n (.*)' --at-least 2k", "n 950", 0.95),
+        *(
+            (rf"'t (\S+)' --at-most 1s --take {take}", "t 2s\nt 900ms\nt 5s\nt 3s", number)
+            for take, number in [
+                ("first", 2),
+                ("last", 3),
+                ("min", 0.9),
+                ("max", 5),
+                ("median", 2.5),
+            ]
+        ),
+    ],
+)
+def test_the_number_that_a_match_points_at(tmp_path, flags, printed, number):
+    assert measured(tmp_path, f"--measure {flags}", printed) == number
+
+
+@pytest.mark.parametrize(
+    ("flags", "printed", "cause"),
+    [
+        (r"'(\d+) ms' --at-most 50", "41,87 ms", "point for decimals"),
+        (r"'v (\d+)' --at-most 50", "v 1.2.3", "can't read"),
+        (r"'t (.*)' --at-most 50", "t 1 of 2", "not one number"),
+        (r"'t (\d+)' --at-most 50ms", "t 41", "no unit"),
+        (r"'t (\d+)' --at-most 1G", "t 900", "no unit"),
+        (r"'t (\d+)' --at-most 50ms", "t 41 MB", "is in MB"),
+        (r"'t (\S+)' --at-most 50 --take max", "t 900ms\nt 1s", "different units"),
+    ],
+)
+def test_a_number_that_cannot_be_judged_stops_the_search(tmp_path, flags, printed, cause):
+    assert cause in measured(tmp_path, f"--measure {flags}", printed)
+
+
+@pytest.mark.parametrize(
+    ("limit", "printed", "warning"),
+    [
+        ("1G", "1010M", "1024s"),
+        ("1G", "900M", None),
+        ("1GiB", "1010MiB", None),
+        ("5min", "1:30", "minutes and seconds"),
+        ("5min", "1:30.00", None),
+        ("50", "80\nt 9", "--take"),
+        ("50 --take last", "80\nt 9", None),
+    ],
+)
+def test_a_verdict_that_rests_on_a_choice_says_so(tmp_path, limit, printed, warning):
+    words = rf"run --range 1..1 --measure 't (\S+)' --at-most {limit}"
+    state(tmp_path, words, *SH, f"echo 't {printed}' # {{}}")
+    warnings = state(tmp_path, "status")["warnings"]
+    assert [warning in it for it in warnings] == [True] * bool(warning)
+
+
+ROWS = re.findall(
+    r"^\| ([\w' -]+?)(?:,.*?)? \| `(--.*)` \|$",
+    (ROOT / "docs/measuring.md").read_text(),
+    re.MULTILINE,
+)
+
+
+@pytest.mark.parametrize(("tool", "flags"), ROWS)
+def test_the_manuals_patterns_judge_real_output(tmp_path, tool, flags):
+    name = tool.lower().replace("'s", "").replace(" ", "-")
+    good, bad = ((SAMPLES / f"{name}-{speed}.txt").read_text() for speed in ("fast", "slow"))
+    done = command(tmp_path, f"run --range 39..42 {flags}", *up_to_40(tmp_path, good, bad))
+    if "time in" in flags:  # The slow sample's header has another unit.
+        assert (done.code, "nothing in its output matches" in done.err) == (3, True)
+        assert measured(tmp_path, flags, good) < 100
+    else:
+        result = state(tmp_path, "status")
+        assert (bounds(result), result["warnings"]) == (FOUND, [])
+
+
+def test_every_sample_has_a_pattern():
+    assert len({tool for tool, _ in ROWS}) == len([*SAMPLES.glob("*-fast.txt")]) >= 5
+
+
+def test_every_limit_must_hold(shell):
+    limits = shlex.split(r"--measure 'err (\d+)' --at-most 0 --measure 'p99 (\d+)' --at-most 50")
+    done = shell("run --range 1..100", *limits, *SH, "echo err $(({}/10)) p99 {}")
+    assert r"measured 1 by 'err (\d+)', over 0" in done.stdout
+    result = shell.json("log")
+    assert bounds(result) == ("found", "9", "10")
+    assert result["measured"] == {"last_pass": [0, 9], "first_fail": [1, 10]}
+    assert result["history"][0]["measured"] == int(result["history"][0]["value"]) // 10
+    steered = shell.json(
+        "run --range 1..9999", *limits, *SH, "echo err 0 p99 $(({}/3)).$(({}%3*3))"
+    )
+    assert (steered["last_pass"], steered["trials"] < 9) == ("150", True)
+    assert "each --measure" in shell.refused("run --range 1..9", *limits[:-2], "--", "true")
+    assert shell.json("run --range 1..2 -- test {} = 1")["measured"] is None
+
+
+def test_any_fail_on_is_enough_and_a_miss_is_told_at_once(shell):
+    script = "test {} -le 9 && exit; test {} -le 30 && echo oom || echo segv; exit 1"
+    result = shell.json("run --range 1..200 --eggs 3 --fail-on oom --fail-on segv", *SH, script)
+    assert (result["last_pass"], len(result["skipped"])) == ("9", 0)
+    assert all(it["outcome"] != "skip" for it in shell.json("log")["history"])
+    told = shell("run --range 1..200 --fail-on oom", *SH, script).stderr
+    assert told.index("matches no --fail-on") < told.index("#2 ")
+
+
+@pytest.mark.parametrize("code", [0, 125, 200])
+def test_forbidden_output_fails_whatever_the_exit_code(tmp_path, code):
+    script = f"test {{}} -le 40 || {{ echo 3 errors; exit {code}; }}"
+    words = "run --range 1..100 --forbid nothing --forbid '[1-9] errors' --fail-on other"
+    assert bounds(state(tmp_path, words, *SH, script)) == FOUND
+    assert "'3 errors'" in command(tmp_path, "status").out
+
+
+def test_a_flag_given_twice_keeps_the_last_and_says_so(shell):
+    done = shell("run --range 1..5 --eggs 2 --eggs 2 --range 1..9 -- test {} -le 7")
+    assert ("--range is given more" in done.stderr, "--eggs is" in done.stderr) == (True, False)
+    done = shell("run --range 1..9 --measure .+ --at-most 2 --at-most 5 -- echo {}")
+    assert ("only --at-most 5" in done.stderr, "Last pass:  5" in done.stdout) == (True, True)
+
+
+def test_scatter_near_the_limit_is_doubted_and_exact_numbers_never_are(shell):
+    wrong = warned = 0
+    for seed in range(60):
+        rng = random.Random(seed)
+        result = find(lambda n, rng=rng: (n > 60) + rng.gauss(0, 0.4), range(100), at_most=0.5)
+        wrong += result.last_pass != 60
+        warned += result.last_pass != 60 and bool(result.warnings)
+        assert not find(lambda n, s=seed: (n // 3) ** 2 + s, range(100), at_most=99).warnings
+    assert warned >= 0.8 * wrong > 10
+    done = shell("run --range 1..99 --at-most 40 --measure .+", *SH, "echo $(({} + {} % 2 * 9))")
+    assert "'eggsect resume --confidence 95'" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("expected", "safe", "code"),
+    [("40", 40, 0), ("30", 40, 0), ("41", 45, 1), ("50", 40, 1), ("50", 999, 0), ("10", 0, 1)],
+)
+def test_expect(tmp_path, expected, safe, code):
+    words = f"run --range 10..90 --step 10 --expect {expected} --max-time 1us"
+    assert state(tmp_path, words, *SH, f"test {{}} -le {safe}")["exit"] == 3
+    assert state(tmp_path, "resume")["exit"] == state(tmp_path, "status")["exit"] == code
+
+
+def test_running_out_of_time_prints_what_is_known(shell):
+    done = shell("run --range 1..99 --max-time 1us -- test {} -le 70", code=3)
+    assert "Last pass:  50" in done.stdout
+
+
+def test_the_log_has_each_commits_subject(shell):
+    histories.build(shell.folder, histories.linear(7))
+    shell("run --git good..main", *SH, "test $(cat n) -lt 5")
+    assert shell("log").stdout.splitlines()[1].endswith("Change 4")
+
+
+@pytest.mark.parametrize(
+    ("words", "values"),
+    [
+        ("100ms..5s --unit ms", "100ms 101ms"),
+        ("100ms..5s --step 5% --unit ms", "100ms 105ms"),
+        ("1s..2s --unit us", "1000000us 2000000us"),
+        ("512M..4G --step 512M --unit Mi", "512Mi 1024Mi"),
+        ("1G..4G --step 10% --unit G", "1.00G 1.10G"),
+        ("1h..2h --step 30min --unit min", "60min 90min"),
+        ("5..9 --unit ms", "5ms 6ms"),
+    ],
+)
+def test_values_in_a_chosen_unit(tmp_path, words, values):
+    first = state(tmp_path, f"start --eggs 1 --range {words}")["next"]
+    assert [first, state(tmp_path, "pass")["next"]] == values.split()
+
+
+def test_a_chosen_unit_lasts_and_must_fit(tmp_path):
+    state(tmp_path, "start --eggs 1 --range 100ms..5s --unit ms")
+    assert state(tmp_path, "resume --range 50ms..9s")["next"] == "50ms"
+    for unit in ("Mi", "parsec"):
+        assert command(tmp_path, f"resume --unit {unit}").code == 2
+
+
+def test_the_oldest_version_that_works(shell):
+    versions = "1.10\n1.8\n2.0\n1.9\n"
+    script = "test {} = 1.10 -o {} = 2.0"
+    result = shell.json("run --values - --sort --find-fix --eggs 1", *SH, script, input=versions)
+    assert (bounds(result), result["warnings"]) == (("found", "1.10", "1.9"), [])
+
+
+def test_the_sample_of_format_3_still_opens(shell):
+    shell.journal.parent.mkdir()
+    shutil.copyfile(ROOT / "tests/data/journal-format-3.jsonl", shell.journal)
+    result = shell.json("resume --max-trials 99")
+    assert bounds(result) == ("found", "45ms", "46ms")
+    assert result["measured"] == {"last_pass": [0.9, 0], "first_fail": [0.92, 0]}
