@@ -87,6 +87,16 @@ def false_alarms():
     row("ordinary searches that warn, 60 settings", "", measured, "under 5%", max(shares) < 0.05)
 
 
+def false_alarms_on_round_limits():
+    limits = {2**k - less for k in range(3, 20) for less in (0, 1)} | {10**k for k in range(1, 7)}
+    spans = [range(1, 2**20 + 1), range(1, 2**21), range(1, 2 * 10**6 + 1), range(2**20)]
+    share = statistics.mean(
+        bool(find(lambda v, s=limit: v <= s, span, eggs).warnings)
+        for limit, span, eggs in product(limits, spans, (3, 5, None))
+    )
+    row("searches for 2^k, 2^k - 1 or 10^k that warn", "", f"{share:.1%}", "under 5%", share < 0.05)
+
+
 def list_seconds(folder, lines):
     Path(folder, "list").write_text("".join(f"{n}\n" for n in range(lines)))
     return best_of(3, run, EGGSECT, "start", "--restart", "--values", "list", cwd=folder)
@@ -105,6 +115,7 @@ if __name__ == "__main__":
     )
     row("511 values, most rounds with 7 jobs", "", f"{seven}, against {one}", "3", seven == 3)
     false_alarms()
+    false_alarms_on_round_limits()
     with tempfile.TemporaryDirectory(dir=".") as scratch:
         real_processes(scratch)
         overhead(scratch)

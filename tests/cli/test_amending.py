@@ -153,3 +153,12 @@ def test_a_trial_that_a_new_fail_code_settles_is_listed_once(shell):
     shell("run --range 1..3", *SH, "test {} -le 1 || exit 200", code=3)
     shell("resume --fail-code 200")
     assert shell.json("log")["unfinished"] == []
+
+
+def test_continue_never_answers_another_question(shell):
+    line = ("run --continue --range 1..999 --measure .+ --max-trials 1 --at-most", "300")
+    shell(*line, "--", "echo", "{}", code=1)
+    shell("resume --eggs 5 --max-trials 2", code=1)
+    assert "its --eggs is 5, not left out" in shell(*line, "--", "echo", "{}", code=1).stderr
+    shell("resume --at-most 400 --max-trials 50")
+    assert "--at-most 400, not --at-most 300" in shell.refused(*line, "--", "echo", "{}")

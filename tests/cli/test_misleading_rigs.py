@@ -83,7 +83,9 @@ def test_output_in_chunks_matches_as_it_does_whole(tmp_path, monkeypatch, patter
     coloured = text.replace("b", "\x1b[1;32mb\x1b(B\x1b[m")
     (tmp_path / "log").write_bytes(b"abba" + coloured.encode())
     with (tmp_path / "log").open("rb") as log:
-        found = [match[0] for match in output.Output(log.fileno(), 4).matches(pattern)]
+        found = [
+            match[0] for match in output.Output(log.fileno(), 4, lambda: None).matches(pattern)
+        ]
     assert found == re.findall(pattern, text.replace("\r\n", "\n"), re.MULTILINE) != []
 
 
@@ -261,3 +263,17 @@ def test_another_path_runs_the_same_program(shell):
     assert "Last pass:  1500" in done.stdout
     (shell.folder / "ours/probe").unlink()
     assert "different programs" in shell.json("resume --max-trials 99")["warnings"][0]
+
+
+@pytest.mark.parametrize(("span", "limit"), [("1..", 131071), ("1..1024", 512), ("1..2000", 1000)])
+def test_a_round_limit_is_no_sign_of_a_dead_rig(shell, span, limit):
+    result = shell.json(f"run --range {span} -- test {{}} -le {limit}")
+    assert (result["last_pass"], result["warnings"]) == (str(limit), [])
+    dies = f"test -e dead && exit 7; test {{}} -le {limit + 9} || {{ touch dead; exit 1; }}"
+    result = shell.json(f"run --range {span}", *SH, dies)
+    assert (result["last_pass"], "rig" in result["warnings"][0]) == (str(limit), True)
+
+
+def test_a_window_of_working_values_is_suggested(shell):
+    done = shell("run --range 1..20", *SH, "test {} -gt 12 && test {} -lt 15", code=1)
+    assert "window in the middle" in done.stdout

@@ -13,7 +13,7 @@ from eggsect.runner.drive import drive
 from eggsect.runner.processes.tracing import Orphans
 from eggsect.runner.saved.amending import amend
 from eggsect.runner.saved.folder import StateFolder
-from eggsect.runner.saved.opening import open_search, pick_up
+from eggsect.runner.saved.opening import differences, open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.base import Halt, UnitChanged, Unrecorded
 from eggsect.runner.trials.command import CommandTrials
@@ -34,6 +34,8 @@ def run(args: Namespace) -> int:
     folder, options = StateFolder(args.state), arguments.options(args)
     with folder.locked(create=True):
         search = open_search(folder, options, go_on=args.go_on, restart=args.restart)
+        if changed := differences(search.options, options):
+            say(f"This search was changed by resume, and stays so: {'; '.join(changed)}.")
         return _go_on(search, args, options.on_crash, resuming=bool(search.ledger.last_trial))
 
 

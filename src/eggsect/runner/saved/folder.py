@@ -33,6 +33,9 @@ def _as_typed(word: str) -> str:
     return quoted if quoted == word or re.search(r"""["$`\\!]""", word) else f'"{word}"'
 
 
+_BLOCK, _SPARE_BLOCKS = 4096, 8  # The spare ones allow for a shell's temporary files.
+
+
 class StateFolder:
     def __init__(self, name: str | None) -> None:
         if os.name != "posix":
@@ -148,10 +151,11 @@ class StateFolder:
             journal_file.sync_folder(self.path)
             journal_file.sync_folder(self.path.parent)
 
-    def is_full(self) -> bool:
+    def is_full(self, jobs: int) -> bool:
+        """Each trial gives back a block or so as it ends, which must not pass for room."""
         try:
             with tempfile.TemporaryFile(dir=self.path) as probe:
-                probe.write(bytes(4096))
+                probe.write(bytes(_BLOCK * (jobs + _SPARE_BLOCKS)))
         except OSError as error:
             return error.errno in (errno.ENOSPC, errno.EDQUOT)
         return False

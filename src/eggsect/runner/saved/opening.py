@@ -69,17 +69,18 @@ def _refuse_if_unfinished(search: SavedSearch) -> None:
 
 
 def _continue_same(search: SavedSearch, wanted: Options) -> None:
-    """Check that `wanted` is this search, as it is or as it was before it was amended."""
+    """Check that `wanted` is this search, or was until a change that kept its question."""
     versions = [search.options]
     if not wanted.from_python:  # A function's values are found by index, so they must be today's.
-        versions += search.ledger.earlier_options.values()
-    if all(_differences(version, wanted) for version in versions):
+        earlier = search.ledger.earlier_options.values()
+        versions += (it for it in earlier if _question(it) == _question(search.options))
+    if all(differences(version, wanted) for version in versions):
         remedy = "Use another --state, or --restart in place of --continue"
         if wanted.from_python:
             remedy = "Make the same call as before, or give another folder as state"
         raise InputError(
             f"{search.folder.name} holds a different search: "
-            f"{'; '.join(_differences(search.options, wanted))}. {remedy}"
+            f"{'; '.join(differences(search.options, wanted))}. {remedy}"
         )
     for name in _adjustable(wanted) - {"on_crash"}:
         new = getattr(wanted, name)
@@ -87,12 +88,17 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
             amend(search, {name: new})
 
 
+def _question(options: Options) -> tuple[object, ...]:
+    """What draws the line between a pass and a failure."""
+    return options.measure, options.limits, options.take, options.forbid, options.timeout
+
+
 def _adjustable(wanted: Options) -> set[str]:
     """These say how far to go, not what the search is. Python has no resume to add a confidence."""
     return {"max_trials", "expect", "on_crash", *["confidence"] * wanted.from_python}
 
 
-def _differences(saved: Options, wanted: Options) -> list[str]:
+def differences(saved: Options, wanted: Options) -> list[str]:
     def settings(options: Options) -> dict[str, Any]:
         declared = {
             name if wanted.from_python else flag(name): getattr(options, name)
@@ -126,7 +132,7 @@ def _described(source: Source | None) -> dict[str, Any]:
 
 def _shown(setting: Any) -> str:
     if isinstance(setting, tuple):
-        return " ".join(map(str, setting)) or "not given"
+        return " ".join(map(str, setting)) or "left out"
     if setting is None or isinstance(setting, bool):
-        return "given" if setting else "not given"
+        return "given" if setting else "left out"
     return f"{setting:g}" if isinstance(setting, float) else str(setting)

@@ -5,7 +5,7 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 
-from eggsect.errors import Stopped
+from eggsect.errors import InputError, Stopped
 from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop
 from eggsect.runner.processes.tracing import Orphans
 from eggsect.runner.saved.search import SavedSearch
@@ -21,6 +21,7 @@ from eggsect.runner.trials.base import (
 )
 from eggsect.runner.trials.judging import judge, judge_setup
 from eggsect.runner.trials.launcher import Launcher
+from eggsect.runner.trials.output import Output
 from eggsect.search.record.events import Begin, End
 from eggsect.search.record.observations import Cause, Observation, Outcome, no_result
 
@@ -39,7 +40,7 @@ class CommandTrials(Trials):
         self._values, self._options, self._stop = search.values, search.options, stop
         self._workspace, self._folder, self._orphans = search.workspace, search.folder, orphans
         self._workspace.notify = self._folder.notify = notify
-        self._launcher = Launcher(search, orphans, notify)
+        self._launcher = Launcher(search, stop, orphans, notify)
         self.programs = self._launcher.programs
 
     def prepare(self, job: int, index: int) -> None:
@@ -63,19 +64,21 @@ class CommandTrials(Trials):
         seen = verdict.seen
         if seen.outcome is None and self._stop.signal:
             # After Ctrl-C the trial is innocent. Any other signal may be its doing.
-            undecided = self._stop.signal != signal.SIGINT
+            undecided = verdict.undecided or self._stop.signal != signal.SIGINT
             fate = "stays undecided" if undecided else "spent no egg"
             stop = self._stop.error(f"; what was running was ended, and {fate}")
             return INTERRUPTED._replace(error=stop, undecided=undecided)
-        if seen.outcome is None and not verdict.error:
-            message = f"the trial of {begin.value} gave no result, and no egg was spent"
-            return Verdict(seen, Halt(message, begin, seen))
-        if seen.outcome not in (None, Outcome.PASS) and self._folder.is_full():
+        options = self._options
+        needs_its_log = seen.outcome is not Outcome.PASS or options.measure or options.forbid
+        if needs_its_log and self._folder.is_full(options.jobs):
             message = (
-                f"the disk is full, which may be why the trial of {begin.value} did not pass, "
-                "so it stays undecided; free some space"
+                f"the disk is full, which may have decided how the trial of {begin.value} came "
+                "out, so it stays undecided; free some space"
             )
             return INTERRUPTED._replace(error=Halt(message, begin), undecided=True)
+        if seen.outcome is None and not verdict.error:
+            message = f"the trial of {begin.value} gave no result, and no egg was spent"
+            return verdict._replace(error=Halt(message, begin, seen))
         return verdict
 
     def _set_up_and_run(self, begin: Begin, ready: OnReady) -> Verdict:
@@ -101,8 +104,15 @@ class CommandTrials(Trials):
             code = family.wait(self._stop, options.timeout)
             interrupted = code is None and self._stop.signal
             survivors = family.end()
-            verdict = INTERRUPTED if interrupted else Verdict(judge(code, options, output))
+            verdict = INTERRUPTED if interrupted else self._judged(code, output)
         return checked(verdict, survivors, family.may_have_overrun)
+
+    def _judged(self, code: int | None, output: Output) -> Verdict:
+        """A run that went wrong, and whose output can't be judged, may still have done harm."""
+        try:
+            return Verdict(judge(code, self._options, output))
+        except (InputError, Stopped) as error:
+            return Verdict(no_result(str(error)), undecided=code != 0)
 
     def _await_hook(self, family: Family) -> int | None:
         """A hook's exit code, or None if it was cut short. It may leave a server running."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from eggsect.runner.processes import tracing
-from eggsect.runner.processes.family import Family, start
+from eggsect.runner.processes.family import Family, Stop, start
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.output import Output
 from eggsect.search.record.events import Begin, End, Programs
@@ -14,9 +14,13 @@ from eggsect.search.record.events import Begin, End, Programs
 
 class Launcher:
     def __init__(
-        self, search: SavedSearch, orphans: tracing.Orphans, notify: Callable[[str], None]
+        self,
+        search: SavedSearch,
+        stop: Stop,
+        orphans: tracing.Orphans,
+        notify: Callable[[str], None],
     ) -> None:
-        self._search, self._orphans = search, orphans
+        self._search, self._stop, self._orphans = search, stop, orphans
         self._environment = search.workspace.environment()
         self.programs = self._keep_the_same_programs(notify)
 
@@ -47,7 +51,7 @@ class Launcher:
         }
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a+b") as log:
-            output = Output(log.fileno(), log.tell())
+            output = Output(log.fileno(), log.tell(), self._stop.obey)
             family = start(argv, cwd, environment, log, mark, self._orphans)
             tracing.write_note(search.note(trial.trial), family.leader)
             yield family, output

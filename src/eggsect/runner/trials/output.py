@@ -4,13 +4,18 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
+
+from eggsect.errors import InputError, quoted
+from eggsect.inputs import patterns
 
 if TYPE_CHECKING:
     from regex import Match
 
-_CHUNK = 2**20
+_CHUNK = 2**18
+# Of processor time. An ordinary pattern takes a tenth of a second at most, and a signal waits.
+_SECONDS_A_CHUNK = 3
 _LONGEST_MATCH = 2**16
 # Colours, cursor moves and character sets, and titles and links.
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]{0,99}[ -/]?[@-~]|\(B|\][^\a\x1b\n]{0,999}(?:\a|\x1b\\))")
@@ -20,8 +25,8 @@ _LONGEST_ESCAPE = 1024
 class Output:
     """The end of an open log from `start` on. It can be read even if a trial deleted the file."""
 
-    def __init__(self, descriptor: int, start: int) -> None:
-        self._descriptor, self._start = descriptor, start
+    def __init__(self, descriptor: int, start: int, obey_signal: Callable[[], None]) -> None:
+        self._descriptor, self._start, self._obey_signal = descriptor, start, obey_signal
 
     def tail(self) -> str:
         start = max(self._start, os.fstat(self._descriptor).st_size - 4096)
@@ -42,16 +47,22 @@ class Output:
             yield text, last
 
     def matches(self, pattern: str) -> "Iterator[Match[str]]":
-        """In order. ^ and $ match at each line. Colour codes are no text, unless it names them."""
-        import regex  # Slow to import, and most searches have no pattern.
-
-        compiled = regex.compile(pattern, regex.MULTILINE)
+        """In order. Colour codes are no text, unless the pattern names them."""
+        compiled = patterns.compiled("eggsect", pattern)
         text, position = "", 0
         for chunk, last in self._chunks(plain=not re.search(r"\x1b|\\(x1[bB]|033)", pattern)):
             text += chunk
             # A match that begins near the cut may go on, so it waits for the next chunk.
             settled = len(text) + 1 if last else max(position, len(text) - _LONGEST_MATCH)
-            for match in compiled.finditer(text, position):
+            self._obey_signal()
+            try:
+                found = [*compiled.finditer(text, position, timeout=_SECONDS_A_CHUNK)]
+            except TimeoutError:
+                raise InputError(
+                    f"the pattern {quoted(pattern)} is too slow on its output; begin it with the "
+                    "words before what you want, and use .* sparingly"
+                ) from None
+            for match in found:
                 if match.start() >= settled:
                     break
                 yield match

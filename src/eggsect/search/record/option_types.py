@@ -1,12 +1,11 @@
 """The kinds of option: how each is read from a flag, checked from Python, and saved."""
 
-import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs import units
+from eggsect.inputs import patterns, units
 from eggsect.inputs.amounts import exact, read_amount, read_cost
 from eggsect.inputs.numbers import read_count, read_fraction
 from eggsect.numerals import brief
@@ -55,13 +54,7 @@ def choice(*choices: str) -> Kind:
 
 
 def _regex(name: str, pattern: str) -> str:
-    try:
-        re.compile(_not_empty(name, pattern))
-    except re.error as error:
-        raise InputError(
-            f"{name} can't read {quoted(pattern)} as a regular expression: {error}; "
-            "put a backslash before punctuation that stands for itself"
-        ) from None
+    patterns.compiled(name, _not_empty(name, pattern))
     return pattern
 
 

@@ -108,8 +108,14 @@ def next_steps(report: Report, command: Command) -> list[str]:
     if report.are_commits:
         return [commits.without_a_boundary(report, go_on)]
     if _is_a_list_for_a_fix(report):
-        return ["Check the test. If it is the earlier values that pass, leave out --find-fix."]
-    steps = ["The ends may be swapped: the values must go from the safest to the riskiest."]
+        steps = ["Check the test. If it is the earlier values that pass, leave out --find-fix."]
+    else:
+        steps = ["The ends may be swapped: the values must go from the safest to the riskiest."]
+    if finding.status == "all_fail":
+        steps.append(
+            "Or only a window in the middle may work, which the trials missed. Find one value "
+            "that passes, and search from it towards each end."
+        )
     if (
         finding.status == "all_pass"
         and isinstance(source, Range)

@@ -9,7 +9,7 @@ from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.search.findings import Bound, Boundary, Doubt, Outlook, Reason, Status
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim
 from eggsect.search.policies.planned import ranks
-from eggsect.search.policies.planned.signs import ClosingRun, signs_of_a_false_failure
+from eggsect.search.policies.planned.signs import ClosingRun, is_ordinary, signs_of_a_false_failure
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 from eggsect.search.spaces.base import Space
@@ -117,8 +117,9 @@ class Planned:
         bound = None if space.untried is None else self._bound(space.untried)
         doubts: tuple[Doubt, ...] = ()
         if status != "searching":
-            narrowed = last_pass is not None and not space.untried and not self._conflict
-            run = self._closing_run.length_if_unlikely() if narrowed else 0
+            run = 0 if space.untried or self._conflict else self._closing_run.length_if_unlikely()
+            if last_pass is None or (run and is_ordinary(self.tally, self.values, last_pass)):
+                run = 0
             doubts = tuple(signs_of_a_false_failure(self.tally, first_fail, run))
         return Boundary(
             status,
