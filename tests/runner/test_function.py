@@ -104,6 +104,22 @@ def test_a_process_pool():
             find(os._exit, range(9), **options)
 
 
+def test_every_recorded_run_ran_on_an_executor_that_reuses_answers(shell):
+    program = """
+        import distributed, eggsect
+        def test(n):
+            with open("ran", "a") as ran:
+                print(n, file=ran)
+            return n < 5
+        options = {"processes": False, "dashboard_address": None, "host": "127.0.0.1"}
+        options |= {"protocol": "tcp://", "worker_dashboard_address": None}
+        with distributed.Client(n_workers=1, **options) as client:
+            executor = client.get_executor()
+            print(eggsect.find(test, range(9), confidence=0.95, jobs=4, executor=executor).trials)
+    """
+    assert int(shell.python(program).stdout) == len(shell.lines("ran"))
+
+
 class Troubled(Executor):
     """Gives back futures that `trouble` deals with, and runs nothing."""
 

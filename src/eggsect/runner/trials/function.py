@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from time import perf_counter
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from eggsect.errors import Stopped
 from eggsect.runner.trials.base import OnReady, Trials, Verdict, as_finished, repeated
@@ -51,6 +52,11 @@ class Test(NamedTuple):
         return repeated(lambda: self.once(value), self.options.repeat, perf_counter())
 
 
+def _unique_trial(test: Test, value: Any, _token: str) -> Verdict:
+    """The token makes no two calls equal, or an executor such as Dask's would reuse an answer."""
+    return test.trial(value)
+
+
 class FunctionTrials(Trials):
     """One trial at a time, in the caller's thread."""
 
@@ -78,7 +84,8 @@ class ExecutorTrials(Trials):
         futures: dict[Future[Verdict], Begin] = {}
         try:
             for begin in begun:
-                futures[self._executor.submit(self._test.trial, self._value_of(begin))] = begin
+                call = (self._test, self._value_of(begin), uuid4().hex)
+                futures[self._executor.submit(_unique_trial, *call)] = begin
             finished = as_finished(futures)
             for begin, future in sorted(finished) if self._in_order else finished:
                 yield begin, self._verdict(future)
