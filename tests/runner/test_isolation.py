@@ -34,3 +34,14 @@ def test_isolated_trials_die_with_a_caller_that_is_killed(shell, jobs):
     finally:
         for pid in filter(is_alive, shell.lines("pids")):
             os.kill(int(pid), signal.SIGKILL)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it measures what Linux's allocator does")
+def test_isolation_takes_little_address_space(shell):
+    program = """
+        import eggsect, psutil
+        find, size = eggsect.find, lambda: psutil.Process().memory_info().vms
+        most = size() + 8 * 2**20  # A thread's stack alone would take this.
+        print(find(lambda _: size() < most, range(7), isolate=True).status)
+    """
+    assert shell.python(program).stdout == "all_pass\n"

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
 from typing import IO
 
 import psutil
@@ -64,27 +63,37 @@ def start(
         finally:
             if before is not None:
                 kernel.set_mark(before)
-        return Family(leader.pid, leader.wait, mark, orphans, started)
+        return Family(leader.pid, leader.poll, mark, orphans, started)
 
 
 class Family:
-    """A process that leads a session, and everything that it starts. `reap` gives its exit code."""
+    """A process that leads a session, and everything that it starts.
+
+    `poll` reaps the leader and gives its exit code, or None while it runs. No thread waits for it:
+    a thread's stack and malloc arena would add 72 MB to the address space of every later fork.
+    """
 
     def __init__(
-        self, leader: int, reap: Callable[[], int], mark: int, orphans: Orphans, started: float
+        self,
+        leader: int,
+        poll: Callable[[], int | None],
+        mark: int,
+        orphans: Orphans,
+        started: float,
     ) -> None:
         self.leader, self._mark, self._orphans, self._started = leader, mark, orphans, started
         self.may_have_overrun = False
-        self._codes: list[int] = []
+        self._poll = poll
+        self._code: int | None = None
         orphans.running.add(leader)
         orphans.unreaped.add(leader)
-        # A daemon thread, so that a process stuck in the kernel can't hold up eggsect's exit.
-        self._reaper = Thread(target=self._reap, args=[reap], daemon=True)
-        self._reaper.start()
 
-    def _reap(self, reap: Callable[[], int]) -> None:
-        self._codes.append(reap())
-        self._orphans.unreaped.discard(self.leader)
+    def _has_exited(self) -> bool:
+        if self._code is None:
+            self._code = self._poll()
+            if self._code is not None:
+                self._orphans.unreaped.discard(self.leader)
+        return self._code is not None
 
     def wait(self, stop: Stop, timeout: float | None) -> int | None:
         """The leader's exit code, or None after the time-out, or if `stop` came at any point.
@@ -93,10 +102,10 @@ class Family:
         """
         tick = min(_TICK_SECONDS, max(0.001, (timeout or 1) / 20))
         before, awake = time.monotonic(), 0.0
-        while not (self._codes or stop.signal):
+        while not (self._has_exited() or stop.signal):
             if timeout and awake >= timeout:
                 return None
-            self._reaper.join(tick)
+            kernel.await_exit(self.leader, tick)
             now = time.monotonic()
             awake, before = awake + min(now - before, 4 * tick), now
             self._orphans.reap()
@@ -104,11 +113,11 @@ class Family:
         self.may_have_overrun = bool(timeout and elapsed > timeout + 4 * tick)
         # A shutdown signals everyone, in any order, and a trial may trap it and exit as it likes.
         # So wait a little for our own signal: in full after a telltale code, and else up to 2%.
-        telltale = self._codes and self._codes[0] in SHUTDOWN_CODES
+        telltale = self._code in SHUTDOWN_CODES
         pause = _SHUTDOWN_SECONDS if telltale else min(_SHUTDOWN_SECONDS, awake / 50)
         if not stop.signal and pause > 0.005:
             time.sleep(pause)
-        return None if stop.signal else self._codes[0]
+        return None if stop.signal else self._code
 
     def leave(self) -> None:
         """Let what it started run on."""
@@ -117,6 +126,7 @@ class Family:
             self._orphans.running.discard(self.leader)
 
     def _alive(self) -> tracing.Processes:
+        self._has_exited()
         self._orphans.reap()
         if self._orphans.are_none():
             return set()
@@ -141,4 +151,5 @@ class Family:
                         process.terminate()
             warned |= alive
             time.sleep(min(0.05, 0.002 + waited / 4))
+        self._has_exited()  # Leave no zombie.
         return []

@@ -2,8 +2,10 @@
 
 import ctypes
 import os
+import select
 import signal
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import psutil
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
+_POLL_SECONDS = 0.002  # Where an exit can't be waited for, a run's time is this exact.
 
 
 def _prctl(option: int, setting: int) -> bool:
@@ -24,6 +27,20 @@ def die_with(parent: int) -> None:
     _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:
         os._exit(1)
+
+
+def await_exit(pid: int, seconds: float) -> None:
+    """Sleep until the child `pid` exits, for at most `seconds`. It may return sooner."""
+    try:
+        descriptor = os.pidfd_open(pid)
+    except (AttributeError, OSError):
+        return time.sleep(min(seconds, _POLL_SECONDS))
+    try:
+        poller = select.poll()
+        poller.register(descriptor, select.POLLIN)
+        poller.poll(seconds * 1000)
+    finally:
+        os.close(descriptor)
 
 
 def adopt_orphans(adopt: bool) -> bool:

@@ -93,10 +93,11 @@ class IsolatedTrials(Trials):
         if pid == 0:
             self._be_the_child(value, mark, answer, parent)
 
-        def reap() -> int:
-            return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        def poll() -> int | None:
+            exited, status = os.waitpid(pid, os.WNOHANG)
+            return os.waitstatus_to_exitcode(status) if exited else None
 
-        return Family(pid, reap, mark, tracing.Orphans(), started)
+        return Family(pid, poll, mark, tracing.Orphans(), started)
 
     def _be_the_child(self, value: Any, mark: int, answer: IO[bytes], parent: int) -> NoReturn:
         code, child = 1, os.getpid()
