@@ -45,3 +45,198 @@ def test_isolation_takes_little_address_space(shell):
         print(find(lambda _: size() < most, range(7), isolate=True).status)
     """
     assert shell.python(program).stdout == "all_pass\n"
+
+
+IDLE_THREAD = "import threading; threading.Thread(target=threading.Event().wait, daemon=1).start()"
+# Each way to make a child: its set-up, and whether a child then inherits the program's modules.
+CHILDREN = {
+    "fork": ("held = None", True),
+    "fresh": (f"{IDLE_THREAD}; held = None", False),
+    "watched fork": (f"{IDLE_THREAD}; held = threading.Lock()", True),
+}
+
+
+@pytest.fixture(params=CHILDREN)
+def isolating(request, shell):
+    """Runs a program in which `find` makes one kind of child, and gives the words it prints."""
+    setup, inherits = CHILDREN[request.param]
+    find = f"""
+        import colorsys, eggsect, sys
+        {setup}
+        def find(test, values, **options):
+            def checked(value, held=held):
+                assert ("colorsys" in sys.modules) is {inherits}
+                return test(value)
+            return eggsect.find(checked, values, isolate=True, **options)
+    """
+    shell.env.pop("PYTHONUNBUFFERED", None)
+    return lambda program: shell.python(find + program).stdout.split()
+
+
+def test_each_run_draws_its_own_random_numbers(isolating):
+    draws = isolating("""
+        import random, numpy
+        mine, modern = random.Random(1), numpy.random.default_rng(1)
+        legacy = numpy.random.RandomState(1)
+        legacy.normal(), numpy.random.random(), numpy.ones((300, 300)) @ numpy.ones((300, 300))
+        def test(_):
+            print(random.random(), mine.random(), numpy.random.random())
+            print(modern.random(), legacy.normal())
+            return True
+        find(test, [1], repeat=2)
+    """)
+    assert len(set(draws)) == 10
+
+
+def test_what_a_test_leaves_unflushed_is_written_once(isolating, shell):
+    printed = isolating("""
+        import ctypes, gzip
+        kept, mine = [], open("mine", "w")
+        print("parent", file=mine)
+        def test(n):
+            kept.extend([open("plain", "w"), gzip.open("zipped", "wt")])
+            for file in kept:
+                print("child", file=file)
+            ctypes.CDLL(None).printf(b"C ")
+            return True
+        find(test, [1])
+        print(gzip.open("zipped", "rt").read())
+    """)
+    assert printed == ["C", "child"]
+    assert (shell.lines("mine"), shell.lines("plain")) == (["parent"], ["child"])
+
+
+@pytest.mark.parametrize("threads", ["", IDLE_THREAD])
+def test_a_test_may_write_to_its_programs_file(shell, threads):
+    shell.python(f"""
+        import eggsect
+        {threads}
+        log = open("log", "w")
+        print("before", file=log)
+        eggsect.find(lambda n: print(n, file=log) or True, [1], repeat=2, isolate=True)
+    """)
+    assert shell.lines("log") == ["before", "1", "1"]
+
+
+def test_exceptions_arrive_whole(isolating):
+    isolating("""
+        import threading, traceback, urllib.error
+        def make():
+            class Local(OSError):
+                def __init__(self, size):
+                    super().__init__(28, f"no room for {size}")
+                    self.size, self.lock, self.itself = size, threading.Lock(), self
+            return Local
+        Local = make()
+        class Doubling(Exception):
+            def __init__(self, size):
+                super().__init__(f"size {size}")
+        def errors():
+            body = open(sys.executable, "rb")
+            http = urllib.error.HTTPError("url", 503, "Busy", {"Retry-After": "9"}, body)
+            return [http, Local(7), Doubling(7)]
+        def test(_):
+            raise ExceptionGroup("all", errors())
+        try:
+            find(test, [1])
+        except ExceptionGroup as group:
+            traceback.format_exception(group)
+            http, local, _ = arrived = group.exceptions
+        assert [(type(it), str(it)) for it in arrived] == [(type(it), str(it)) for it in errors()]
+        assert (http.code, http.headers) == (503, {"Retry-After": "9"})
+        assert (local.errno, local.size) == (28, 7)
+    """)
+
+
+def test_a_program_may_ignore_its_childrens_exits(isolating):
+    program = """
+        import os, signal, subprocess
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        def test(n):
+            return subprocess.call(["test", str(n), "-lt", "2"]) == 0 or os._exit(3)
+        print(find(test, range(3), timeout=5).first_fail)
+    """
+    assert isolating(program) == ["2"]
+
+
+@pytest.mark.parametrize("held", ["None", "threading.Lock()"])
+def test_output_reaches_a_stream_that_needs_a_thread(shell, held):
+    """As a notebook's does."""
+    program = f"""
+        import eggsect, sys, threading
+        from concurrent.futures import ThreadPoolExecutor
+        class Stream:
+            def write(self, text):
+                pool.submit(sys.__stdout__.write, text).result()
+            def flush(self):
+                pass
+        pool, held, sys.stdout = ThreadPoolExecutor(1), {held}, Stream()
+        print("before")
+        test = lambda n, held=held: print("é", n) or True
+        print(eggsect.find(test, [1], timeout=5).status)
+    """
+    assert shell.python(program).stdout == "before\né 1\nall_pass\n"
+
+
+WARM_POOL = """
+    import eggsect, threading
+    from concurrent.futures import ThreadPoolExecutor
+    pool, lock = ThreadPoolExecutor(1), threading.Lock()
+    pool.submit(int).result()
+"""
+
+
+def test_a_test_may_use_a_warm_thread_pool(shell):
+    program = """
+    import os, pickle
+    read, write = os.pipe()
+    def test(n):
+        pickle.dumps(test), os.write(write, b"x")
+        return eggsect.SKIP if n == 0 else pool.submit(int, n).result() < 2
+    result = eggsect.find(test, range(3), jobs=3, timeout=5)
+    print(result.last_pass, result.first_fail, os.read(read, 9))
+    """
+    assert shell.python(WARM_POOL + program).stdout == "1 2 b'xxx'\n"
+
+
+def test_a_native_thread_counts_and_start_up_is_not_timed(shell):
+    (shell.folder / "slow.py").write_text(
+        "import os, time; home = os.getpid()\n"
+        "time.sleep(0.8 if os.environ.setdefault('FIRST', str(home)) != str(home) else 0)\n"
+        "def test(_): return home == os.getpid()"
+    )
+    program = """
+        import ctypes, eggsect, slow
+        libc = ctypes.CDLL(None)
+        libc.pthread_create(ctypes.byref(ctypes.c_void_p()), None, libc.pause, None)
+        print(eggsect.find(slow.test, [1], timeout=0.6).status)
+    """
+    assert shell.python(program).stdout == "all_pass\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows a deadlock")
+def test_a_test_that_can_be_neither_forked_nor_sent_is_refused(shell):
+    program = """
+    eggsect.find(lambda _: lock and pool.submit(bool, 1).result(), [1], timeout=5)
+    """
+    last_line = shell.python(WARM_POOL + program, code=1).stderr.splitlines()[-1]
+    assert "deadlocked" in last_line
+    assert "cannot pickle '_thread.lock'" in last_line
+
+
+def test_a_time_out_in_a_watched_fork_counts_with_a_warning(shell):
+    program = """
+    print(eggsect.find(lambda _: lock and threading.Event().wait(60), [1], timeout=0.2).status)
+    """
+    done = shell.python(WARM_POOL + program)
+    assert done.stdout == "all_fail\n"
+    assert "RuntimeWarning: a time-out may be false" in done.stderr
+
+
+def test_a_module_that_searches_as_it_is_imported_is_forked(shell):
+    (shell.folder / "eager.py").write_text(
+        f"import eggsect; {IDLE_THREAD}\n"
+        "def test(n): return n < 2\n"
+        "print(eggsect.find(test, range(3), isolate=True).last_pass)"
+    )
+    assert shell.python("import eager").stdout == "1\n"

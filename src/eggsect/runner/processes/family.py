@@ -19,6 +19,7 @@ SHUTDOWN_CODES = (-15, -1, 128 + 15, 128 + 1)  # SIGTERM and SIGHUP, bare and th
 _GRACE_SECONDS = 2
 _KILL_SECONDS = 10
 _TICK_SECONDS = 0.05
+_START_TICK_SECONDS = 0.005  # A run may get this much more than its time-out.
 _SHUTDOWN_SECONDS = 0.25
 
 
@@ -95,15 +96,23 @@ class Family:
                 self._orphans.unreaped.discard(self.leader)
         return self._code is not None
 
-    def wait(self, stop: Stop, timeout: float | None) -> int | None:
-        """The leader's exit code, or None after the time-out, or if `stop` came at any point.
+    def await_start(self, stop: Stop, has_started: Callable[[], bool]) -> None:
+        """Keep the leader's start-up off the clock."""
+        while not (has_started() or self._has_exited() or stop.signal):
+            kernel.await_exit(self.leader, _START_TICK_SECONDS)
+        self._started = time.monotonic()
+
+    def wait(
+        self, stop: Stop, timeout: float | None, is_stuck: Callable[[], bool] = lambda: False
+    ) -> int | None:
+        """The leader's exit code, or None if it timed out or is stuck, or if `stop` ever came.
 
         Only time that eggsect was awake for counts, so Ctrl-Z or a suspend times nothing out.
         """
         tick = min(_TICK_SECONDS, max(0.001, (timeout or 1) / 20))
         before, awake = time.monotonic(), 0.0
         while not (self._has_exited() or stop.signal):
-            if timeout and awake >= timeout:
+            if is_stuck() or (timeout and awake >= timeout):
                 return None
             kernel.await_exit(self.leader, tick)
             now = time.monotonic()
