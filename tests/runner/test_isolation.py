@@ -1,4 +1,4 @@
-"""An isolated trial doesn't outlive the program that called `find`."""
+"""The child process of an isolated trial: which kind it is, what it inherits, and how it ends."""
 
 import os
 import signal
@@ -157,6 +157,13 @@ def test_a_program_may_ignore_its_childrens_exits(isolating):
         print(find(test, range(3), timeout=5).first_fail)
     """
     assert isolating(program) == ["2"]
+
+
+def test_the_command_hears_exit_codes_though_its_parent_ignores_them(shell):
+    ignoring = {"preexec_fn": lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)}
+    assert shell.json("run --range 1..3 -- test {} -le 1", **ignoring)["first_fail"] == "2"
+    without_a_repository = "run --state other --git a..b -- true"
+    assert shell.refused(without_a_repository, **ignoring) == shell.refused(without_a_repository)
 
 
 @pytest.mark.parametrize("held", ["None", "threading.Lock()"])

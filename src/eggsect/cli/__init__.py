@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -18,6 +19,8 @@ CLOSED_PIPE = 141
 def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if hasattr(signal, "SIGCHLD"):  # An inherited "ignore" would make every exit code read as 0.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     try:
         try:
             args = parse(sys.argv[1:] if argv is None else argv)

@@ -19,8 +19,6 @@ def deferred() -> Iterator[Stop]:
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it on purpose.
         numbers.append(signal.SIGHUP)
     before = {number: signal.signal(number, arrived) for number in numbers}
-    # An inherited "ignore" would make every exit code read as 0.
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     try:
         yield stop
     finally:
