@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from eggsect import EggsectError, find
 from support import is_alive, wait_for
 
 # The trial lets go of the output pipes, so that only the program itself is waited for.
@@ -60,7 +61,7 @@ CHILDREN = {
 def isolating(request, shell):
     """Runs a program in which `find` makes one kind of child, and gives the words it prints."""
     setup, inherits = CHILDREN[request.param]
-    find = f"""
+    start = f"""
         import colorsys, eggsect, sys
         {setup}
         def find(test, values, **options):
@@ -70,7 +71,7 @@ def isolating(request, shell):
             return eggsect.find(checked, values, isolate=True, **options)
     """
     shell.env.pop("PYTHONUNBUFFERED", None)
-    return lambda program: shell.python(find + program).stdout.split()
+    return lambda program: shell.python(start + program).stdout.split()
 
 
 def test_each_run_draws_its_own_random_numbers(isolating):
@@ -247,3 +248,9 @@ def test_a_module_that_searches_as_it_is_imported_is_forked(shell):
         "print(eggsect.find(test, range(3), isolate=True).last_pass)"
     )
     assert shell.python("import eager").stdout == "1\n"
+
+
+def test_the_refusal_on_windows_names_wsl(monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    with pytest.raises(EggsectError, match="WSL"):
+        find(bool, [1], isolate=True)

@@ -75,7 +75,7 @@ def find(
         trials: Trials = FunctionTrials(runner, value_of)
         if isolate:
             if not hasattr(os, "fork"):
-                raise InputError("isolate and timeout need a system with fork, such as Linux")
+                raise InputError("isolate and timeout need a system with fork; on Windows, use WSL")
             from eggsect.runner.trials.isolated import IsolatedTrials
 
             trials = IsolatedTrials(runner, value_of)

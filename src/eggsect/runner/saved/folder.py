@@ -39,7 +39,9 @@ _BLOCK, _SPARE_BLOCKS = 4096, 8  # The spare ones allow for a shell's temporary 
 class StateFolder:
     def __init__(self, name: str | None) -> None:
         if os.name != "posix":
-            raise InputError("saved searches need Linux; elsewhere, use eggsect.find from Python")
+            raise InputError(
+                "saved searches need Linux; on Windows, use WSL, or eggsect.find without state"
+            )
         try:
             here = Path.cwd()
         except FileNotFoundError:
