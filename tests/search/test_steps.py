@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eggsect import EggsectError, Steps, find
-from eggsect.inputs.values import values_of
+from eggsect.inputs.ranges import TextRange, read_range
+from eggsect.inputs.values import Values, values_of
+from eggsect.puzzle import rounds
 
 
 @given(
@@ -82,3 +84,43 @@ def test_relative_steps_are_few_exact_and_lazy():
     for arguments, ratio in [((0, 9), 2), ((-1, 9), 2), ((-1,), 2), ((1, 9), 1), ((1, 9, 2), 2)]:
         with pytest.raises(EggsectError):
             Steps(*arguments, ratio=ratio)
+
+
+@pytest.mark.parametrize(
+    ("text", "step", "also"),
+    [
+        ("1..40", "7", ("3", "4", "38")),
+        ("4..-4", "1.5", ("0",)),
+        ("5..5", "1", ()),
+        ("3..", "4", ("4",)),
+        ("2..45", "30%", ("44",)),
+        ("45..2", "x2", ("40",)),
+        ("-2..-45", "x2", ()),
+        ("-45..-2", "30%", ()),
+        ("2..", "x3", ()),
+    ],
+)
+def test_a_number_is_placed_as_bisection_would(text, step, also):
+    values = TextRange(read_range(text, step)._replace(also=also))
+    for number in [*(Fraction(n, 3) for n in range(-150, 150)), 10**1000]:
+        assert values.up_to(number) == Values.up_to(values, number)
+
+
+def test_a_huge_guess_is_placed_without_a_search(monkeypatch):
+    looks, look = iter(range(10)), Steps.__getitem__
+    monkeypatch.setattr(Steps, "__getitem__", lambda *given: (next(looks), look(*given))[1])
+    assert TextRange(read_range("1..", None)).near("1e9000") == 10**9000 - 1
+    assert values_of(Steps(1, step=2)).near(10**9000) == 10**9000 // 2 - 1
+
+
+def test_a_huge_range_is_planned_for_jobs_in_few_sums(monkeypatch):
+    sums, told_apart = iter(range(10)), rounds.answers_told_apart
+    monkeypatch.setattr(
+        rounds, "answers_told_apart", lambda *given: (next(sums), told_apart(*given))[1]
+    )
+    fewest = rounds.fewest_rounds(3, 10**9000, 2)
+    assert told_apart(3, 2, fewest - 1) <= 10**9000 < told_apart(3, 2, fewest)
+
+
+def test_a_huge_ratio_is_one_step():
+    assert TextRange(read_range("1..1e999", "x1e9000")).count == 2

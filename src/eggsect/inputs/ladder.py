@@ -26,15 +26,20 @@ class Ladder:
     def _walk(rung: int, last: int, ratio: Fraction) -> Iterator[tuple[int, int, int]]:
         """Each stretch's first rung, stride and length."""
         top, bottom = ratio.as_integer_ratio()
-        length = max(1, bottom // (_STRETCHES_PER_FOLD * (top - bottom)))
+        gain, rises = top - bottom, rung < last
+        length = max(1, bottom // (_STRETCHES_PER_FOLD * gain))
+        # On the way down, the stride must suit the stretch's lowest rung too.
+        divisor = bottom if rises else top + (length - 1) * gain
         while rung != last:
-            if rung < last:
-                stride = max(1, rung * (top - bottom) // bottom)
-            else:  # The stride must suit the stretch's lowest rung too.
-                stride = -max(1, rung * (top - bottom) // (top + (length - 1) * (top - bottom)))
-            to_the_end = -((rung - last) // stride)
-            yield rung, stride, min(length, to_the_end)
-            rung = last if to_the_end <= length else rung + length * stride
+            size = rung * gain // divisor or 1
+            stride = size if rises else -size
+            end = rung + length * stride
+            if end >= last if rises else end <= last:
+                # Only here, since dividing two huge numbers costs more than all the rest.
+                yield rung, stride, -((rung - last) // stride)
+                break
+            yield rung, stride, length
+            rung = end
         yield last, 0, 1
 
     def _extend(self, position: int | None) -> None:
@@ -58,13 +63,14 @@ class Ladder:
         rung, stride = self._stretches[number]
         return rung + (position - self._positions[number]) * stride
 
-    def position(self, rung: int) -> int | None:
+    def up_to(self, number: int) -> int:
+        """The position of the last rung that is not beyond `number`, or -1."""
         self._extend(0)
         sign = 1 if self._stretches[0][0] <= self._last else -1
-        while sign * self._stretches[-1][0] < sign * rung and self._stretches[-1][1]:
+        while sign * self._stretches[-1][0] < sign * number and self._stretches[-1][1]:
             self._extend(self._known)
-        number = bisect_right(self._stretches, sign * rung, key=lambda it: sign * it[0]) - 1
-        start, stride = self._stretches[number]
-        if number < 0 or (rung != start and not (stride and (rung - start) % stride == 0)):
-            return None
-        return self._positions[number] + (rung - start) // (stride or 1)
+        place = bisect_right(self._stretches, sign * number, key=lambda it: sign * it[0]) - 1
+        if place < 0:
+            return -1
+        start, stride = self._stretches[place]
+        return self._positions[place] + ((number - start) // stride if stride else 0)

@@ -8,6 +8,7 @@ from typing import Any
 
 from eggsect.errors import InputError, quoted
 from eggsect.inputs import notation
+from eggsect.inputs.ladder import LARGEST
 from eggsect.inputs.numbers import read_fraction
 from eggsect.inputs.sources import Range
 from eggsect.inputs.steps import EXACT, Steps, decimal_of, places_of
@@ -67,7 +68,7 @@ def _ratio(step: str) -> Fraction | None:
         raise InputError(
             f"--step {step} would not move on; write it like 5% or x2, whichever way it goes"
         )
-    return ratio
+    return min(ratio, Fraction(LARGEST))  # That already crosses any range in one step.
 
 
 def _as_typed(number: str, unit: str) -> str:
@@ -151,6 +152,12 @@ class TextRange(Texts):
 
     def near(self, value: Any) -> int | None:
         return self.within(self._read("", value))
+
+    def up_to(self, number: Any) -> int | None:
+        if (position := self._steps._within_reach(number)) is None:
+            return None
+        passed = (it >= number if self._falls else it <= number for it in self._extras)
+        return position + sum(passed)
 
     def number(self, index: int) -> Decimal:
         place = bisect_left(self._extra_indexes, index)

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import partial
+from math import ceil, floor
 from operator import index
 from typing import Any, Generic, TypeVar, cast
 
 from eggsect.errors import InputError
 from eggsect.inputs.ladder import LARGEST, Ladder
+from eggsect.numerals import digits
 from eggsect.puzzle.checks import is_boolean
 
 Number = TypeVar("Number", int, Decimal)
@@ -23,7 +25,12 @@ EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 def decimal_of(units: int, places: int) -> Decimal:
     """units / 10^places, exactly."""
-    return EXACT.scaleb(Decimal(_checked("a range", units)), -places)
+    _checked("a range", units)
+    return _decimal(units, places)
+
+
+def _decimal(units: int, places: int) -> Decimal:
+    return EXACT.scaleb(Decimal(digits(units)), -places)  # Decimal is slow to read a huge int.
 
 
 def _checked(name: str, number: int | Decimal) -> int | Decimal:
@@ -142,7 +149,7 @@ class Steps(Generic[Number]):
             units = self._ladder.at(position) * (1 if self._first > 0 else -1)
         elif self._last is not None and position + 1 == self._count:
             units = self._last
-        value = EXACT.scaleb(Decimal(units), -self._places) if self._decimal else units
+        value = _decimal(units, self._places) if self._decimal else units
         return cast(Number, value)
 
     def __iter__(self) -> Iterator[Number]:
@@ -169,15 +176,22 @@ class Steps(Generic[Number]):
             number = _checked("value", cast(int, value))
         except (TypeError, InputError):
             return None
-        top, bottom = number.as_integer_ratio()
-        units, too_fine = divmod(top * 10**self._places, bottom)
-        if too_fine:
+        position = self._up_to(number)
+        return position if position is not None and self[position] == number else None
+
+    def _within_reach(self, number: int | Decimal | Fraction) -> int | None:
+        """`_up_to`, but no further than a search may go."""
+        position, reach = self._up_to(number), None if self._count else self._reach
+        return position if position is None or reach is None else min(position, reach)
+
+    def _up_to(self, number: int | Decimal | Fraction) -> int | None:
+        """The position of the last value that is not beyond `number`, if there is one."""
+        scaled = Fraction(number) * 10**self._places
+        units: int = floor(scaled) if self._stride > 0 else ceil(scaled)
+        if (units - self._first) * self._stride < 0:
             return None
-        if self._ladder:
-            return self._ladder.position(units if self._first > 0 else -units)
-        if self._count and units == self._last:
+        if self._count and self._last is not None and (units - self._last) * self._stride >= 0:
             return self._count - 1
-        position, off_step = divmod(units - self._first, self._stride)
-        if off_step or position < 0 or (self._count and position >= self._count - 1):
-            return None
-        return int(position)
+        if self._ladder:
+            return self._ladder.up_to(abs(units))
+        return (units - self._first) // self._stride

@@ -152,6 +152,9 @@ class Numbers(Values[Any]):
     def reach(self) -> int | None:
         return self.steps._reach
 
+    def up_to(self, number: Any) -> int | None:
+        return self.steps._within_reach(number)
+
     def near(self, value: Any) -> int | None:
         if not hasattr(value, "__float__") or not isinstance(number := exact(value), Fraction):
             return None

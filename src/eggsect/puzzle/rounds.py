@@ -1,7 +1,9 @@
 """Several drops at once, each holding an egg until its round ends."""
 
-from math import comb
+from functools import lru_cache
+from math import comb, perm
 
+from eggsect.puzzle.fast import fewest_drops
 from eggsect.puzzle.nodes import least
 
 
@@ -13,18 +15,22 @@ def answers_told_apart(eggs: int, jobs: int, rounds: int) -> int:
     """
     if eggs >= jobs * rounds:
         return int((jobs + 1) ** rounds)
-    return sum(
-        (-1 if over & 1 else 1)
-        * comb(rounds, over)
-        * comb(eggs - over * (jobs + 1) + rounds, rounds)
-        for over in range(eggs // (jobs + 1) + 1)
-    )
+    # The term for `over` rounds that break too many is C(rounds, over) C(left + rounds, rounds),
+    # where `left` eggs remain. Each comes from the last, since huge binomials are slow.
+    total = term = comb(eggs + rounds, rounds)
+    for over, left in enumerate(range(eggs, jobs, -jobs - 1)):
+        term *= (over - rounds) * perm(left, jobs + 1)
+        term //= (over + 1) * perm(left + rounds, jobs + 1)
+        total += term
+    return total
 
 
+@lru_cache(maxsize=16)  # A round's choice, its bound and its guard all ask the same.
 def fewest_rounds(eggs: int, floors: int, jobs: int) -> int:
-    if eggs == 1:
-        return floors
-    return least(lambda rounds: answers_told_apart(eggs, jobs, rounds) > floors)
+    # Even unlimited jobs tell apart only C(rounds + eggs, eggs) answers, which one job does in
+    # `eggs` more rounds. So the search is short, however tall the building.
+    low = max(0, fewest_drops(eggs, floors) - eggs)
+    return low + least(lambda more: answers_told_apart(eggs, jobs, low + more) > floors)
 
 
 def best_round(eggs: int, floors: int, jobs: int) -> list[int]:
