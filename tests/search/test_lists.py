@@ -1,3 +1,8 @@
+import random
+import shutil
+import subprocess
+from itertools import pairwise
+
 import pytest
 
 from eggsect import EggsectError
@@ -114,3 +119,73 @@ def test_falling_numbers_are_fine_but_falling_versions_are_not():
     for values, cause in [(["1.11", "1.9"], "numbers, .* or versions"), (["1", "x"], "'x'")]:
         with pytest.raises(EggsectError, match=cause):
             in_order("list", values)
+
+
+def sort(values):
+    notices = []
+    return in_order("list", values, notices.append), notices
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3.1c 3.2-rc 3.2 3.2a 3.3 3.10",
+        "0.9.8 0.9.8z 0.9.8za 1.1.1-pre9 1.1.1 1.1.1a 1.1.1w 3.0.0-alpha1 3.0.0",
+        "OpenSSL_1_0_2u OpenSSL_1_1_1 OpenSSL_1_1_1w",
+        "2022a 2022g 2023c",
+        "6.0.0 7.0.0-0 7.0.0-beta.2 7.0.0",
+        "v6.0.0 v7.0.0-next.1 v7.0.0-next.10 v7.0.0",
+        "1.2~rc1-1 1.2-2 1.2-10 1.2-10+deb12u1 1.2a-1 1.2.1-1 1:0.9-1",
+        "9.6p1 9.6p2 9.10p1",
+        "1.0.dev1 1.0a1 1.0rc2 1.0rc10 1.0 1.0.post1 1!0.5",
+    ],
+)
+def test_each_scheme_of_versions(text):
+    values = text.split()
+    assert disorder(values) is None
+    assert disorder(values[::-1]).falls
+    assert sort(values) == sort(values[::-1]) == (values, [])
+    jumbled = [*values[1:], values[0]]
+    assert sort(jumbled)[0] == values
+    assert disorder(jumbled) == (values[-1], values[0], False)
+
+
+@pytest.mark.parametrize("text", ["3.1 3.2a 3.2 3.3", "6.0.0 7.0.0-1 7.0.0 8.0.0"])
+def test_where_schemes_disagree_the_file_decides_or_a_notice_tells(text):
+    first, one, other, last = text.split()
+    for values in [first, one, other, last], [first, other, one, last]:
+        assert sort(values)[0] == sort(values[::-1])[0] == values
+        assert disorder(values) is None
+    ordered, [notice] = sort([last, first, one, other])
+    assert ordered == [first, other, one, last]
+    assert f"{other} before {one}" in notice
+
+
+@pytest.mark.parametrize("mark", ["rc1", "-rc1", "a1", "-beta.1", ".dev1"])
+def test_git_tags_order_is_not_taken_for_debians(mark):
+    tags = ["1.0.0", f"1.0.0{mark}", "1.1.0"]
+    assert disorder(tags)
+    assert sort(tags) == ([tags[1], tags[0], tags[2]], [])
+
+
+@pytest.mark.parametrize(
+    "text", ["9fceb02 1a410ef 5d3e8f1", "512m 1g 2g", "1.2V 1.15V 1.1V", "1080p 720p", "500m 1.5b"]
+)
+def test_other_things_are_not_taken_for_versions(text):
+    assert disorder(text.split()) is None
+    with pytest.raises(EggsectError, match="can't read"):
+        sort(text.split())
+
+
+@pytest.mark.skipif(not shutil.which("dpkg"), reason="needs dpkg")
+def test_debian_order_is_dpkgs():
+    parts = [
+        ["", "", "1:"],
+        ["1.2", "1.02", "1.10", "1.2.1"],
+        ["", "a", "~rc1", "~~", "+dfsg", ".a"],
+        ["", "-1", "-10", "-2~bpo1", "-2+b1", "-2ubuntu0.1"],
+    ]
+    choose = random.Random(0).choice
+    values = list(dict.fromkeys("".join(map(choose, parts)) for _ in range(80)))
+    for low, high in pairwise(sort(values)[0]):
+        subprocess.run(["dpkg", "--compare-versions", low, "le", high], check=True)

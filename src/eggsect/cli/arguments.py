@@ -69,7 +69,7 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
     name = {None: "the list", "-": "standard input"}.get(args.values, args.values)
     items = saved.items if isinstance(saved, Listed) and args.values is None else _list(args, name)
     find_fix = args.find_fix or (isinstance(saved, Listed) and saved.find_fix)
-    return Listed(tuple(ordering.in_order(name, items) if args.sort else items), find_fix)
+    return Listed(tuple(ordering.in_order(name, items, say) if args.sort else items), find_fix)
 
 
 def _range(
