@@ -9,7 +9,7 @@ from eggsect import EggsectError
 from eggsect.inputs.lists import read_list
 from eggsect.inputs.ordering import disorder, in_order
 from eggsect.inputs.sources import Listed
-from eggsect.inputs.suspicions import MaybeHeader, suspicions
+from eggsect.inputs.suspicions import MaybeHeader, NotBare, suspicions
 
 VALUES = ["v9", "v10", "café 2", "1,5"]
 
@@ -189,3 +189,68 @@ def test_debian_order_is_dpkgs():
     values = list(dict.fromkeys("".join(map(choose, parts)) for _ in range(80)))
     for low, high in pairwise(sort(values)[0]):
         subprocess.run(["dpkg", "--compare-versions", low, "le", high], check=True)
+
+
+# What the tools printed, with fewer versions and another host.
+NPM = "[\n  '0.0.0', '0.0.1', '0.0.2',\n  '1.1.3', '1.2.0', '1.3.0'\n]\n"
+PIP_JSON = '{"name": "semver", "versions": ["3.2.2", "3.2.1", "3.2.0"], "latest": "3.2.2"}'
+MADISON = """\
+   openssl | 3.0.20-1~deb12u2 | http://example.org/debian bookworm/main amd64 Packages
+   openssl | 3.0.17-1~deb12u2 | http://example.org/debian bookworm-updates/main amd64 Packages
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["- 1.1\n- 1.2", "* a\n* b", "\u2022 a\n\u2022 b", "1. a\n2. b", "  dev\n* main"],
+        *["|a|\n|b|", "a\t1\nb\t2", "a  1\nb  2", "`a`\n`b`", "'a', 'b',\n'c'"],
+        *[PIP_JSON, MADISON, "// saved\n[1, 2]", 'saved\n["a", "b"]'],
+    ],
+)
+def test_layout_that_stays_in_the_values_is_noticed(text):
+    values = read_list("list", text.encode())
+    assert isinstance(suspicions(Listed(tuple(values)))[0], NotBare)
+
+
+@pytest.mark.parametrize("text", [NPM, "[ '1.0.0', '1.0.1' ]", MADISON.splitlines()[0]])
+def test_layout_that_gives_no_list_is_refused(text):
+    with pytest.raises(EggsectError, match="line"):
+        read_list("list", text.encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-O1 -g\n-O2 -g",
+        "-2\n-1\n0",
+        "-\n+",
+        "f(1)\nf(2)",
+        "a|b\na|c",
+        "it's\nits",
+        "(1, 2)\n(3, 4)",
+    ],
+)
+def test_plain_values_raise_no_doubt(text):
+    assert suspicions(Listed(tuple(read_list("list", text.encode())))) == []
+
+
+def test_a_pasted_list_is_searched_with_a_warning_before_and_after(shell):
+    done = shell("run --values - -- test {} = 1.1", input="- 1.1\n- 1.2\n", code=1)
+    assert "'- 1.1', '- 1.2'" in done.stderr.partition("trying")[0]
+    assert "'- 1.1', '- 1.2'" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "value", ["\\ud800", "a\\udfff", "\\u0000", "\u00e9" * 2**16], ids=lambda it: ascii(it[:9])
+)
+def test_a_value_that_no_command_can_be_given_is_refused_first(shell, value):
+    done = shell("run --values - -- true", input=f'["a", "{value}"]', code=2)
+    assert "command can be given" in done.stderr
+    assert not shell.journal.exists()
+
+
+def test_the_oddest_values_that_a_command_can_be_given(shell):
+    values = f'["\\udc80", "\\ud83e\\udd5a", "{"a" * (2**17 - 15)}"]'
+    result = shell.json("run --values - --eggs 1 -- true", input=values, code=1)
+    assert (result["status"], result["trials"]) == ("all_pass", 3)

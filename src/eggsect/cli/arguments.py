@@ -111,4 +111,4 @@ def _list(args: Namespace, name: str) -> list[str]:
         raise InputError(
             f"can't read {name}: {error.strerror}; give --values a file, or -"
         ) from None
-    return lists.read_list(name, data, say)
+    return lists.read_list(name, data, say, for_command=bool(args.command))

@@ -3,10 +3,13 @@
 import json
 import re
 from collections.abc import Callable
+from itertools import filterfalse
 
 from eggsect.errors import InputError, quoted
 
 MAX_LIST_BYTES = 64 * 2**20
+# Linux's limit on one variable of the environment, with its name and its closing NUL.
+MAX_VALUE_BYTES = 2**17 - len("EGGSECT_VALUE=\0")
 
 # Zero-width marks and DOS's end-of-file mark, besides the spaces that `strip` knows.
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
@@ -18,10 +21,46 @@ def too_large(name: str) -> InputError:
     return InputError(f"{name} is over {MAX_LIST_BYTES >> 20} MB; use --range, or a shorter list")
 
 
-def read_list(name: str, data: bytes, notify: Callable[[str], None] = lambda _: None) -> list[str]:
+def read_list(
+    name: str,
+    data: bytes,
+    notify: Callable[[str], None] = lambda _: None,
+    *,
+    for_command: bool = False,
+) -> list[str]:
     """The values in a file, in order. `notify` is told if they did not stand one to a line."""
     if len(data) > MAX_LIST_BYTES:
         raise too_large(name)
+    values = _values(name, data, notify)
+    if not _is_text("".join(values)):
+        value = next(filterfalse(_is_text, values))
+        raise InputError(
+            f"{name}: {quoted(value)} holds a code that no command can be given; remove that code"
+        )
+    # A character takes up to four bytes, so only a long value needs to be measured.
+    for value in (it for it in values if len(it) > MAX_VALUE_BYTES // 4) if for_command else ():
+        if len(_encoded(value)) > MAX_VALUE_BYTES:
+            raise InputError(
+                f"{name}: {quoted(value)} is over the {MAX_VALUE_BYTES:,} bytes that a command can "
+                "be given; put each value in a file, and list the files"
+            )
+    return values
+
+
+def _encoded(text: str) -> bytes:
+    """As a command receives it. The codes DC80 to DCFF stand for the bytes of a file's name."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _is_text(text: str) -> bool:
+    """JSON can spell a NUL, or half of a surrogate pair."""
+    try:
+        return b"\0" not in _encoded(text)
+    except UnicodeEncodeError:
+        return False
+
+
+def _values(name: str, data: bytes, notify: Callable[[str], None]) -> list[str]:
     lines = _lines(name, _decode(name, data))
     values = list(filter(None, lines))
     if not values:
@@ -71,7 +110,7 @@ def _distinct(name: str, values: list[str], unit: str) -> list[str]:
         if value and places.setdefault(value, place) != place:
             raise InputError(
                 f"{name}, {unit} {place}: {quoted(value)} repeats {unit} {places[value]}; "
-                "remove one"
+                "give each value once, with nothing else on its line"
             )
     return list(places)
 
@@ -85,10 +124,10 @@ def _json_array(name: str, lines: list[str]) -> list[str] | None:
         if lines[0] != "[" and (len(lines) > 1 or "," not in lines[0]):
             return None  # The values have brackets of their own.
         items = None
-    if not items or not all(isinstance(it, str) and it and "\0" not in it for it in items):
+    if not items or not all(isinstance(it, str) and it for it in items):
         raise InputError(
             f"{name} looks like a JSON array, but not one of numbers or strings; "
-            "give one value a line"
+            "give one bare value a line, or ask the tool that printed it for JSON"
         )
     return list(items)
 

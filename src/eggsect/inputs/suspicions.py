@@ -14,10 +14,25 @@ _HEADINGS = re.compile("(value|version|tag|name|commit|hash|sha|size|release|id|
 # Words that often stand before the numbers, as the safest setting.
 _SETTINGS = {"auto", "base", "baseline", "default", "disabled", "min", "none", "off", "stock"}
 _SAMPLE = 200
+_SHOWN = 3
+_LAYOUT = re.compile(
+    r"""
+    ^([-*+>\u2022\u2013\u25e6]|[0-9]+[.)])\s   # A bullet or a number, and then a space
+    | ^[\u2022\u25e6|] | \s[|\u2502]\s | \t | \S\s{2,}\S   # Columns
+    | ^\[?["'].*["'][,:] | ^//\s | ^`.*`$   # Source code or Markdown
+    """,
+    re.VERBOSE,
+)
 
 
 class MaybeHeader(NamedTuple):
     line: str
+
+
+class NotBare(NamedTuple):
+    """The first few of the values that seem to hold some of a page's or a tool's layout."""
+
+    items: tuple[str, ...]
 
 
 class OddRange(Enum):
@@ -26,16 +41,27 @@ class OddRange(Enum):
     MISSES_MULTIPLES = auto()  # 1..4096 in steps of 8
 
 
-Suspicion = Disorder | MaybeHeader | OddRange
+Suspicion = Disorder | MaybeHeader | NotBare | OddRange
 
 
 def suspicions(source: Source | None) -> list[Suspicion]:
     found: list[Suspicion | None] = []
     if isinstance(source, Listed):
-        found = [_header(source.items), disorder(source.items)]
+        found = [_not_bare(source.items) or _header(source.items), disorder(source.items)]
     elif isinstance(source, Range) and source.last and not (source.ratio or source.unit):
         found = [_of_range(source.first, source.last, source.step)]
     return [suspicion for suspicion in found if suspicion]
+
+
+def _not_bare(items: Sequence[str]) -> NotBare | None:
+    odd = tuple(filter(_holds_layout, items[:_SAMPLE]))
+    return NotBare(odd[:_SHOWN]) if odd else None
+
+
+def _holds_layout(item: str) -> bool:
+    """A bracket without its partner shows that a structure was cut into pieces."""
+    is_piece = sum(map(item.count, "[{(")) != sum(map(item.count, "]})"))
+    return is_piece or bool(_LAYOUT.search(item))
 
 
 def _header(items: Sequence[str]) -> MaybeHeader | None:

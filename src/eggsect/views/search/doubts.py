@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from eggsect.errors import quoted
 from eggsect.inputs.ordering import Disorder
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import Range
-from eggsect.inputs.suspicions import MaybeHeader, OddRange
+from eggsect.inputs.suspicions import MaybeHeader, NotBare, OddRange
 from eggsect.inputs.units import CLOCK
 from eggsect.numerals import counted
 from eggsect.search.findings import (
@@ -113,6 +114,13 @@ def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
             return (
                 f"The first line, {line!r}, is taken as a value. If it is a header, delete it or "
                 "put '# ' before it, and begin again with --restart."
+            )
+        case NotBare(items):
+            return (
+                f"The list seems to hold more than its values: {', '.join(map(quoted, items))}. "
+                "Each is tried exactly as it stands. If that is not what you mean, give one bare "
+                "value a line, without bullets, columns or brackets, and begin again with "
+                "--restart."
             )
         case Disorder(item, next_item, falls):
             problem = f"is not in order: {item} comes before {next_item}"
