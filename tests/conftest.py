@@ -1,3 +1,6 @@
+import random
+from functools import partial
+
 import pytest
 from hypothesis import settings
 
@@ -14,3 +17,9 @@ def shell(tmp_path):
     for process in shell.started:
         with process:
             process.terminate()
+
+
+@pytest.fixture
+def seeded_coin(monkeypatch):
+    toss = partial(random.Random(0).choice, [False, True])
+    monkeypatch.setattr("eggsect.search.policies.changes.wagers.toss", toss)

@@ -14,6 +14,7 @@ __all__ = [
     "Search",
     "Steps",
     "find",
+    "find_change",
     "max_floors",
     "min_drops",
     "min_eggs",
@@ -21,7 +22,7 @@ __all__ = [
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
-    from eggsect.api.find import find
+    from eggsect.api.find import find, find_change
     from eggsect.api.plan import Plan
     from eggsect.api.result import Result
     from eggsect.api.search import Search
@@ -36,6 +37,7 @@ else:
         "Search": "api.search",
         "Steps": "inputs.steps",
         "find": "api.find",
+        "find_change": "api.find",
     }
 
     def __getattr__(name: str) -> object:

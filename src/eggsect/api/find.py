@@ -1,4 +1,4 @@
-"""`find`: a search against a Python function."""
+"""`find` and `find_change`: a search against a Python function."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -11,7 +11,7 @@ from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
 from eggsect.inputs.steps import Steps
-from eggsect.inputs.values import values_of
+from eggsect.inputs.values import Values, values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.runner.drive import Listener, drive
 from eggsect.runner.session import Session, Store
@@ -64,7 +64,46 @@ def find(
     given = values_of(values)
     options = options_among(locals(), given)
     runner = Test(test, error_types(fails_on or ()), options)
-    isolate = isolate or timeout is not None
+    return _search(runner, given, state, isolate, executor)
+
+
+def find_change(
+    measure: Callable[[T], object],
+    values: "Sequence[T] | Steps[Any]",
+    confidence: SupportsFloat = 0.95,
+    min_change: SupportsFloat = 0.02,
+    max_trials: SupportsIndex = 200,
+    *,
+    state: str | PathLike[str] | None = None,
+    on_crash: Literal["fail", "retry", "skip"] | None = None,
+    isolate: bool = False,
+    timeout: Cost | None = None,
+) -> Result[T]:
+    """Find the `values` at which a noisy number steps up or down by `min_change` or more.
+
+    `measure(value)` returns a number above 0, or SKIP. Whatever the noise does, the chance of
+    naming a value at which nothing changed is at most 1 - `confidence`. The other arguments are
+    as for `find`, except that a run that dies or times out is a skip.
+
+    >>> [change] = find_change(lambda version: 150 if version > 40 else 100, range(100)).changes
+    >>> change.before, change.after, change.ratio
+    (40, 41, 1.5)
+    """
+    given = values_of(values)
+    options = options_among(locals() | {"measure": (), "find_change": True}, given)
+    given.ends()  # Refuses values that have no two ends.
+    return _search(Test(measure, (), options), given, state, isolate)
+
+
+def _search(
+    runner: Test,
+    given: Values[T],
+    state: str | PathLike[str] | None,
+    isolate: bool,
+    executor: Executor | None = None,
+) -> Result[T]:
+    options = runner.options
+    isolate = isolate or options.timeout is not None
     if isolate and executor is not None:
         raise InputError("isolate and timeout can't reach into an executor; leave one of them out")
 

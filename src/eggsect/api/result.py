@@ -22,6 +22,16 @@ class Trial(NamedTuple, Generic[T]):
     measured: float | None
 
 
+class Change(NamedTuple, Generic[T]):
+    """One entry of `Result.changes`. `ratio` is the typical number after it over that before."""
+
+    before: T
+    after: T
+    ratio: float
+    low: float
+    high: float
+
+
 class _Reported:
     # A slot keeps the report out of `vars`, `asdict`, `repr` and comparisons.
     __slots__ = ("_report",)
@@ -64,6 +74,14 @@ class Result(_Reported, Generic[T]):
             )
             for index, outcome, end in report.history
         ]
+
+    @property
+    def changes(self) -> list[Change[T]]:
+        """What `find_change` has confirmed, in the values' order."""
+        if (report := self._account) is None:
+            return []
+        changes = report.finding.changes
+        return [Change(report.at(it.before), report.at(it.after), *it.size) for it in changes]
 
     @property
     def reason(self) -> Reason | None:

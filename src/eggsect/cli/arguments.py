@@ -48,6 +48,8 @@ def options(args: Namespace) -> Options:
     """The options of a new search."""
     made = Options(**settings(args))
     margin.check(made)
+    if made.find_change:
+        load_values(made.source).ends()  # Refuses values that have no two ends.
     return made
 
 

@@ -23,7 +23,7 @@ class Narrator(Listener):
 
     @property
     def _left(self) -> str:
-        return words.remaining(self._report, self._search.ledger.timings)
+        return account.remaining(self._report, self._search.ledger.timings)
 
     def starting(self) -> None:
         options, say = self._search.options, self._progress.say

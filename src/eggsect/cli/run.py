@@ -138,6 +138,7 @@ def _run_trials(search: SavedSearch, args: Namespace) -> None:
         trials = CommandTrials(search, stop, orphans, progress.say)
         drive(search, trials, Narrator(search, progress), args.max_time)
     report = search.report()
-    if report.finding.status in ("all_fail", "inconclusive") and report.finding.last_pass is None:
+    nothing_passed = all(tried.outcome is not Outcome.PASS for tried in report.history)
+    if report.finding.status in ("all_fail", "inconclusive") and nothing_passed:
         last = report.last_result(report.finding.first_fail, Outcome.FAIL)
         show.log_end(search.log(last.trial if last else search.ledger.last_trial))

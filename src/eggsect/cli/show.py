@@ -14,7 +14,7 @@ from eggsect.search.record.events import Begin, End
 from eggsect.search.record.ledger import Cancelled
 from eggsect.search.record.observations import Cause, Observation, no_result
 from eggsect.search.report import Report
-from eggsect.views.search import account, commits, doubts, record, words
+from eggsect.views.search import account, doubts, record, words
 from eggsect.views.text import as_json, printable, say
 
 NO_BOUNDARY = 1
@@ -109,10 +109,8 @@ def _one_screen() -> bool:
 
 
 def _lines(search: SavedSearch, report: Report) -> list[str]:
-    culprit = report.value(commits.culprit(report))
-    about = search.values.about([culprit]).get(culprit, {}) if culprit else {}
-    lines = account.summary(report, about, _command(search))
-    left = words.remaining(report, search.ledger.timings)
+    lines = account.summary(report, _command(search))
+    left = account.remaining(report, search.ledger.timings)
     if search.finished:
         if report.finding.reason in ("trial_limit", "no_eggs"):
             lines.append(words.field("Left", left))

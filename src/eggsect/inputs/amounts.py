@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
 from eggsect.inputs.numbers import read_fraction
-from eggsect.inputs.units import CLOCK, SECONDS, usual
+from eggsect.inputs.units import CLOCK, SECONDS, factors, usual
 from eggsect.puzzle.costs import exact_cost
 
 _LARGEST_FLOAT = 10**300
@@ -29,6 +29,19 @@ class Amount(NamedTuple):
     def has_size(self) -> bool:
         """Zero, NaN and the infinities are the same in every unit."""
         return isinstance(self.number, Fraction) and self.number != 0
+
+    def converted(self, unit: str | None) -> "Amount":
+        if unit == self.unit or not self.has_size:
+            return Amount(self.number, unit)
+        if direct := factors(self.unit or "", unit or ""):
+            return Amount(self.number * direct[0], unit)
+        ours, theirs = (factors(it or "", "k") for it in (self.unit, unit))
+        if not (ours and theirs):
+            raise InputError(
+                f"its number is in {self.unit or 'no unit'}, and an earlier one is in "
+                f"{unit or 'no unit'}; give --measure a pattern that matches only one kind"
+            )
+        return Amount(self.number * ours[0] / theirs[0], unit)
 
     @property
     def for_json(self) -> float | None:

@@ -66,6 +66,15 @@ class Values(Generic[T]):
     def position(self, key: Key) -> int:
         return int(key)
 
+    def ends(self) -> tuple[int, int]:
+        """The first index and the last, for a search that compares them."""
+        if (self.count or 0) < 2:
+            raise InputError(
+                "a search for a change compares the first value with the last; give at least two "
+                "values, and an end to a range"
+            )
+        return 0, (self.count or 0) - 1
+
     @property
     def reach(self) -> int | None:
         """The last index that can be worked out, if the values have no end but do have that."""
@@ -85,6 +94,10 @@ class Values(Generic[T]):
 
     def guessed(self, key: Key) -> int | None:
         return self.position(key)
+
+    def about(self, values: list[str]) -> dict[str, dict[str, str]]:
+        """More facts about each of these, such as a commit's subject."""
+        return {}
 
     def order_among(self, indexes: list[int]) -> Callable[[int, int], bool]:
         """Whether one of these is as safe as another, or safer. Between branches, neither is."""
@@ -127,10 +140,6 @@ class Texts(Values[str]):
     def named(self, name: str, text: str) -> int | None:
         """The index of the value that a person means by `text`, typed for the argument `name`."""
         return self.index(text)
-
-    def about(self, values: list[str]) -> dict[str, dict[str, str]]:
-        """More facts about each of these, such as a commit's subject."""
-        return {}
 
     def position(self, key: Key) -> int:
         if (index := self.index(key)) is None:

@@ -5,7 +5,7 @@ Only this and the `Session` write events. Trials just say what happened.
 
 import time
 
-from eggsect.errors import Evicted, Interrupted, OutOfTime, Stopped
+from eggsect.errors import Evicted, InputError, Interrupted, OutOfTime, Stopped
 from eggsect.runner.session import Session
 from eggsect.runner.trials.base import Halt, Trials, UnitChanged, Unrecorded, Verdict
 from eggsect.search.record.events import Begin, Cancel, End, Ready, Recover, Recovered
@@ -81,6 +81,14 @@ def _record(session: Session, listener: Listener, begin: Begin, verdict: Verdict
         unjudged = no_result("its number is in another unit than the earlier ones")
         session.write(Cancel(begin.trial, unjudged))
         raise UnitChanged(begin, verdict.seen, limits)
+    if session.options.find_change:
+        try:
+            verdict = verdict._replace(seen=session.ledger.comparable(verdict.seen))
+        except InputError as error:
+            session.write(Cancel(begin.trial, unusable := no_result(str(error))))
+            if not session.options.command:
+                raise InputError(f"a run can't be used: {error}") from None
+            raise Halt(f"the run of {begin.value} can't be used", begin, unusable) from None
     if verdict.seen.outcome is not None:
         try:
             end = session.end(begin, verdict.seen)

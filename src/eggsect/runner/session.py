@@ -92,16 +92,19 @@ class Session:
     def begin(self, indexes: list[int], programs: Programs | None = None) -> list[Begin]:
         """Record that a round starts."""
         ledger, key, begun = self.ledger, self.values.key, []
+        bet = self.policy.bet
         for job, index in enumerate(indexes):
             trial = ledger.last_trial + 1, ledger.rounds + 1, job, key(index)
             known = ledger.programs[-1:] == [programs]
-            begun.append(Begin(*trial, *self.store.stamp(), None if known else programs))
+            begun.append(Begin(*trial, *self.store.stamp(), None if known else programs, bet))
             self.write(begun[-1])
         return begun
 
     def end(self, begin: Begin, seen: Observation) -> End:
         """Record how a trial came out. Someone who reports a failure has also dealt with it."""
         owed = bool(self.options.recover) and seen.went_wrong and seen.cause is not Cause.TOLD
+        if self.options.find_change and seen.outcome is not Outcome.PASS:
+            seen = seen._replace(outcome=Outcome.SKIP)
         self.write(end := End(*begin[:4], seen, owed))
         return end
 
@@ -150,6 +153,7 @@ class Session:
             (*self.suspicions, *found),
             values.ancestry is not None,
             values.at,
+            values.about,
             ledger.tally(values).order,
             len(ledger.results),
             recommended(values, finding.last_pass, ledger.options.margin),

@@ -35,7 +35,7 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Do
     if ledger.unrecovered:
         yield Sign.UNRECOVERED
     if ledger.options.command and ledger.results:
-        yield from _signs_of_a_wrong_command(ledger, values)
+        yield from _signs_of_a_wrong_command(finding, ledger, values)
 
 
 def _changed(seen: Observation, then: Options, now: Options) -> tuple[str, ...]:
@@ -82,13 +82,16 @@ def _signs_of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[Doubt]:
             return
 
 
-def _signs_of_a_wrong_command(ledger: Ledger, values: Values[Any]) -> Iterator[Sign]:
+def _signs_of_a_wrong_command(
+    finding: Finding, ledger: Ledger, values: Values[Any]
+) -> Iterator[Sign]:
     options, results = ledger.options, [end.seen for end in ledger.results]
+    alike = len({it.outcome for it in results}) == 1 and finding.status not in ("found", "gradual")
     if all(seen.cause is Cause.SETUP_FAILED for seen in results):
         yield Sign.SETUP_NEVER_WORKED
     elif not ledger.failures and any(seen.unmatched for seen in results):
         yield Sign.NOTHING_MATCHED
-    elif len({seen.outcome for seen in results}) == 1 and not _is_given_the_value(options, values):
+    elif alike and not _is_given_the_value(options, values):
         yield Sign.BRACES_IN_SETUP if "{}" in (options.setup or "") else Sign.VALUE_UNUSED
 
 

@@ -9,7 +9,9 @@ from eggsect.inputs.suspicions import Suspicion
 from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Outcome
 
-Status = Literal["searching", "found", "all_pass", "all_fail", "inconclusive", "gradual"]
+Status = Literal[
+    "searching", "found", "all_pass", "all_fail", "inconclusive", "gradual", "no_change"
+]
 Reason = Literal["skips", "trial_limit", "no_eggs", "conflict"]
 
 
@@ -25,10 +27,17 @@ class Sign(Enum):
     NOTHING_MATCHED = auto()
     BRACES_IN_SETUP = auto()
     VALUE_UNUSED = auto()
+    MORE_CHANGES = auto()
 
 
 class ClosingFailures(NamedTuple):
     length: int
+
+
+class FailedRuns(NamedTuple):
+    """In a search for a change, where each is a skip."""
+
+    runs: int
 
 
 class OldRules(NamedTuple):
@@ -48,6 +57,7 @@ class Scatter(NamedTuple):
     size: float
     distance: float
     unit: str
+    like_a_step: bool
 
 
 class UnitAssumed(NamedTuple):
@@ -69,6 +79,7 @@ Doubt = (
     | UnitAssumed
     | TwoReadings
     | ClosingFailures
+    | FailedRuns
     | OldRules
     | MixedPrograms
     | Suspicion
@@ -94,6 +105,21 @@ class Outlook(NamedTuple):
     bound: Bound | None = None
 
 
+class Ratio(NamedTuple):
+    """A typical number over another, with its bounds."""
+
+    ratio: float
+    low: float
+    high: float
+
+
+class Change(NamedTuple):
+    before: int
+    after: int
+    size: Ratio
+    typical: tuple[float, float]
+
+
 @dataclass(frozen=True)
 class Finding:
     """What every result tells. `conflict` is a failure and a pass beyond it."""
@@ -108,10 +134,30 @@ class Finding:
     doubts: tuple[Doubt, ...] = ()
     conflict: tuple[int, ...] = ()
     confidence: float | None = None
+    changes: tuple[Change, ...] = ()
 
 
 class Boundary(Finding):
     """Where the values turn, if every result is true."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changes(Finding):
+    """Where a number changes among the indexes in `span`. What is `left` is the leading suspect.
+
+    `ends` compares the outermost values that ran, and `unexplained` is that without the `changes`.
+    Skips have `hidden` a change in each of those stretches. In a creep, no step that was missed
+    is likely to be a larger share than `largest_unseen`.
+    """
+
+    span: tuple[int, int]
+    hidden: tuple[tuple[int, int], ...]
+    ends: Change | None
+    unexplained: Ratio | None
+    levels: tuple[tuple[int, float], ...]
+    min_change: float
+    suspects_chance: float
+    largest_unseen: float
 
 
 class Misfit(Enum):

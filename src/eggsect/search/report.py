@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from eggsect.inputs.values import Values
 from eggsect.search.findings import Doubt, Finding
 from eggsect.search.record.events import End
 from eggsect.search.record.observations import Outcome
@@ -17,7 +18,7 @@ _EGGS_TO_GO_ON, _EGGS_TO_CHECK, _TRIALS_TO_CHECK = 5, 6, 200
 
 @dataclass(frozen=True)
 class Report:
-    """A search at one moment. `at` gives the value at an index.
+    """A search at one moment. `at` gives the value at an index, and `about` its facts.
 
     `order` is the tally's own list, of which the first `length` belong to this moment. Not
     copying it keeps a report cheap enough to make after every trial.
@@ -30,6 +31,7 @@ class Report:
     doubts: tuple[Doubt, ...]
     are_commits: bool
     at: Callable[[int], Any]
+    about: Callable[[list[str]], dict[str, dict[str, str]]]
     order: list[Tried]
     length: int
     recommended: int | None
@@ -75,9 +77,12 @@ class Report:
 
     def detached(self) -> "Report":
         """The same account with only the values that were tried, so that it pickles with them."""
+        left = self.finding.left if self.options.find_change else None
+        indexes = [*(it.position for it in self.history), *(left[1:3] if left else ())]
         return replace(
             self,
             options=replace(self.options, source=None),
-            at={it.position: self.at(it.position) for it in self.history}.__getitem__,
+            at={index: self.at(index) for index in indexes if index is not None}.__getitem__,
+            about=Values().about,
             order=self.history,
         )

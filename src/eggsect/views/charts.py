@@ -14,6 +14,7 @@ from eggsect.puzzle.costs import EQUAL
 from eggsect.puzzle.plan import Plan, cost_unit, opening
 from eggsect.puzzle.playbook import costs_by_safe_floor, worst_by_floors
 from eggsect.views.markup import filled, tag
+from eggsect.views.ticks import round_step
 from eggsect.views.wording import CLIMBING, DAY, Wording
 
 _MOST_STEPS = 10
@@ -30,21 +31,11 @@ class Line(NamedTuple):
     own_scale: bool = False  # For a line so steep that it would flatten the others.
 
 
-def _round_step(least: Fraction) -> Fraction:
-    """The first of ... 0.5, 1, 2, 5, 10 ... that reaches `least`."""
-    power = Fraction(1)
-    while power > least:
-        power /= 10
-    while 10 * power < least:
-        power *= 10
-    return next(power * n for n in (1, 2, 5, 10) if power * n >= least)
-
-
 def _cost_step(least: Fraction, words: Wording) -> Fraction:
     if not words.timed or least < 1:
-        return _round_step(least)
+        return round_step(least)
     if least > _CLOCK_STEPS[-1]:
-        return DAY * _round_step(least / DAY)
+        return DAY * round_step(least / DAY)
     return Fraction(next(step for step in _CLOCK_STEPS if step >= least))
 
 
@@ -78,7 +69,7 @@ def _panel(line: Line, highest: int, unit: Fraction, words: Wording) -> str:
 
 
 def _floor_ticks(floors: int) -> range:
-    return range(0, floors + 1, ceil(_round_step(Fraction(floors, _MOST_STEPS))))
+    return range(0, floors + 1, ceil(round_step(Fraction(floors, _MOST_STEPS))))
 
 
 def _panels(lines: list[Line], plan: Plan, words: Wording) -> str:

@@ -126,11 +126,21 @@ def read_range(
 
 
 class Commits(TextList):
-    """GOOD, and then the range with parents first and each merged branch in one piece."""
+    """GOOD, and then the range with parents first and each merged branch in one piece.
 
-    def __init__(self, source: GitRange) -> None:
-        super().__init__(*_walk(source))
-        self._top = source.top
+    A branch that forked before GOOD has an *outer* parent. A search that compares a commit with
+    its own parent needs those too, and they come last.
+    """
+
+    def __init__(self, source: GitRange, with_outer_parents: bool = False) -> None:
+        order, ancestry = _walk(source)
+        self._top, self._last = source.top, len(order) - 1
+        if with_outer_parents:
+            _add_outer_parents(source, order, ancestry)
+        super().__init__(order, ancestry)
+
+    def ends(self) -> tuple[int, int]:
+        return GOOD, self._last
 
     def named(self, name: str, text: str) -> int | None:
         return self.index(resolve(self._top, text))
@@ -142,6 +152,20 @@ class Commits(TextList):
             for commit, *own in (line.split("\0") for line in listed.split("\n")):
                 facts[commit] = dict(zip(("Author", "Date", "Subject"), own, strict=False))
         return facts
+
+
+def _add_outer_parents(source: GitRange, order: list[str], ancestry: Ancestry) -> None:
+    parents_of = _parents(source.top, source.good, source.bad, source.first_parent, source.paths)
+    indexes = {commit: index for index, commit in enumerate(order)}
+    for fork in sorted(ancestry.forks):
+        parents = parents_of[order[fork]]
+        for parent in parents:
+            if parent not in indexes:
+                indexes[parent] = len(order)
+                order.append(parent)
+                ancestry.parents.append([])
+        # A commit with no parent at all has only GOOD to be compared with.
+        ancestry.parents[fork] = [indexes[parent] for parent in parents] or [GOOD]
 
 
 def _walk(source: GitRange) -> tuple[list[str], Ancestry]:

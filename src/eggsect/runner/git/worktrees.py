@@ -1,4 +1,4 @@
-"""Where commits are tried: a worktree for each job."""
+"""Where commits are tried: a worktree for each job, or for each commit."""
 
 import json
 import os
@@ -15,6 +15,7 @@ from eggsect.runner.git.command import GitError, environment, git, git_in_worktr
 from eggsect.runner.git.scripts import Scripts
 from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.workspace import Workspace
+from eggsect.search.policies.base import KEPT_BUILDS
 from eggsect.search.record.options import Options
 
 # Forced twice, in case git still has the path on record, or locked.
@@ -61,9 +62,12 @@ class Worktrees(Workspace):
         self._claims = {}
         self._save_claims()
 
+    def _name(self, job: int) -> str:
+        return f"job-{job}"
+
     def _tree(self, job: int) -> Path:
-        """job-N, unless someone else has a folder of that name."""
-        usual, other = f"job-{job}", f"job-{job}-{self._options.id}"
+        """The usual one, unless someone else has a folder of that name."""
+        usual, other = self._name(job), f"{self._name(job)}-{self._options.id}"
         taken = usual not in self._claims and os.path.lexists(self._root / usual)
         return self._root / (other if taken or other in self._claims else usual)
 
@@ -168,3 +172,40 @@ class Worktrees(Workspace):
         shutil.rmtree(tree, ignore_errors=True)
         with suppress(GitError):
             git(self._top, "worktree", "remove", "-ff", str(tree))
+
+
+class KeptWorktrees(Worktrees):
+    """For a search that runs a commit many times: the latest commits each keep their build.
+
+    Their paths have one length, since even that can change a program's speed.
+    """
+
+    _commit = ""
+
+    def _name(self, job: int) -> str:
+        return f"at-{self._commit[:16]}"
+
+    @property
+    def _set_up_note(self) -> Path:
+        return self._claims_file.with_name(f"{self._name(0)}.setup")
+
+    def prepare(self, job: int, value: str) -> None:
+        self._commit = value
+        if not self.is_ready(value):
+            self._set_up_note.unlink(missing_ok=True)
+            super().prepare(job, value)
+        name = self._tree(job).name
+        self._claims[name] = self._claims.pop(name)  # The claims stand in the order of their use.
+        for oldest in [*self._claims][:-KEPT_BUILDS]:
+            self._remove(self._root / oldest)
+            del self._claims[oldest]
+        with suppress(OSError):  # Only the order would be lost.
+            self._save_claims()
+
+    def is_set_up(self) -> bool:
+        with suppress(OSError):
+            return self._set_up_note.read_text() == json.dumps(self._options.setup)
+        return False
+
+    def note_set_up(self) -> None:
+        self._set_up_note.write_text(json.dumps(self._options.setup))

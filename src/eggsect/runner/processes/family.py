@@ -83,7 +83,7 @@ class Family:
         started: float,
     ) -> None:
         self.leader, self._mark, self._orphans, self._started = leader, mark, orphans, started
-        self.may_have_overrun = False
+        self.may_have_overrun, self.seconds = False, 0.0
         self._poll = poll
         self._code: int | None = None
         orphans.running.add(leader)
@@ -118,8 +118,8 @@ class Family:
             now = time.monotonic()
             awake, before = awake + min(now - before, 4 * tick), now
             self._orphans.reap()
-        elapsed = time.monotonic() - self._started
-        self.may_have_overrun = bool(timeout and elapsed > timeout + 4 * tick)
+        self.seconds = time.monotonic() - self._started
+        self.may_have_overrun = bool(timeout and self.seconds > timeout + 4 * tick)
         # A shutdown signals everyone, in any order, and a trial may trap it and exit as it likes.
         # So wait a little for our own signal: in full after a telltale code, and else up to 2%.
         telltale = self._code in SHUTDOWN_CODES

@@ -31,6 +31,11 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
         return
     if "command" in changes and (ledger.results or not now.command):
         raise InputError(f"the results so far were not those of that command; {_AFRESH}")
+    followed = now.find_change and any(end.seen.numbers for end in ledger.results)
+    if "find_change" in changes or (followed and changes.keys() & {"measure", "take"}):
+        raise InputError(f"the results so far are not of that number; {_AFRESH}")
+    if wanted.find_change:
+        load_values(wanted.source).ends()
     needed = _failures_under(ledger, wanted) + len(ledger.undecided)
     if (wanted.eggs or needed) < needed and changes.keys() & {"eggs", "limits"}:
         raise InputError(

@@ -14,7 +14,7 @@ from eggsect.errors import InputError
 from eggsect.inputs.amounts import Amount, exact
 from eggsect.runner.saved.journal_file import Record
 from eggsect.search.record import options
-from eggsect.search.record.events import Amend, Begin, Cancel, End, Event, Programs
+from eggsect.search.record.events import Amend, Begin, Bet, Cancel, End, Event, Programs
 from eggsect.search.record.limits import Limit, Reading
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.option_types import LIMITS
@@ -63,8 +63,11 @@ def decode(record: Record) -> Event:
         raise InputError(f"the unknown event {name!r}")
     if kind in (End, Cancel):
         record["seen"] = (_from_detail if "detail" in record else _from_facts)(record)
-    elif kind is Begin and "programs" in record:
-        record["programs"] = Programs(*record["programs"])
+    elif kind is Begin:
+        record["programs"] = record.get("programs") and Programs(*record["programs"])
+        if "bet" in record:
+            sides, forecasts, width = record["bet"]
+            record["bet"] = Bet(tuple(sides), tuple(forecasts), width)
     elif kind is Amend:
         record["settings"] = options.decode(record["settings"])
     for key in record.keys() - set(kind._fields):

@@ -95,7 +95,7 @@ def _question(options: Options) -> tuple[object, ...]:
 
 def _adjustable(wanted: Options) -> set[str]:
     """These say how far to go, not what the search is. Python has no resume to add a confidence."""
-    return {"max_trials", "expect", "on_crash", *["confidence"] * wanted.from_python}
+    return {"max_trials", "expect", "on_crash", *["confidence", "min_change"] * wanted.from_python}
 
 
 def differences(saved: Options, wanted: Options) -> list[str]:

@@ -10,7 +10,7 @@ from eggsect.inputs.sources import GitRange, Listed, Range, Source
 from eggsect.inputs.suspicions import Suspicion, suspicions
 from eggsect.inputs.values import TextList, Texts
 from eggsect.runner.git.commits import Commits
-from eggsect.runner.git.worktrees import Worktrees
+from eggsect.runner.git.worktrees import KeptWorktrees, Worktrees
 from eggsect.runner.processes import tracing
 from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.journal import Journal
@@ -22,9 +22,9 @@ from eggsect.search.record.options import Options
 
 
 @lru_cache(maxsize=2)  # A search's values, and those that it may be given instead.
-def load_values(source: Source | None) -> Texts:
+def load_values(source: Source | None, with_outer_parents: bool = False) -> Texts:
     if isinstance(source, GitRange):
-        return Commits(source)
+        return Commits(source, with_outer_parents)
     if isinstance(source, Range):
         return TextRange(source)
     assert isinstance(source, Listed)
@@ -59,7 +59,8 @@ class SavedSearch(Session):
     def values(self) -> Texts:
         source = self.options.source
         if self._loaded is None or self._loaded[0] is not source:
-            self._loaded = source, load_values(source)
+            wider = self.options.find_change
+            self._loaded = source, load_values(source, True) if wider else load_values(source)
         return self._loaded[1]
 
     @property
@@ -67,7 +68,8 @@ class SavedSearch(Session):
         options = self.options
         if self._workspace is None or self._workspace[0] is not options:
             if isinstance(options.source, GitRange):
-                self._workspace = options, Worktrees(options, options.source, self.folder)
+                kind = KeptWorktrees if options.find_change else Worktrees
+                self._workspace = options, kind(options, options.source, self.folder)
             else:
                 self._workspace = options, Workspace(options)
         return self._workspace[1]

@@ -26,6 +26,13 @@ class Workspace:
     def prepare(self, job: int, value: str) -> None:
         """Make `cwd(job)` ready for a trial of `value`."""
 
+    def is_set_up(self) -> bool:
+        """Whether what was last prepared still has an earlier --setup's work in it."""
+        return False
+
+    def note_set_up(self) -> None:
+        """Note that --setup has worked in what was last prepared."""
+
     def command(self, job: int, argv: list[str]) -> list[str]:
         return argv
 

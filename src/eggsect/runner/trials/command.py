@@ -83,7 +83,7 @@ class CommandTrials(Trials):
 
     def _set_up_and_run(self, begin: Begin, ready: OnReady) -> Verdict:
         options, mark, started = self._options, begin.mark, time.perf_counter()
-        if options.setup:
+        if options.setup and not self._workspace.is_set_up():
             argv = ["/bin/sh", "-c", options.setup]
             with self._launcher.running(argv, begin, mark) as (family, output):
                 seen = judge_setup(self._await_hook(family), output)
@@ -91,6 +91,7 @@ class CommandTrials(Trials):
                 return INTERRUPTED
             if seen:
                 return Verdict(seen._replace(seconds=time.perf_counter() - started))
+            self._workspace.note_set_up()
             mark = ready(begin)
         return repeated(lambda: self._run_command(begin, mark), options.repeat, started)
 
@@ -104,13 +105,13 @@ class CommandTrials(Trials):
             code = family.wait(self._stop, options.timeout)
             interrupted = code is None and self._stop.signal
             survivors = family.end()
-            verdict = INTERRUPTED if interrupted else self._judged(code, output)
+            verdict = INTERRUPTED if interrupted else self._judged(code, family.seconds, output)
         return checked(verdict, survivors, family.may_have_overrun)
 
-    def _judged(self, code: int | None, output: Output) -> Verdict:
+    def _judged(self, code: int | None, seconds: float, output: Output) -> Verdict:
         """A run that went wrong, and whose output can't be judged, may still have done harm."""
         try:
-            return Verdict(judge(code, self._options, output))
+            return Verdict(judge(code, seconds, self._options, output))
         except (InputError, Stopped) as error:
             return Verdict(no_result(str(error)), undecided=code != 0)
 

@@ -9,7 +9,14 @@ from uuid import uuid4
 from eggsect.errors import Stopped
 from eggsect.runner.trials.base import OnReady, Trials, Verdict, as_finished, repeated
 from eggsect.search.record.events import Begin
-from eggsect.search.record.observations import Cause, Observation, Outcome, no_result, observe
+from eggsect.search.record.observations import (
+    Cause,
+    Observation,
+    Outcome,
+    no_result,
+    observe,
+    observe_number,
+)
 from eggsect.search.record.options import Options
 
 ErrorTypes = tuple[type[BaseException], ...]
@@ -44,6 +51,8 @@ class Test(NamedTuple):
             answer = self.function(value)
         except self.fails_on as error:
             return _failure(f"raised {type(error).__name__}")
+        if self.options.find_change:
+            return Verdict(observe_number(answer))
         limits = self.options.limits
         passed_silently = answer is None and self.fails_on and not limits
         return Verdict(observe(True if passed_silently else answer, limits, Cause.RETURNED))

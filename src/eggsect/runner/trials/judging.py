@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from eggsect.errors import InputError
-from eggsect.runner.trials.measuring import measure
+from eggsect.inputs.amounts import Amount, exact
+from eggsect.runner.trials.measuring import NO_LIMIT, measure
 from eggsect.runner.trials.output import Output
 from eggsect.search.record.limits import Reading
 from eggsect.search.record.observations import (
@@ -27,15 +28,17 @@ _NO_SUDO = no_result(
 )
 
 
-def judge(code: int | None, options: Options, output: Output) -> Observation:
+def judge(code: int | None, seconds: float, options: Options, output: Output) -> Observation:
     """`code` is None after a time-out."""
     failure = Observation(Outcome.FAIL, Cause.TIMED_OUT if code is None else Cause.EXITED, code)
     if code and _SUDO_REFUSED.search(output.tail()):
         return _NO_SUDO
     if (forbidden := _first_match(options.forbid, output)) is not None:
         failure = failure._replace(cause=Cause.FORBIDDEN, note=forbidden[:_LONGEST_NOTE])
-    elif code == 0 and options.measure:
+    elif code == 0 and (options.measure or options.find_change):
         try:
+            if options.find_change:
+                return by_numbers((Reading(_number_to_follow(seconds, options, output)),))
             return by_numbers(tuple(_readings(options, output, needed=True)))
         except InputError as error:
             return no_result(f"it exited 0, but {error}")
@@ -49,12 +52,18 @@ def judge(code: int | None, options: Options, output: Output) -> Observation:
     return failure._replace(numbers=readings if any(readings) else ())
 
 
+def _number_to_follow(seconds: float, options: Options, output: Output) -> Amount:
+    if options.measure:
+        return measure(output, options.measure[0], NO_LIMIT, options.take).amount
+    return Amount(exact(round(seconds, 6)), "s")
+
+
 def _first_match(patterns: tuple[str, ...], output: Output) -> str | None:
     return next((match[0] for pattern in patterns for match in output.matches(pattern)), None)
 
 
 def _readings(options: Options, output: Output, *, needed: bool) -> Iterator[Reading | None]:
-    for pattern, limit in zip(options.measure, options.limits, strict=True):
+    for pattern, limit in zip(options.measure, options.limits, strict=False):
         try:
             yield measure(output, pattern, limit, options.take)
         except InputError:

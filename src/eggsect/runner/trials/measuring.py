@@ -2,6 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
+from fractions import Fraction
 from itertools import islice
 
 from eggsect.errors import InputError, quoted
@@ -13,6 +14,7 @@ from eggsect.search.record.limits import Limit, Reading, differ_in_unit
 # Reading a number is far slower than matching it, and these keep the time and the memory small.
 _MOST_COMPARED = 10_000
 _MOST_SAMPLES = 100_000
+NO_LIMIT = Limit(Fraction(0), at_most=False)  # For a number that is only wanted, in any unit.
 
 
 def measure(output: Output, pattern: str, limit: Limit, take: str | None) -> Reading:
@@ -40,6 +42,8 @@ def _of_all(output: Output, pattern: str, limit: Limit, take: str) -> Amount:
     for amount in map(number_in, output.matches(pattern)):
         if amount.number != amount.number:
             return amount
+        if kept and limit is NO_LIMIT:
+            amount = amount.converted(kept[0].unit)
         if kept and not limit.unit and differ_in_unit(kept[-1], amount):
             raise InputError("its matches are in different units; give the limit a unit")
         kept.append(amount)

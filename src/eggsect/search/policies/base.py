@@ -3,9 +3,11 @@
 from typing import NamedTuple, Protocol
 
 from eggsect.search.findings import Finding
+from eggsect.search.record.events import Bet
 from eggsect.search.record.observations import Outcome
 
 OPEN_ENDED_TRIALS = 200
+KEPT_BUILDS = 16  # Of the values last run in a search for a change. Most searches try fewer.
 
 
 class Claim(NamedTuple):
@@ -22,6 +24,8 @@ class Claim(NamedTuple):
 
 class Policy(Protocol):
     """It reads the ledger, and keeps nothing that the events cannot rebuild."""
+
+    bet: Bet | None = None  # What rides on the next round, if a coin chose it.
 
     def next_round(self) -> list[int]:
         """The indexes to try now, safest first; none once the search is done."""

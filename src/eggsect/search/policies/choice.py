@@ -10,8 +10,12 @@ from eggsect.search.record.ledger import Ledger
 
 
 def policy_for(ledger: Ledger, values: Values[Any]) -> Policy:
+    if ledger.options.find_change:
+        from eggsect.search.policies.changes.policy import Changing  # It loads NumPy.
+
+        return Changing(ledger, values)
     if ledger.options.confidence:
-        from eggsect.search.policies.confident.policy import Confident  # It loads NumPy.
+        from eggsect.search.policies.confident.policy import Confident  # So does this.
 
         return Confident(ledger, values)
     plan = Planned(ledger, values)

@@ -13,6 +13,14 @@ class Programs(NamedTuple):
     command: str
 
 
+class Bet(NamedTuple):
+    """A coin chose between two `sides`, after the log of each one's number had been forecast."""
+
+    sides: tuple[Key, Key]
+    forecasts: tuple[float, float]
+    width: float
+
+
 class Begin(NamedTuple):
     """A trial is about to start. `mark` finds its processes, and `boot` shows a later reboot.
 
@@ -27,6 +35,7 @@ class Begin(NamedTuple):
     boot: str
     time: float
     programs: Programs | None = None
+    bet: Bet | None = None
 
 
 class Ready(NamedTuple):

@@ -4,11 +4,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from eggsect.errors import InputError
 from eggsect.inputs.values import Key, Values
 from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search.record.events import (
     Amend,
     Begin,
+    Bet,
     Cancel,
     End,
     Event,
@@ -18,7 +20,7 @@ from eggsect.search.record.events import (
     Recovered,
     Undo,
 )
-from eggsect.search.record.limits import Limit
+from eggsect.search.record.limits import Limit, Reading
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import Tally
@@ -57,6 +59,7 @@ class Ledger:
         self.cancelled: list[Cancelled] = []
         self.stopped: list[Cancelled] = []  # Those of the latest round that still have no result.
         self.programs: list[Programs] = []  # The first, and each change since the first result.
+        self.bets: dict[int, Bet] = {}
         self.held: list[Key] = []
         self.unrecovered: dict[int, Owed] = {}
         self._recovery_seconds: dict[int, float] = {}
@@ -97,6 +100,8 @@ class Ledger:
             self.last_trial = event.trial
             self.undecided[event.trial] = event
             self.stopped = []
+            if event.bet:
+                self.bets[event.trial] = event.bet
             if event.programs:
                 self.programs = [*(self.programs if self.results else ()), event.programs]
         elif isinstance(event, End):
@@ -137,7 +142,8 @@ class Ledger:
     def limits_to_suit(self, seen: Observation) -> tuple[Limit, ...]:
         """The limits, with a unit for each plain one whose numbers `seen` gives in a new unit."""
         limits = list(self.options.limits)
-        for place, reading in enumerate(seen.numbers if seen.cause is Cause.MEASURED else ()):
+        judged = seen.numbers[: len(limits)] if seen.cause is Cause.MEASURED else ()
+        for place, reading in enumerate(judged):
             earlier = (
                 other.amount
                 for end in self.results
@@ -147,6 +153,21 @@ class Ledger:
             if reading and reading.amount.unit is not None and (first := next(earlier, None)):
                 limits[place] = limits[place].to_suit(first, reading.amount) or limits[place]
         return tuple(limits)
+
+    def comparable(self, seen: Observation) -> Observation:
+        """A run of a search for a change, with its number in the unit of the first run's."""
+        if seen.outcome is not Outcome.PASS:
+            return seen
+        earlier = (end.seen for end in self.results if end.seen.outcome is Outcome.PASS)
+        [first], [reading] = next(earlier, seen).numbers, seen.numbers
+        assert first
+        assert reading
+        if not (reading.amount.for_json or 0) > 0:
+            raise InputError(
+                f"its number is {reading.amount.for_json}, and a change is a ratio, which needs "
+                "finite numbers above 0; add a constant, or search for a limit instead"
+            )
+        return seen._replace(numbers=(Reading(reading.amount.converted(first.amount.unit)),))
 
     def stale_skips(self, changed: Collection[str]) -> set[int]:
         """The trials that were skipped because of one of these options."""

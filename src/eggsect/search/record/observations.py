@@ -39,6 +39,9 @@ class Cause(Enum):
     OTHER = "other"
 
 
+_CHOSEN = (Cause.SETUP_FAILED, Cause.NEVER_ENDED, Cause.RETURNED, Cause.TOLD)  # Causes of skips.
+
+
 class Observation(NamedTuple):
     """`outcome` is None if the trial neither passed nor failed nor was skipped.
 
@@ -74,7 +77,8 @@ class Observation(NamedTuple):
     @property
     def went_wrong(self) -> bool:
         """Some skips are failures of another kind, after which the rig needs its recovery too."""
-        return self.outcome is Outcome.FAIL or self.unmatched or self.cause is Cause.TIMED_OUT
+        chosen = self.code == SKIP_CODE or self.cause in _CHOSEN
+        return self.outcome is Outcome.FAIL or (self.outcome is SKIP and not chosen)
 
 
 def no_result(why: str) -> Observation:
@@ -84,6 +88,17 @@ def no_result(why: str) -> Observation:
 def by_numbers(readings: tuple[Reading | None, ...]) -> Observation:
     missed = any(reading and reading.missed for reading in readings)
     return Observation(Outcome.FAIL if missed else Outcome.PASS, Cause.MEASURED, numbers=readings)
+
+
+def observe_number(answer: Any) -> Observation:
+    """What a function returned in a search for a change."""
+    if answer is SKIP:
+        return Observation(SKIP, Cause.RETURNED)
+    if is_boolean(answer) or not hasattr(answer, "__float__"):
+        raise TypeError(
+            f"measure must return a number or eggsect.SKIP, not {type(answer).__name__}"
+        )
+    return by_numbers((Reading(Amount(exact(answer))),))
 
 
 def observe(answer: Any, limits: tuple[Limit, ...], cause: Cause) -> Observation:

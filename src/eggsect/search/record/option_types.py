@@ -100,12 +100,28 @@ def checked_bound(name: str, number: Any) -> Fraction:
     return limit
 
 
-def _read_margin(flag: str, text: str) -> Fraction:
+def _read_percentage(flag: str, text: str) -> Fraction:
     if not text.strip().endswith("%"):
         raise InputError(f"{flag} can't tell what {quoted(text)} is; write a percentage, as in 10%")
-    if not 0 <= (share := read_fraction(flag, text.strip()[:-1]) / 100) < 1:
+    return read_fraction(flag, text.strip()[:-1]) / 100
+
+
+def _read_margin(flag: str, text: str) -> Fraction:
+    if not 0 <= (share := _read_percentage(flag, text)) < 1:
         raise InputError(f"{flag} must be from 0% to below 100%, not {quoted(text)}")
     return share
+
+
+def _read_min_change(flag: str, text: str) -> float:
+    return float(min(_read_percentage(flag, text), Fraction(10**9)))
+
+
+def _check_min_change(name: str, share: Any) -> float:
+    if is_boolean(share) or not hasattr(share, "__float__"):
+        raise TypeError(f"{name} must be a number such as 0.02, not {type(share).__name__}")
+    if not 0.001 <= float(share) <= 1000:
+        raise InputError("the smallest change must be from 0.1% to 100,000%; 2% is usual")
+    return float(share)
 
 
 def _save_fraction(number: Fraction | None) -> str | None:
@@ -128,6 +144,7 @@ LIMITS = several(Kind("N", read_limit))._replace(
     load=lambda limits: tuple(Limit(Fraction(bound), *rest) for bound, *rest in limits),
 )
 MARGIN = Kind("P%", _read_margin, save=_save_fraction, load=Fraction)
+MIN_CHANGE = Kind("P%", _read_min_change, _check_min_change)
 VALUE = Kind("VALUE")
 SHELL = Kind("SHELL")
 TEXT = Kind("TEXT", _not_empty)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
 from eggsect.inputs import sources
-from eggsect.inputs.sources import Source
+from eggsect.inputs.sources import GitRange, Listed, Source
 from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search.record import option_types as types
@@ -18,7 +18,17 @@ _SIDES = ("at_most", "at_least")
 BUDGET = "what you can afford"
 ADVICE = "what you already know"
 JUDGING = "what counts as a failure"
+CHANGES = "finding a change in a noisy number"
 RUNNING = "running the trials"
+_MOST_RUNS = 5000  # Each choice of a run for a change reads all of the runs before it.
+_NOT_FOR_A_CHANGE = {
+    "jobs": "runs side by side disturb each other's timings",
+    "repeat": "it repeats runs as it needs to",
+    "limits": "it compares values with each other, and not with a limit",
+    **dict.fromkeys(("eggs", "fail_on"), "a run that fails is only skipped"),
+    **dict.fromkeys(("pass_cost", "fail_cost", "learn_costs"), "it has no failures to weigh"),
+    **dict.fromkeys(("guess", "expect", "margin"), "it looks for no last pass"),
+}
 
 
 class Option(NamedTuple):
@@ -69,7 +79,7 @@ class Options:
         None,
         types.whole(),
         BUDGET,
-        "stop after this many trials in all (default: 200 for FIRST.., else no limit)",
+        "stop after this many trials in all (default: 200 for FIRST.. or a change, else none)",
         by_hand=True,
     )
     guess: int | str | None = _option(
@@ -142,6 +152,12 @@ class Options:
         JUDGING,
         "what resume makes of a trial that never ended",
     )
+    find_change: bool = _format_3(
+        False, types.SWITCH, CHANGES, "find where the --measure, or else the time, steps up or down"
+    )
+    min_change: float | None = _format_3(
+        None, types.MIN_CHANGE, CHANGES, "the smallest change that matters (default: 2%)"
+    )
     jobs: int = _format_1(
         1,
         types.whole(1024),
@@ -169,10 +185,30 @@ class Options:
         for name, default in DEFAULTS.items():
             if given[name] is not default:
                 given[name] = DECLARED[name].kind.check(name, given[name])
-        if self.command and len(self.measure) != len(self.limits):
+        if self.find_change:
+            self._check_for_a_change()
+        elif self.min_change:
+            raise InputError("--min-change goes with --find-change; leave it out")
+        elif self.command and len(self.measure) != len(self.limits):
             raise InputError("each --measure needs one --at-most or --at-least, in the same order")
         if self.take and not self.measure:
             raise InputError("--take goes with --measure; leave it out")
+
+    def _check_for_a_change(self) -> None:
+        unfit = {flag(name): why for name, why in _NOT_FOR_A_CHANGE.items() if self.has(name)}
+        if isinstance(self.source, Listed | GitRange) and self.source.find_fix:
+            unfit["--find-fix"] = "a rise and a fall are both changes"
+        for its_flag, why in unfit.items():
+            raise InputError(f"--find-change takes no {its_flag}, since {why}; leave it out")
+        if len(self.measure) > 1:
+            raise InputError("--find-change follows one number; give one --measure")
+        if (self.max_trials or 0) > _MOST_RUNS:
+            raise InputError(
+                f"a search for a change makes at most {_MOST_RUNS:,} runs; allow fewer"
+            )
+
+    def has(self, name: str) -> bool:
+        return bool(getattr(self, name) != DEFAULTS[name])
 
     @property
     def hooks(self) -> dict[str, str]:
@@ -197,7 +233,7 @@ class Options:
     def journal_format(self) -> int:
         """The oldest format that can hold these options."""
         several = len(self.measure) > 1 or len(self.fail_on) > 1
-        used = (DECLARED[name] for name in DEFAULTS if getattr(self, name) != DEFAULTS[name])
+        used = (DECLARED[name] for name in DEFAULTS if self.has(name))
         return max(
             3 if several or any(limit.unit for limit in self.limits) else 1,
             2 if self.from_python else 1,
@@ -213,14 +249,14 @@ DEFAULTS: dict[str, Any] = {f.name: f.default for f in fields(Options) if f.meta
 def options_among(arguments: dict[str, Any], values: Values[Any]) -> Options:
     """The options among a function's arguments, which go by the same names."""
     given = {name: value for name, value in arguments.items() if name in DECLARED}
-    if (guess := given["guess"]) is not None:
+    if (guess := given.get("guess")) is not None:
         given["guess"] = values.near(guess)
         if given["guess"] is None:
             raise InputError(f"the guess {guess!r} is not among the values; give one that is")
     limits = tuple(
         Limit(types.checked_bound(name, arguments[name]), at_most=name == "at_most")
         for name in _SIDES
-        if arguments[name] is not None
+        if arguments.get(name) is not None
     )
     if len(limits) > 1:
         raise InputError("at_most and at_least would make two boundaries; give one")
@@ -240,7 +276,7 @@ def header(options: Options) -> dict[str, Any]:
     unused = {
         name
         for name, option in DECLARED.items()
-        if option.journal_format > 1 and getattr(options, name) == DEFAULTS[name]
+        if option.journal_format > 1 and not options.has(name)
     }
     if not options.from_python:
         unused.add("from_python")

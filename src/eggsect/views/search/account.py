@@ -2,10 +2,11 @@
 
 from typing import Protocol
 
-from eggsect.numerals import brief, counted
-from eggsect.search.findings import Boundary, Finding, LikelyBoundary
+from eggsect.numerals import brief
+from eggsect.search.findings import Boundary, Changes, Finding, LikelyBoundary
+from eggsect.search.record.timings import Timings
 from eggsect.search.report import Report
-from eggsect.views.search import boundary, commits, doubts, likely, words
+from eggsect.views.search import boundary, changes, commits, doubts, likely, words
 from eggsect.views.search.doubts import Command
 from eggsect.views.search.picture import captions, framed
 
@@ -15,14 +16,16 @@ _MOST_LISTED = 50
 class View(Protocol):
     """A module with the words for one kind of finding. A drawing also says where it ends."""
 
-    def promise(self, report: Report) -> str: ...
+    def opening(self, report: Report) -> str: ...
+    def remaining(self, report: Report, timings: Timings) -> str: ...
     def headline(self, report: Report) -> str: ...
+    def tally(self, report: Report) -> str: ...
     def fields(self, report: Report) -> dict[str, str]: ...
     def next_steps(self, report: Report, command: Command) -> list[str]: ...
     def drawing(self, report: Report, top: float) -> tuple[list[str], float]: ...
 
 
-_VIEWS: dict[type[Finding], View] = {Boundary: boundary, LikelyBoundary: likely}
+_VIEWS: dict[type[Finding], View] = {Boundary: boundary, LikelyBoundary: likely, Changes: changes}
 
 
 def _view(report: Report) -> View:
@@ -30,22 +33,20 @@ def _view(report: Report) -> View:
 
 
 def opening(report: Report) -> list[str]:
-    promise = f"Searching {words.span(report, examples=True)}: {_view(report).promise(report)}."
-    return [promise, *(f"Warning: {warning}" for warning in doubts.warnings(report))]
+    warnings = doubts.warnings(report)
+    return [_view(report).opening(report), *(f"Warning: {warning}" for warning in warnings)]
+
+
+def remaining(report: Report, timings: Timings) -> str:
+    return _view(report).remaining(report, timings)
 
 
 def _headline(report: Report) -> str:
-    tally = f"{counted(report.finding.trials, 'trial')}, {counted(report.failures, 'failure')}"
-    if report.options.jobs > 1:
-        tally += f", {counted(report.rounds, 'round')}"
-    return f"{_view(report).headline(report)} ({tally})."
+    return f"{_view(report).headline(report)} ({_view(report).tally(report)})."
 
 
-def _facts(report: Report, about: dict[str, str]) -> list[str]:
-    skipped, fields = (
-        report.finding.skipped,
-        _view(report).fields(report) | about | commits.fields(report),
-    )
+def _facts(report: Report) -> list[str]:
+    skipped, fields = report.finding.skipped, _view(report).fields(report) | commits.fields(report)
     fields["Skipped"] = words.listed(report, map(report.at, skipped[:_MOST_LISTED]))
     if (more := len(skipped) - _MOST_LISTED) > 0:
         fields["Skipped"] += f" and {brief(more)} more, which --json lists"
@@ -56,9 +57,9 @@ def _warnings(report: Report, command: Command | None) -> list[str]:
     return [words.field("Warning", warning) for warning in doubts.warnings(report, command)]
 
 
-def summary(report: Report, about: dict[str, str], command: Command | None) -> list[str]:
-    """The result, or what is known so far. `about` holds more facts about the culprit."""
-    return [_headline(report), *_facts(report, about), *_warnings(report, command)]
+def summary(report: Report, command: Command | None) -> list[str]:
+    """The result, or what is known so far."""
+    return [_headline(report), *_facts(report), *_warnings(report, command)]
 
 
 def next_steps(report: Report, command: Command) -> list[str]:
@@ -66,6 +67,6 @@ def next_steps(report: Report, command: Command) -> list[str]:
 
 
 def picture(report: Report, command: Command | None = None) -> str:
-    parts, top = captions(_headline(report), _facts(report, {}), _warnings(report, command))
+    parts, top = captions(_headline(report), _facts(report), _warnings(report, command))
     drawn, top = _view(report).drawing(report, top) if report.history else ([], top)
     return framed(_headline(report), parts + drawn, top)

@@ -32,7 +32,14 @@ def _is_a_list_for_a_fix(report: Report) -> bool:
     return isinstance(source := report.options.source, Listed) and source.find_fix
 
 
-def promise(report: Report) -> str:
+remaining, tally = words.remaining, words.tally
+
+
+def opening(report: Report) -> str:
+    return f"Searching {words.span(report, examples=True)}: {_promise(report)}."
+
+
+def _promise(report: Report) -> str:
     """What the rest of the search can take. Only the eggs bound the failures come what may."""
     options, left, eggs = report.options, report.finding.left, report.eggs_left
     parts, caveat = [], ""
@@ -80,7 +87,7 @@ def fields(report: Report) -> dict[str, str]:
     if report.as_expected is not None:
         verdict = "holds" if report.as_expected else "is not met"
         fields["Expected"] = f"a last pass of {options.expect} or beyond, which {verdict}"
-    return fields
+    return fields | commits.about_the_culprit(report)
 
 
 def next_steps(report: Report, command: Command) -> list[str]:

@@ -48,6 +48,11 @@ def fields(report: Report) -> dict[str, str]:
     return {"Only tried": f"commits that touch {', '.join(paths)}"} if paths else {}
 
 
+def about_the_culprit(report: Report) -> dict[str, str]:
+    blamed = report.value(culprit(report)) if report.are_commits else None
+    return report.about([blamed]).get(blamed, {}) if blamed else {}
+
+
 def without_a_boundary(report: Report, more_eggs: str) -> str:
     """What to do when every commit came out alike."""
     if _beyond_the_paths(report):

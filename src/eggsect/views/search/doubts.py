@@ -12,6 +12,7 @@ from eggsect.numerals import counted
 from eggsect.search.findings import (
     ClosingFailures,
     Doubt,
+    FailedRuns,
     MixedPrograms,
     OldRules,
     Scatter,
@@ -37,6 +38,8 @@ _SIGNS = {
     Sign.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
     "limit, and the last one counted. To choose, begin again with --take max, min, median, first "
     "or last.",
+    Sign.MORE_CHANGES: "The runs were used up while there were signs of another change. To go on, "
+    "allow more trials.",
     Sign.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
     Sign.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
@@ -83,7 +86,15 @@ def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
                 f"The search ended on {counted(length, 'failure')} in a row, which is rare, but is "
                 f"what a rig that broke partway would give. {check}"
             )
-        case Scatter(size, distance, unit):
+        case FailedRuns(runs):
+            return (
+                f"{counted(runs, 'run')} failed, and so counted as skipped. A change among the "
+                "skipped values can be bracketed, but not named."
+            )
+        case Scatter(size, distance, unit, like_a_step):
+            if like_a_step:
+                how = "run with --find-change" if command else "use find_change"
+                settle += f" If you are looking for a step in the number, {how} and no limit."
             return (
                 f"The answer may rest on noise: a riskier value measured {size:.3g}{unit} better "
                 f"than a safer one, and a measurement was only {distance:.3g}{unit} from the "

@@ -33,7 +33,14 @@ def _finding(report: Report) -> LikelyBoundary:
     return report.finding
 
 
-def promise(report: Report) -> str:
+remaining, tally = words.remaining, words.tally
+
+
+def opening(report: Report) -> str:
+    return f"Searching {words.span(report, examples=True)}: {_promise(report)}."
+
+
+def _promise(report: Report) -> str:
     promised = f"as many trials as {words.percent(report.options.confidence or 1)} confidence takes"
     if report.eggs_left:
         promised += f", at most {counted(report.eggs_left, 'failure')}"

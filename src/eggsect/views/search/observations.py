@@ -37,7 +37,7 @@ def why(seen: Observation, options: Options) -> str:
         parts = [f"printed the forbidden {seen.note!r}"]
     if seen.unmatched:
         parts.append("but the output does not match --fail-on")
-    has_units = any(limit.unit for limit in options.limits)
+    has_units = options.find_change or any(limit.unit for limit in options.limits)
     for place, reading in enumerate(seen.numbers):
         if reading is None:
             continue

@@ -10,8 +10,8 @@ from eggsect.views.search import words
 from eggsect.views.search.observations import how_it_ended, outcome_name
 from eggsect.views.text import printable
 
-_WIDTH = 760
-_MARGIN = 20
+WIDTH = 760
+MARGIN = 20
 _LINE = 19
 LABEL_GAP = 16
 _CHARACTER = 7.8  # The width of a digit in the labels.
@@ -19,7 +19,7 @@ _LONGEST_LABEL = 26
 _MOST_READINGS = 30
 _MOST_MARKS = 600
 # Shape as well as colour tells the outcomes apart.
-_MARKS = {
+MARKS = {
     Outcome.PASS: "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
     Outcome.FAIL: "m-5-5l10 10m0-10l-10 10",
     Outcome.SKIP: "m0-6l6 6l-6 6l-6-6z",
@@ -30,17 +30,26 @@ def text(content: str, style: str, x: float, y: float) -> str:
     return tag("text", escape(printable(content)), class_=style, x=round(x), y=round(y))
 
 
-def _label(report: Report, index: int) -> str:
-    name = printable(words.short(report, report.at(index)))
-    return name if len(name) <= _LONGEST_LABEL else f"{name[:12]}\u2026{name[-13:]}"
+def label(report: Report, index: int, longest: int = _LONGEST_LABEL) -> str:
+    name, half = printable(words.short(report, report.at(index))), longest // 2
+    return name if len(name) <= longest else f"{name[: half - 1]}\u2026{name[-half:]}"
+
+
+def spread(indexes: list[int]) -> dict[int, float]:
+    """A place from 0 to 1 for each of these rising indexes.
+
+    To scale, the last trials would all overlap. So most of the room is shared out evenly among
+    the values that were tried, and only the rest goes by their distances.
+    """
+    span, gaps = indexes[-1] - indexes[0], len(indexes) - 1
+    return {
+        index: 0.75 * place / gaps + 0.25 * ((index - indexes[0]) / span) if gaps else 0.5
+        for place, index in enumerate(indexes)
+    }
 
 
 class Plot:
-    """Where a trial and an index go. Risk rises up the page.
-
-    To scale, the last trials would all overlap. So most of the height is shared out evenly among
-    the values that were tried, and only the rest goes by their distances.
-    """
+    """Where a trial and an index go. Risk rises up the page."""
 
     def __init__(self, report: Report, top: float, panel: int = 0) -> None:
         numbered = list(enumerate(sorted(report.history, key=lambda tried: tried.end.trial), 1))
@@ -53,19 +62,13 @@ class Plot:
             if number % self._stride == 0 or number > ending or tried.position in bounds
         ]
         indexes = sorted({tried.position for _, tried in self.shown})
-        self.labels = {index: _label(report, index) for index in indexes}
-        self.left = _MARGIN + 10 + _CHARACTER * max(map(len, self.labels.values()))
-        self.right = _WIDTH - _MARGIN - panel
+        self.labels = {index: label(report, index) for index in indexes}
+        self.left = MARGIN + 10 + _CHARACTER * max(map(len, self.labels.values()))
+        self.right = WIDTH - MARGIN - panel
         self.top, self.bottom = top, top + min(max(26 * len(indexes), 150), 460)
         self._trials = report.length
-        span, gaps = indexes[-1] - indexes[0] or 1, len(indexes) - 1
-        self.y = {
-            index: self.bottom - 18 - (self.bottom - top - 36) * share
-            for place, index in enumerate(indexes)
-            for share in [
-                0.75 * place / gaps + 0.25 * ((index - indexes[0]) / span) if gaps else 0.5
-            ]
-        }
+        height = self.bottom - top - 36
+        self.y = {index: self.bottom - 18 - height * at for index, at in spread(indexes).items()}
 
     def x(self, number: float) -> float:
         return round(self.left + (self.right - self.left) * (number - 0.5) / self._trials, 1)
@@ -82,13 +85,13 @@ class Plot:
 
 
 def framed(headline: str, parts: list[str], top: float) -> str:
-    height = round(top + _MARGIN)
+    height = round(top + MARGIN)
     head = [
         tag("title", escape(printable(headline))),
         tag("style", asset("search.css")),
-        tag("rect", class_="paper", width=_WIDTH, height=height),
+        tag("rect", class_="paper", width=WIDTH, height=height),
     ]
-    size = {"width": _WIDTH, "height": height, "viewBox": f"0 0 {_WIDTH} {height}"}
+    size = {"width": WIDTH, "height": height, "viewBox": f"0 0 {WIDTH} {height}"}
     body = "\n".join(["", *head, *parts, ""])
     return tag("svg", body, xmlns=SVG, class_="eggsect-search", role="img", **size) + "\n"
 
@@ -98,10 +101,10 @@ def captions(headline: str, facts: list[str], warnings: list[str]) -> tuple[list
     for fact in facts + warnings:
         style, fact = "warning" if fact in warnings else "", printable(fact)
         lines += [(line, style) for line in textwrap.wrap(" ".join(fact.split()), 96, max_lines=4)]
-    parts, y = [], _MARGIN
+    parts, y = [], MARGIN
     for line, style in lines:
         y += _LINE
-        parts.append(text(line, style, _MARGIN, y))
+        parts.append(text(line, style, MARGIN, y))
         y += 6 * (style == "heading")
     return parts, y + 16
 
@@ -138,7 +141,7 @@ def _marks(report: Report, plot: Plot) -> list[str]:
     for number, (index, outcome, end) in shown:
         how = how_it_ended(end.seen, report.options)
         tip = f"{outcome_name(end.seen)} at {plot.labels[index]} ({how})"
-        path = f"M{plot.x(number)} {plot.y[index]:.1f}{_MARKS[outcome or Outcome.PASS]}"
+        path = f"M{plot.x(number)} {plot.y[index]:.1f}{MARKS[outcome or Outcome.PASS]}"
         title = tag("title", escape(printable(tip)))
         marks.append(tag("path", title, class_=outcome_name(end.seen), d=path))
         measured = end.seen.measured(report.options.limits)
@@ -149,11 +152,11 @@ def _marks(report: Report, plot: Plot) -> list[str]:
 
 
 def _key(y: float, shaded: str, note: str) -> list[str]:
-    parts, x = [], _MARGIN + 6
-    for outcome, shape in _MARKS.items():
+    parts, x = [], MARGIN + 6
+    for outcome, shape in MARKS.items():
         parts.append(tag("path", class_=outcome.value, d=f"M{x} {y - 4}{shape}"))
         parts.append(text(outcome.value, "", x + 12, y))
         x += 70
     parts.append(tag("rect", class_="band", x=x - 6, y=y - 11, width=18, height=13))
     parts.append(text(shaded, "", x + 18, y))
-    return [*parts, text(note, "note", _MARGIN, y + 22)]
+    return [*parts, text(note, "note", MARGIN, y + 22)]

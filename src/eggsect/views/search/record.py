@@ -29,6 +29,10 @@ def state_json(report: Report, command: Command | None) -> dict[str, Any]:
         "confidence": finding.confidence,
         "recommended": report.value(report.recommended),
         "measured": _measured(report),
+        "changes": [
+            {"before": report.at(it.before), "after": report.at(it.after), **it.size._asdict()}
+            for it in finding.changes
+        ],
         "reason": finding.reason,
         "warnings": warnings(report, command),
     }
@@ -38,6 +42,9 @@ def _measured(report: Report) -> dict[str, list[float | None]] | None:
     finding, options = report.finding, report.options
     if not options.measure:
         return None
+    for change in finding.changes:
+        if change.after == finding.first_fail:
+            return {"last_pass": [change.typical[0]], "first_fail": [change.typical[1]]}
     ends = {
         "last_pass": report.last_result(finding.last_pass, Outcome.PASS),
         "first_fail": report.last_result(finding.first_fail, Outcome.FAIL),

@@ -61,6 +61,11 @@ def remaining(report: Report, timings: Timings) -> str:
     return ", ".join(parts)
 
 
+def tally(report: Report) -> str:
+    counts = [counted(report.finding.trials, "trial"), counted(report.failures, "failure")]
+    return ", ".join(counts + [counted(report.rounds, "round")] * (report.options.jobs > 1))
+
+
 def field(name: str, text: str) -> str:
     return f"{name + ':':<11} {text}"
 

@@ -13,16 +13,20 @@ from eggsect.search.findings import Bound, Boundary, Outlook
 from eggsect.search.policies.advised import guard
 from eggsect.search.policies.advised.adviser import Adviser
 from eggsect.search.policies.advised.signs import scatter
+from eggsect.search.policies.base import Claim, Policy
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
+from eggsect.search.record.observations import Outcome
 
 
-class Advised:
+class Advised(Policy):
     def __init__(self, plan: Planned) -> None:
         self._plan, self._ledger, self._options = plan, plan.ledger, plan.ledger.options
         self._space, self._tally = plan.space, plan.tally
         self._adviser = Adviser(self._options, plan.values, self._space, self._tally)
-        self.weigh = plan.weigh
+
+    def weigh(self, index: int, outcome: Outcome) -> Claim:
+        return self._plan.weigh(index, outcome)
 
     def next_round(self) -> list[int]:
         planned = self._plan.next_round()

@@ -33,4 +33,14 @@ def scatter(tally: Tally, limits: tuple[Limit, ...], values: Values[Any]) -> Ite
         if (gain := max(gains, default=0)) > 0:
             distance = min(abs(Fraction(number) - limit.bound) for _, number in numbers)
             if distance < _TIMES_THE_SCATTER * gain:
-                yield Scatter(gain, float(distance), limit.unit)
+                steps = _is_like_a_step([number for _, number in numbers], gain)
+                yield Scatter(gain, float(distance), limit.unit, steps)
+
+
+def _is_like_a_step(numbers: list[float], scatter: float) -> bool:
+    """Whether they fall into two levels, each as flat as the scatter lets one tell."""
+    return any(
+        all(max(level) - min(level) <= _TIMES_THE_SCATTER * scatter for level in levels)
+        for cut in range(1, len(numbers))
+        for levels in [(numbers[:cut], numbers[cut:])]
+    )

@@ -6,7 +6,7 @@ from eggsect.inputs.values import Values
 from eggsect.puzzle.counts import min_drops
 from eggsect.search.findings import LikelyBoundary, Outlook, Reason, Sign
 from eggsect.search.policies.advised.policy import Advised
-from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim
+from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy
 from eggsect.search.policies.confident import choosing
 from eggsect.search.policies.confident.cells import Cells, LineCells
 from eggsect.search.policies.confident.endings import Decision, Ending, Endings
@@ -23,7 +23,7 @@ _SPARE_TRIALS, _TRIALS_A_BIT, _OPEN_ENDED_SIZE = 1000, 30, 2**20
 _FURTHEST = 2**100  # An open range that still mixes passes and failures here has no boundary.
 
 
-class Confident:
+class Confident(Policy):
     def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._wanted = self._options.confidence or 1

@@ -7,7 +7,7 @@ from eggsect.inputs.values import Values
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.search.findings import Bound, Boundary, Doubt, Outlook, Reason, Status
-from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim
+from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.signs import ClosingRun, is_ordinary, signs_of_a_false_failure
 from eggsect.search.record.ledger import Ledger
@@ -24,7 +24,7 @@ class Outset(NamedTuple):
     failures: int = 0
 
 
-class Planned:
+class Planned(Policy):
     """`usable` says how many of the eggs left the plan may count on."""
 
     def __init__(

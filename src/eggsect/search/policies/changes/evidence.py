@@ -1,0 +1,116 @@
+"""What the runs so far say of each cell: by its own edges, by the model, and by the bets."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from eggsect.search.policies.changes.model import Lead, robust_fit
+from eggsect.search.policies.changes.noise import Array
+from eggsect.search.policies.changes.places import Places
+from eggsect.search.policies.changes.sizes import Sizes
+from eggsect.search.policies.changes.wagers import Pair
+
+_CREEP_SHARE = 0.1  # Before any run, a creep is taken to be a tenth as likely as a step.
+_LEAST_SHARE = 1e-300
+
+
+class Runs(NamedTuple):
+    """The index and the log of each run that gave a number, and what can't be run."""
+
+    indexes: list[int]
+    logs: Array
+    skipped: Collection[int]
+
+
+class Evidence:
+    """The model has a column for each cell, and last one for the `creep`, which all values share.
+
+    `rises` says how far the number moves across each cell, by the runs at its edges alone, and
+    `errors` how sure that is. `steps` are the columns that the model believes in. Of those, the
+    `named` have also won their bets.
+    """
+
+    def __init__(self, runs: Runs, places: Places, won: set[Pair], confidence: float) -> None:
+        self.runs, self.places, self.won = runs, places, won
+        self.tried = sorted(set(runs.indexes))
+        self.cells, behind = places.cells(self.tried, runs.skipped)
+        self.creep, count = len(self.cells), sum(cell.size for cell in self.cells)
+        self.shares = np.array([max(cell.size / count, _LEAST_SHARE) for cell in self.cells])
+        self.rows = np.column_stack([behind, behind @ self.shares])
+
+        self.sizes = Sizes(runs.indexes, runs.logs, confidence)
+        rises, self.errors = self.sizes.sums(np.linalg.pinv(behind - behind.mean(axis=0), 1e-9))
+        self.rises = abs(rises)
+
+        pairs = [*map(self.pairs, range(self.creep))]
+        unwon = [not won.issuperset(own) for own in pairs]
+        certain = [column for column, own in enumerate(pairs) if len(own) == 1 and own[0] in won]
+        self.fit, self.steps = robust_fit(
+            self.rows_of(runs.indexes),
+            runs.logs,
+            np.append(self.shares, _CREEP_SHARE),
+            lambda fit: fit.steps(certain),
+        )
+        # A step with no parent came before the range.
+        may_be_blamed = [bool(own) and not self._only_inherits(it) for it, own in enumerate(pairs)]
+        self.is_open = np.logical_and(may_be_blamed, unwon)
+        self.named = sorted(
+            it for it in self.steps if it != self.creep and may_be_blamed[it] and not unwon[it]
+        )
+
+    def rows_of(self, indexes: Collection[int]) -> Array:
+        return self.rows[[self.tried.index(index) for index in indexes]]
+
+    def pairs(self, column: int) -> list[Pair]:
+        """The bets that would name a cell's last value. A merge must differ from every parent."""
+        last = self.cells[column].last
+        return [(parent, last) for parent in self.places.parents(last)]
+
+    def _only_inherits(self, column: int) -> bool:
+        """A merge of two changed branches differs from both, though it has done little itself."""
+        pairs = self.pairs(column)
+        if self.cells[column].size > 1 or len(pairs) < 2 or not np.isin(pairs, self.tried).all():
+            return False
+        own = self.lead_in_place_of(column).sizes[column]
+        return bool(2 * abs(own) < min(abs(self.sizes.estimate(pair)[0]) for pair in pairs))
+
+    def lead_in_place_of(self, column: int) -> Lead:
+        return self.fit.lead([other for other in self.steps if other != column])
+
+    def is_single(self, column: int) -> bool:
+        """Whether the cell is one value, which can be run, and so can its parents."""
+        sides = {side for pair in self.pairs(column) for side in pair}
+        return self.cells[column].size == 1 and sides.isdisjoint(self.runs.skipped)
+
+    def most_telling(self, lead: Lead) -> int:
+        """The index about whose number the possible steps disagree the most."""
+        choices, rows, within = list(self.tried), [*self.rows], [0.0] * len(self.tried)
+        behind = self.rows[:, :-1]
+        for column, cell in enumerate(self.cells):
+            if cell.middle is not None:
+                # Its middle has half of its own steps, and those that all its descendants have.
+                row = behind[behind[:, column] > 0].min(axis=0, initial=1)
+                row[column] = 0.5
+                choices.append(cell.middle)
+                rows.append(np.append(row, row @ self.shares))
+                within.append(lead.chances[column] * lead.sizes[column] ** 2 / 4)
+        effects = self.fit.news(lead, np.array(rows)) * lead.sizes
+        return self._best(
+            choices, effects**2 @ lead.chances - (effects @ lead.chances) ** 2 + within
+        )
+
+    def most_telling_of(self, column: int, lead: Lead) -> int:
+        """The tried index that would say the most about one step's size."""
+        return self._best(self.tried, abs(self.fit.news(lead, self.rows)[:, column]))
+
+    def _best(self, indexes: list[int], scores: Array) -> int:
+        scores[[index in self.runs.skipped for index in indexes]] = -1
+        return indexes[scores.argmax()]
+
+    def levels(self, columns: list[int]) -> tuple[tuple[int, float], ...]:
+        """For each tried index, the median number of the runs that match it in these columns."""
+        of_runs = self.rows_of(self.runs.indexes)[:, columns]
+        alike = ((of_runs == row).all(axis=1) for row in self.rows[:, columns])
+        medians = (float(np.exp(np.median(self.runs.logs[runs]))) for runs in alike)
+        return tuple(zip(self.tried, medians, strict=True))

@@ -1,0 +1,126 @@
+"""The view of `Changes`."""
+
+from eggsect.inputs.amounts import Amount
+from eggsect.numerals import counted
+from eggsect.search.findings import Change, Changes, Ratio
+from eggsect.search.record.timings import Timings
+from eggsect.search.report import Report
+from eggsect.views.search import words
+from eggsect.views.search.doubts import Command, resume_with
+from eggsect.views.search.levels import drawing as drawing
+from eggsect.views.search.levels import number, share, unit_of
+
+_HEADLINES = {
+    "searching": "Searching",
+    "gradual": "No single step: the number changes gradually",
+    "skips": "Inconclusive: skipped values hide what changed",
+    "trial_limit": "Inconclusive: too much noise for so few runs",
+}
+
+
+def _finding(report: Report) -> Changes:
+    assert isinstance(report.finding, Changes)
+    return report.finding
+
+
+def _stretch(report: Report, first: int, last: int) -> str:
+    return " to ".join(words.short(report, report.at(it)) for it in dict.fromkeys((first, last)))
+
+
+def opening(report: Report) -> str:
+    finding = _finding(report)
+    what = "the measured number" if report.options.measure else "the command's time"
+    return (
+        f"Searching {_stretch(report, *finding.span)} for changes of {finding.min_change * 100:g}% "
+        f"or more in {what}: at most {counted(finding.left.trials, 'run')}."
+    )
+
+
+def _suspect(report: Report) -> str:
+    finding = _finding(report)
+    count, first, last, *_ = finding.left
+    if first is None or last is None:
+        return ""
+    among = "" if count == 1 else f"{counted(count, 'commit' if report.are_commits else 'value')}, "
+    return (
+        f"{_stretch(report, first, last)} ({among}{min(finding.suspects_chance, 0.99):.0%} likely)"
+    )
+
+
+def remaining(report: Report, timings: Timings) -> str:
+    finding = _finding(report)
+    suspect = _suspect(report) if finding.status == "searching" else ""
+    found = [f"{counted(len(finding.changes), 'change')} confirmed"] if finding.changes else []
+    runs = f"{finding.trials} of {counted(finding.trials + (finding.left.trials or 0), 'run')} used"
+    return ", ".join([f"suspect {suspect}"] * bool(suspect) + found + [runs])
+
+
+def headline(report: Report) -> str:
+    finding = _finding(report)
+    if finding.status == "found":
+        return f"Found {counted(len(finding.changes), 'change')}"
+    if finding.status == "no_change":
+        return f"No change: the ends differ by less than {finding.min_change * 100:g}%"
+    return _HEADLINES[finding.reason or finding.status]
+
+
+def tally(report: Report) -> str:
+    return counted(report.finding.trials, "run")
+
+
+def _bounded(size: Ratio) -> str:
+    return f"{share(size.ratio)} ({share(size.low)} to {share(size.high)})"
+
+
+def _described(report: Report, change: Change) -> str:
+    before, after = (number(Amount(it, unit_of(report))) for it in change.typical)
+    return f"{_bounded(change.size)}, from {before} to {after}"
+
+
+def fields(report: Report) -> dict[str, str]:
+    finding, fields = _finding(report), {}
+    about = report.about([report.at(change.after) for change in finding.changes])
+    for place, change in enumerate(finding.changes, 1):
+        tag, value = f" {place}" * (len(finding.changes) > 1), report.at(change.after)
+        before = words.short(report, report.at(change.before))
+        fields[f"Change{tag}"] = f"at {value}, after {before}"
+        fields[f"Subject{tag}"] = about[value]["Subject"] if about else ""
+        fields[f"Size{tag}"] = _described(report, change)
+    hidden = "; ".join(_stretch(report, *stretch) for stretch in finding.hidden)
+    fields["Hidden"] = hidden and f"skips seem to hide a change in {hidden}"
+    if finding.status != "searching":
+        fields["Suspect"] = _suspect(report) and f"{_suspect(report)}, not confirmed"
+    if ends := finding.ends:
+        which = "" if ends[:2] == finding.span else f", for {_stretch(report, *ends[:2])}"
+        fields["Ends"] = _described(report, ends) + which
+        if finding.reason == "trial_limit":
+            half = (ends.size.high / ends.size.low) ** 0.5 - 1
+            fields["Noise"] = f"a change of under about {half * 100:.2g}% could not have been seen"
+    if finding.unexplained:
+        fields["Remainder"] = f"{_bounded(finding.unexplained)} between the ends is unexplained"
+    if finding.status == "gradual":
+        fields["Steps"] = f"none is likely to be over {finding.largest_unseen * 100:.2g}%"
+    if finding.status != "searching" and finding.ends:
+        sure = words.percent(finding.confidence or 0)
+        named = f"{sure} that no value is named wrongly, whatever the noise. " * bool(
+            finding.changes
+        )
+        fields["Confidence"] = f"{named}The bounds ({sure}) rest on a model of the noise."
+    return fields
+
+
+def next_steps(report: Report, command: Command) -> list[str]:
+    finding = _finding(report)
+    if finding.reason == "trial_limit":
+        return [
+            f"To go on, allow more runs: {command(resume_with(report.to_go_on))}. A quieter "
+            "machine, a longer benchmark or a larger --min-change needs fewer."
+        ]
+    if finding.reason == "skips":
+        return [f"To see why they were skipped, use {command('log')}."]
+    if finding.status == "no_change" and report.are_commits and report.options.setup:
+        return [
+            "--setup ran once for each commit. If it installs anything outside the worktree, "
+            "do that in the command instead, and search again."
+        ]
+    return []

@@ -1,0 +1,26 @@
+"""Round numbers for an axis."""
+
+from fractions import Fraction
+from math import ceil, floor
+
+_USUAL_STEPS = 6
+
+
+def round_step(least: Fraction) -> Fraction:
+    """The first of ... 0.5, 1, 2, 5, 10 ... that reaches `least`."""
+    power = Fraction(1)
+    while power > least:
+        power /= 10
+    while 10 * power < least:
+        power *= 10
+    return next(power * n for n in (1, 2, 5, 10) if power * n >= least)
+
+
+def round_ticks(low: float, high: float) -> list[float]:
+    """
+    >>> round_ticks(0.97, 1.26)
+    [0.95, 1.0, 1.05, 1.1, 1.15, 1.2, 1.25, 1.3]
+    """
+    step = round_step((Fraction(high) - Fraction(low)) / _USUAL_STEPS or Fraction(1))
+    first = floor(low / step)
+    return [float(n * step) for n in range(first, max(first + 1, ceil(high / step)) + 1)]
