@@ -19,7 +19,7 @@ lint: .venv/has-lint
 # A missed target fails the run, but only after every script has had its turn.
 bench: .venv/has-eggsect
 	$(BIN)/python -m compileall -q src
-	status=0; for name in solver learning search history flaky noise changes slowdown advice; do \
+	status=0; for name in solver learning search history flaky noise changes slowdown tables advice; do \
 		$(BIN)/python benchmarks/$$name.py || status=1; \
 	done; exit $$status
 

@@ -92,3 +92,11 @@ def test_peak_memory(shell):
     history = shell.json("log --state", shell.folder)["history"]
     [peak] = [it["measured"] for it in history if it["value"] == result["last_pass"]]
     assert 58 < peak <= 60
+
+
+def test_matrix(shell):
+    words = shlex.split((ROOT / "examples/matrix.py").read_text().splitlines()[2])[2:]
+    rows = shell.json("sweep --step 100 --state", shell.folder, *words, cwd=ROOT)["rows"]
+    for row in rows:
+        assert 128 < 8 * int(row["row"]) * int(row["last_pass"]) / 2**20 < 256
+    assert rows[2]["trials"] < rows[0]["trials"]

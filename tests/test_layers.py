@@ -11,9 +11,10 @@ MAY_USE = {
     "inputs": {"puzzle"},
     "search": {"puzzle", "inputs"},
     "runner": {"puzzle", "inputs", "search"},
-    "views": {"puzzle", "inputs", "search"},
-    "api": {"puzzle", "inputs", "search", "runner", "views"},
-    "cli": {"puzzle", "inputs", "search", "runner", "views"},
+    "tables": {"puzzle", "inputs", "search", "runner"},
+    "views": {"puzzle", "inputs", "search", "tables"},
+    "api": {"puzzle", "inputs", "search", "runner", "tables", "views"},
+    "cli": {"puzzle", "inputs", "search", "runner", "tables", "views"},
 }
 FILES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path

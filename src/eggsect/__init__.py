@@ -15,6 +15,7 @@ __all__ = [
     "Steps",
     "find",
     "find_change",
+    "find_limits",
     "max_floors",
     "min_drops",
     "min_eggs",
@@ -23,6 +24,7 @@ __all__ = [
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
     from eggsect.api.find import find, find_change
+    from eggsect.api.find_limits import find_limits
     from eggsect.api.plan import Plan
     from eggsect.api.result import Result
     from eggsect.api.search import Search
@@ -38,6 +40,7 @@ else:
         "Steps": "inputs.steps",
         "find": "api.find",
         "find_change": "api.find",
+        "find_limits": "api.find_limits",
     }
 
     def __getattr__(name: str) -> object:

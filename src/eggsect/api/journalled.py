@@ -41,6 +41,11 @@ def journalled(
         yield search
 
 
+def stable_text(thing: object) -> str:
+    """Without an address, which differs from run to run."""
+    return re.sub(" at 0x[0-9a-f]+", "", str(thing))
+
+
 def _source(values: Values[Any]) -> Source:
     """The values as text, in the same order, so that an index means the same in both."""
     if isinstance(values, Numbers):
@@ -52,8 +57,7 @@ def _source(values: Values[Any]) -> Source:
         return Range(str(start), stop, str(step), ratio=str(ratio) if ratio else None)
     if (values.count or 0) > MAX_LISTED:
         raise InputError("state keeps at most a million listed values; use a range or Steps")
-    # An address differs from run to run.
-    texts = [re.sub(" at 0x[0-9a-f]+", "", str(values.at(i))) for i in range(values.count or 0)]
+    texts = [stable_text(values.at(i)) for i in range(values.count or 0)]
     if len(set(texts)) < len(texts):
         texts = [f"#{place} {text}" for place, text in enumerate(texts, 1)]
     return Listed(tuple(texts))

@@ -53,6 +53,9 @@ class Narrator(Listener):
         values = words.listed(self._report, (str(trial.value) for trial in trials))
         return values and f"{verb} {values}"
 
+    def _tell(self, line: str, outcome: str) -> None:
+        self._progress.say(line, outcome)
+
     def ended(self, end: End) -> None:
         line = words.trial_line(self._report, end)
         running = list(self._search.ledger.undecided.values())
@@ -60,7 +63,7 @@ class Narrator(Listener):
             self._report = self._search.report()
             line += f"; left: {self._left}"
         self._progress.rename(self._activity("trying", running))
-        self._progress.say(line, outcome_name(end.seen))
+        self._tell(line, outcome_name(end.seen))
         if end.seen.unmatched and not self._told_of_unmatched:
             self._told_of_unmatched = True
             self._progress.say(
@@ -68,3 +71,21 @@ class Narrator(Listener):
                 "don't limit how many more like it follow. If it was a real crash, stop now, and "
                 "give resume a --fail-on that matches it."
             )
+
+
+class RowNarrator(Narrator):
+    """For one row of a table. On a terminal its trials leave no lines, so the rows stay in view."""
+
+    def __init__(self, search: SavedSearch, progress: Progress, label: str) -> None:
+        super().__init__(search, progress)
+        self._label = label
+
+    def starting(self) -> None:
+        """The table has its own opening line."""
+
+    def _activity(self, verb: str, trials: Iterable[Begin | End]) -> str:
+        return f"{self._label}: {super()._activity(verb, trials)}"
+
+    def _tell(self, line: str, outcome: str) -> None:
+        if not self._progress.is_live:
+            super()._tell(f"{self._label}: {line}", outcome)

@@ -58,13 +58,14 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
     "explain": ("explain.explain", _explain, "show how a method gets its answer, or compare them"),
     "run": ("run.run", _search, "find where a command starts to fail"),
     "resume": ("run.resume", _search, "go on with a search that stopped, or print its result"),
+    "sweep": ("sweep.sweep", _search, "find such a limit for each row of a table"),
     "start": ("manual.start", _search, "begin a search whose trials you run by hand"),
     "pass": ("manual.tell", _search, "record that a value passed"),
     "fail": ("manual.tell", _search, "record that a value failed"),
     "skip": ("manual.tell", _search, "record that a value can't be tested"),
     "undo": ("manual.undo", _search, "take back the last result"),
-    "status": ("show.status", _search, "show where a search stands"),
-    "log": ("show.log", _search, "list or draw a search's trials"),
+    "status": ("looking.status", _search, "show where a search stands"),
+    "log": ("looking.log", _search, "list or draw a search's trials"),
 }
 
 
@@ -88,10 +89,11 @@ def parse(argv: list[str]) -> Namespace:
         command.set_defaults(name=name, handler=handler)
         add_flags(command)
         command.add_argument("--json", action="store_true", help="print one JSON object")
-    end = argv.index("--") if chosen in ("run", "resume") and "--" in argv else len(argv)
+    end = argv.index("--") if chosen in ("run", "resume", "sweep") and "--" in argv else len(argv)
     args, unknown = parser.parse_known_args(_attach_negatives(argv[:end]))
     if unknown:
-        hint = "; a trial's command goes after --" if chosen == "run" and end == len(argv) else ""
+        lacks_it = chosen in ("run", "sweep") and end == len(argv)
+        hint = "; a trial's command goes after --" if lacks_it else ""
         command.error(f"unknown arguments: {' '.join(unknown)}{hint}")
     args.command = argv[end + 1 :]
     return args

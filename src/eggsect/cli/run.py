@@ -3,7 +3,7 @@
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from eggsect.cli import arguments, show, signals
@@ -47,42 +47,68 @@ def resume(args: Namespace) -> int:
         search = SavedSearch.open(folder)
         changes = arguments.settings(args, search.options.source)
         on_crash = changes.pop("on_crash", None)
-        with _resumable(search, args):
+        with _shown_if_stopped(search, args), _resumable(search):
             amend(search, changes)
         return _go_on(search, args, on_crash, resuming=True)
 
 
 def _go_on(search: SavedSearch, args: Namespace, on_crash: str | None, *, resuming: bool) -> int:
-    options, ledger = search.options, search.ledger
-    with _resumable(search, args):
-        runs = options.command and (ledger.unrecovered or not search.finished)
-        if runs and resuming:
-            say(f"Resuming in {options.folder}: {shlex.join(options.command or ())}")
-            for flag, hook in options.hooks.items():
-                say(f"  with {flag} {shlex.quote(hook)}")
-        if runs or (on_crash and ledger.undecided):
-            if ledger.undecided and (choice := on_crash or options.on_crash):
+    options = search.options
+    if resuming and has_work(search):
+        say(f"Resuming in {options.folder}: {shlex.join(options.command or ())}")
+        for flag, hook in options.hooks.items():
+            say(f"  with {flag} {shlex.quote(hook)}")
+    with _shown_if_stopped(search, args):
+        advance(search, on_crash, args.max_time, Narrator)
+    return show.conclude(search, json=args.json)
+
+
+def has_work(search: SavedSearch) -> bool:
+    return bool(search.options.command and (search.ledger.unrecovered or not search.finished))
+
+
+def advance(
+    search: SavedSearch,
+    on_crash: str | None,
+    max_time: float | None,
+    narrator: Callable[[SavedSearch, Progress], Narrator],
+) -> None:
+    """Deal with what a crash left, and then run the trials that remain."""
+    with _resumable(search):
+        runs, undecided = has_work(search), search.ledger.undecided
+        if runs or (on_crash and undecided):
+            if undecided and (choice := on_crash or search.options.on_crash):
                 search.refuse_if_running()
                 say(f"{_never_ended(search)}; going on with --on-crash {choice}.")
             for end in pick_up(search, on_crash, lambda: _ask(search)):
                 say(words.trial_line(search.report(), end))
         if runs:
-            _run_trials(search, args)
-    return show.conclude(search, json=args.json)
+            with signals.deferred() as stop, Orphans() as orphans, Progress() as progress:
+                trials = CommandTrials(search, stop, orphans, progress.say)
+                drive(search, trials, narrator(search, progress), max_time)
+            _show_why_nothing_passed(search)
 
 
 @contextmanager
-def _resumable(search: SavedSearch, args: Namespace) -> Iterator[None]:
+def _shown_if_stopped(search: SavedSearch, args: Namespace) -> Iterator[None]:
+    try:
+        yield
+    except Stopped as stop:
+        if args.json:
+            show.print_json(search)
+        elif isinstance(stop, OutOfTime):
+            show.print_text(search, search.report())
+        raise
+
+
+@contextmanager
+def _resumable(search: SavedSearch) -> Iterator[None]:
     """Add to a stop what shows its cause, and what to type next."""
     try:
         yield
     except Stopped as stop:
         if isinstance(stop, Halt):
             show.log_end(search.log(stop.trial.trial))
-        if args.json:
-            show.print_json(search)
-        elif isinstance(stop, OutOfTime):
-            show.print_text(search, search.report())
         stop.args = (_explained(stop, search),)
         raise
 
@@ -133,10 +159,7 @@ def _ask(search: SavedSearch) -> str:
     raise Stopped(f"t{question[1:]}")
 
 
-def _run_trials(search: SavedSearch, args: Namespace) -> None:
-    with signals.deferred() as stop, Orphans() as orphans, Progress() as progress:
-        trials = CommandTrials(search, stop, orphans, progress.say)
-        drive(search, trials, Narrator(search, progress), args.max_time)
+def _show_why_nothing_passed(search: SavedSearch) -> None:
     report = search.report()
     nothing_passed = all(tried.outcome is not Outcome.PASS for tried in report.history)
     if report.finding.status in ("all_fail", "inconclusive") and nothing_passed:

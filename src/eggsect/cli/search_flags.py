@@ -6,12 +6,17 @@ from typing import Any
 from eggsect.cli.flags import Parser, reader
 from eggsect.inputs.amounts import read_cost
 from eggsect.search.record.options import DECLARED, flags
+from eggsect.tables.rows import read_rows
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"
 _RUN_EPILOG = (
     "COMMAND runs without a shell. Each {} in it becomes the value, which is also in "
     "EGGSECT_VALUE. Exit 0 is a pass, and 125 a skip. Exit 1 to 124 or 129 to 192, a signal "
     "or a time-out is a failure. Anything else stops the search."
+)
+_SWEEP_EPILOG = (
+    "Each {NAME} becomes the row, which is also in EGGSECT_ROW. The options count for each row, "
+    "except --max-time. The same command goes on after a stop."
 )
 _RESUME_EPILOG = (
     "An option replaces the saved one, and the results so far are kept. --fail-code adds to the "
@@ -22,21 +27,39 @@ _RESUME_EPILOG = (
 def add_flags(parser: Parser, command: str) -> None:
     if command == "run":
         parser.usage, parser.epilog = f"{_USAGE} -- COMMAND [ARG ...]", _RUN_EPILOG
+    elif command == "sweep":
+        _table(parser)
     elif command == "resume":
         parser.usage, parser.epilog = "%(prog)s [OPTIONS]", _RESUME_EPILOG
     elif command == "start":
         parser.usage = _USAGE
     elif command == "log":
-        parser.add_argument("-o", "--output", metavar="FILE.svg", help="draw the search")
+        parser.add_argument(
+            "-o", "--output", metavar="FILE", help="draw it as .svg; a table may be .csv too"
+        )
     elif command in ("pass", "fail", "skip"):
         parser.add_argument("value", nargs="?", metavar="VALUE", help="default: the one to try")
-    if command in ("run", "resume", "start"):
+    if command in ("run", "resume", "start", "sweep"):
         _values(parser, required=command != "resume")
         _options(parser, by_hand=command == "start")
         _life(parser, command)
     parser.add_argument(
         "--state", metavar="DIR", help="where the search is kept (default: .eggsect)"
     )
+
+
+def _table(parser: Parser) -> None:
+    parser.usage = f"{_USAGE.replace(' ', ' --for NAME=ROW,ROW,... ', 1)} -- COMMAND [ARG ...]"
+    parser.epilog = f"{_RUN_EPILOG} {_SWEEP_EPILOG}"
+    parser.add_argument(
+        "--for",
+        dest="rows",
+        required=True,
+        type=reader("--for", read_rows),
+        metavar="NAME=ROW,ROW,...",
+        help="the rows, as in seq=128,256,512",
+    )
+    parser.add_argument("-o", "--output", metavar="FILE", help="write the table as .csv or .svg")
 
 
 def _values(parser: Parser, *, required: bool) -> None:

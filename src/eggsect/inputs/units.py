@@ -59,6 +59,11 @@ def is_unit(word: str) -> bool:
     return usual(word) in _UNITS
 
 
+def size(unit: str) -> Fraction | int:
+    """In seconds, bytes or ones. An unknown unit is a KeyError."""
+    return _UNITS[usual(unit)].size
+
+
 def factors(unit: str, wanted: str) -> tuple[Fraction, Fraction] | None:
     """How many of `wanted` make one `unit`, and by their other readings; None for another kind.
 

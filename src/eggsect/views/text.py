@@ -86,3 +86,17 @@ def duration(seconds: float) -> str:
     if days:
         return f"{days}d{hours:02}h"
     return f"{hours}h{minutes:02}m" if hours else f"{minutes}m{whole_seconds:02}s"
+
+
+def aligned(rows: list[dict[str, str]], widest: int = 44) -> list[str]:
+    """A table under its keys. A column with nothing in it is left out."""
+    from rich.cells import cell_len
+
+    widths = {name: max(cell_len(row[name]) for row in rows) for name in rows[0]}
+    shown = {name: min(max(most, cell_len(name)), widest) for name, most in widths.items() if most}
+    return [
+        "  ".join(
+            row[name] + " " * (it - cell_len(row[name])) for name, it in shown.items()
+        ).rstrip()
+        for row in [{name: name for name in shown}, *rows]
+    ]

@@ -79,6 +79,11 @@ class StateFolder:
         return f"'eggsect {words} {_as_typed(value)}{state}'"
 
     def no_search(self) -> InputError:
+        if (self.path / "rows").is_dir():
+            return InputError(
+                f"{self.name} holds a search for each row of a table; repeat the sweep to go on, "
+                f"or give --state one row's folder, which {self.command('log')} lists"
+            )
         return InputError(
             f"there is no search in {self.name}; begin one with 'eggsect run' or 'eggsect start', "
             "or name its folder with --state"
@@ -102,7 +107,7 @@ class StateFolder:
         """Make the folder if need be, and lock it if nobody else has."""
         from filelock import FileLock, Timeout  # Slow to import, and a reader needs no lock.
 
-        with self._writing():
+        with self.writing():
             made = [folder for folder in self.path.parents if not folder.exists()]
             self.path.mkdir(parents=True, exist_ok=True)
             for folder in made:
@@ -143,15 +148,19 @@ class StateFolder:
 
     def replace_journal(self, records: Iterable[Record], *, keep_old: bool) -> None:
         """The old journal gives way only once the new one is safe."""
-        with self._writing():
+        with self.writing():
             fresh = self.path / "journal-new.jsonl"
             journal_file.write_whole(fresh, records)
-            if keep_old and self.journal.exists():
-                names = (self.path / f"journal-{number}.jsonl" for number in count(1))
-                self.journal.rename(next(name for name in names if not name.exists()))
+            if keep_old:
+                self.retire_journal()
             fresh.rename(self.journal)
             journal_file.sync_folder(self.path)
             journal_file.sync_folder(self.path.parent)
+
+    def retire_journal(self) -> None:
+        if self.journal.exists():
+            names = (self.path / f"journal-{number}.jsonl" for number in count(1))
+            self.journal.rename(next(name for name in names if not name.exists()))
 
     def is_full(self, jobs: int) -> bool:
         """Each trial gives back a block or so as it ends, which must not pass for room."""
@@ -163,7 +172,7 @@ class StateFolder:
         return False
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:

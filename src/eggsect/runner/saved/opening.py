@@ -1,4 +1,4 @@
-"""The one way in for `run`, `start` and `find`: begin a search, or go on with the same one."""
+"""The one way in for every command and for `find`: begin a search, or go on with the same one."""
 
 import secrets
 import shlex
@@ -25,25 +25,30 @@ def open_search(
     folder: StateFolder, wanted: Options, *, go_on: bool = False, restart: bool = False
 ) -> SavedSearch:
     """The folder must be locked. An earlier search is kept, and unless `restart`, must be over."""
-    try:
-        earlier = SavedSearch.find(folder)
-    except InputError:
-        if not restart:
-            raise
-        earlier = None
-    if earlier and go_on:
+    if go_on and (earlier := SavedSearch.find(folder)):
         _continue_same(earlier, wanted)
         return earlier
-    if earlier:
-        if not restart:
-            _refuse_if_unfinished(earlier)
-        earlier.refuse_if_running()
-        earlier.workspace.remove()
+    set_aside(folder, restart=restart)
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     options = replace(wanted, id=name, folder=str(Path.cwd()))
     search = SavedSearch(folder, Journal.create(folder, options), Ledger(options))
     search.workspace.begin()
     return search
+
+
+def set_aside(folder: StateFolder, *, restart: bool) -> None:
+    """Make sure that another search may take the place of the one in the folder, if any."""
+    try:
+        earlier = SavedSearch.find(folder)
+    except InputError:
+        if not restart:
+            raise
+        return
+    if earlier:
+        if not restart:
+            _refuse_if_unfinished(earlier)
+        earlier.refuse_if_running()
+        earlier.workspace.remove()
 
 
 def pick_up(search: SavedSearch, choice: str | None, ask: Callable[[], str]) -> list[End]:
@@ -75,7 +80,7 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
         earlier = search.ledger.earlier_options.values()
         versions += (it for it in earlier if _question(it) == _question(search.options))
     if all(differences(version, wanted) for version in versions):
-        remedy = "Use another --state, or --restart in place of --continue"
+        remedy = "Use another --state, or begin again with --restart and no --continue"
         if wanted.from_python:
             remedy = "Make the same call as before, or give another folder as state"
         raise InputError(

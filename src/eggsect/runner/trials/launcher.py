@@ -21,7 +21,7 @@ class Launcher:
         notify: Callable[[str], None],
     ) -> None:
         self._search, self._stop, self._orphans = search, stop, orphans
-        self._environment = search.workspace.environment()
+        self._environment = search.workspace.environment() | dict(search.options.variables)
         self.programs = self._keep_the_same_programs(notify)
 
     def _keep_the_same_programs(self, notify: Callable[[str], None]) -> Programs:

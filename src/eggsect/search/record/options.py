@@ -58,6 +58,7 @@ class Options:
     source: Source | None = None
     command: tuple[str, ...] | None = None
     from_python: bool = False
+    variables: tuple[tuple[str, str], ...] = ()  # For the environment of its trials.
 
     eggs: int | None = _format_1(
         None,
@@ -235,7 +236,7 @@ class Options:
         several = len(self.measure) > 1 or len(self.fail_on) > 1
         used = (DECLARED[name] for name in DEFAULTS if self.has(name))
         return max(
-            3 if several or any(limit.unit for limit in self.limits) else 1,
+            3 if several or self.variables or any(limit.unit for limit in self.limits) else 1,
             2 if self.from_python else 1,
             sources.journal_format(self.source) if self.source else 1,
             *(option.journal_format for option in used),
@@ -278,8 +279,7 @@ def header(options: Options) -> dict[str, Any]:
         for name, option in DECLARED.items()
         if option.journal_format > 1 and not options.has(name)
     }
-    if not options.from_python:
-        unused.add("from_python")
+    unused |= {name for name in ("from_python", "variables") if not getattr(options, name)}
     return encode({name: value for name, value in vars(options).items() if name not in unused})
 
 
@@ -307,6 +307,8 @@ def decode(saved: dict[str, Any]) -> dict[str, Any]:
             settings[name] = DEFAULTS[name] if value is None else DECLARED[name].kind.load(value)
         elif name == "command":
             settings[name] = value and tuple(value)
+        elif name == "variables":
+            settings[name] = tuple(map(tuple, value))
         elif name in ("id", "folder", "from_python"):
             settings[name] = value
         else:

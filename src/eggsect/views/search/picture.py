@@ -31,7 +31,11 @@ def text(content: str, style: str, x: float, y: float) -> str:
 
 
 def label(report: Report, index: int, longest: int = _LONGEST_LABEL) -> str:
-    name, half = printable(words.short(report, report.at(index))), longest // 2
+    return shortened(words.short(report, report.at(index)), longest)
+
+
+def shortened(name: str, longest: int) -> str:
+    name, half = printable(name), longest // 2
     return name if len(name) <= longest else f"{name[: half - 1]}\u2026{name[-half:]}"
 
 

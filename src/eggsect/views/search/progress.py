@@ -41,6 +41,10 @@ class Progress:
             with suppress(OSError):  # The terminal may have hung up.
                 self._live.stop()
 
+    @property
+    def is_live(self) -> bool:
+        return self._live is not None
+
     def _line(self) -> "Text":
         from rich.text import Text
 

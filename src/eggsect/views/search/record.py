@@ -10,7 +10,7 @@ from eggsect.search.report import Report
 from eggsect.views.search.doubts import Command, warnings
 from eggsect.views.search.observations import why
 from eggsect.views.search.words import short
-from eggsect.views.text import duration, printable
+from eggsect.views.text import aligned, duration, printable
 
 LogFile = Callable[[int], str | None]
 
@@ -98,9 +98,4 @@ def table(
         }
         for entry in sorted(entries, key=lambda entry: entry["trial"])
     ]
-    widths = {name: max(len(row[name]) for row in rows) for name in rows[0]}
-    shown = {name: min(max(width, len(name)), 44) for name, width in widths.items() if width}
-    return [
-        "  ".join(row[name].ljust(width) for name, width in shown.items()).rstrip()
-        for row in [{name: name for name in shown}, *rows]
-    ]
+    return aligned(rows)

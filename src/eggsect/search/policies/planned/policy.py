@@ -118,7 +118,10 @@ class Planned(Policy):
         doubts: tuple[Doubt, ...] = ()
         if status != "searching":
             run = 0 if space.untried or self._conflict else self._closing_run.length_if_unlikely()
-            if last_pass is None or (run and is_ordinary(self.tally, self.values, last_pass)):
+            guess = self._options.guess
+            if last_pass is None or (
+                run and is_ordinary(self.tally, self.values, last_pass, guess)
+            ):
                 run = 0
             doubts = tuple(signs_of_a_false_failure(self.tally, first_fail, run))
         return Boundary(

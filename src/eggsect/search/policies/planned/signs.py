@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from eggsect.inputs.values import Values
+from eggsect.inputs.values import Key, Values
 from eggsect.search.findings import ClosingFailures, Doubt, Sign
 from eggsect.search.record.observations import Cause, Outcome
 from eggsect.search.record.tally import Tally, last_result
@@ -14,17 +14,19 @@ _MANY_ROUNDS, _FAR_BEYOND_THE_LAST_PASS = 5, 29
 _LARGEST_ROUND = 10**27  # Decimal's arithmetic is exact below this.
 
 
-def is_ordinary(tally: Tally, values: Values[Any], last_pass: int) -> bool:
+def is_ordinary(tally: Tally, values: Values[Any], last_pass: int, guess: Key | None) -> bool:
     """Whether failures that close in on `last_pass` are what a real limit would give.
 
-    Real limits are often round, and so are the values that halving and doubling try first. But
-    a real limit is failed in one way, and a dead rig in another way than what killed it.
+    Real limits are often round or next to the guess, and so are the values that are tried first.
+    But a real limit is failed in one way, and a dead rig in another way than what killed it.
     """
-    ways = {
-        (it.end.seen.cause, it.end.seen.code) for it in tally.order if it.outcome is Outcome.FAIL
-    }
+    failures = (it.end.seen for it in tally.order if it.outcome is Outcome.FAIL)
+    if len({(seen.cause, seen.code) for seen in failures}) > 1:
+        return False
+    if guess is not None and values.guessed(guess) == last_pass - 1:
+        return True
     number = None if values.ancestry else values.number(last_pass)
-    if number is None or len(ways) > 1 or not 0 < number < _LARGEST_ROUND or number % 1:
+    if number is None or not 0 < number < _LARGEST_ROUND or number % 1:
         return False
     wholes = int(number), int(number) + 1
     return any(whole.bit_count() == 1 or str(whole).rstrip("0") == "1" for whole in wholes)

@@ -1,0 +1,1 @@
+"""A table of limits: an ordinary search for each row, guessed from the rows already done."""

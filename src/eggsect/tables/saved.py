@@ -1,0 +1,65 @@
+"""A table in a state folder: the list of its rows, and a state folder for each."""
+
+import hashlib
+import json
+import os
+import re
+from itertools import count
+
+from eggsect.errors import InputError
+from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.saved.opening import set_aside
+from eggsect.runner.saved.search import SavedSearch
+from eggsect.tables.rows import Rows
+
+_LONGEST_NAME = 40
+
+
+class SavedTable:
+    def __init__(self, folder: StateFolder) -> None:
+        self.folder, self._path = folder, folder.path / "rows"
+        self._list = self._path / ".table.json"
+
+    def row_folder(self, row: str) -> StateFolder:
+        """It has the row's own name, if that is safe on every disk."""
+        name = row
+        if not re.fullmatch(rf"[a-z0-9][a-z0-9._-]{{0,{_LONGEST_NAME}}}", row):
+            digest = hashlib.sha256(row.encode(errors="backslashreplace")).hexdigest()
+            name = f"{re.sub('[^A-Za-z0-9]+', '-', row)[:_LONGEST_NAME].strip('-')}+{digest[:12]}"
+        return StateFolder(os.path.join(self.folder.name, "rows", name))
+
+    def rows(self) -> Rows | None:
+        """None unless the folder's latest search was a table."""
+        if self.folder.journal.exists() or not self._list.exists():
+            return None
+        try:
+            saved = json.loads(self._list.read_bytes())
+            return Rows(saved["name"], tuple(saved["rows"]))
+        except (LookupError, OSError, TypeError, ValueError):
+            raise InputError(
+                f"can't read {self._list}; repeat the sweep to write it anew"
+            ) from None
+
+    def searches(self, rows: Rows) -> dict[str, SavedSearch]:
+        found = {row: SavedSearch.find(self.row_folder(row)) for row in rows.texts}
+        return {row: search for row, search in found.items() if search}
+
+    def make_way(self, *, restart: bool) -> None:
+        """The folder must be locked. Whatever was in it is kept."""
+        set_aside(self.folder, restart=restart)
+        with self.folder.writing():
+            self.folder.retire_journal()
+            if restart and self._path.exists():
+                for row in self._path.glob("*/journal.jsonl"):
+                    set_aside(StateFolder(str(row.parent)), restart=True)
+                names = (self.folder.path / f"rows-{number}" for number in count(1))
+                self._path.rename(next(name for name in names if not name.exists()))
+
+    def save(self, rows: Rows) -> None:
+        """Only `status` and `log` read this, so it need not survive a crash."""
+        with self.folder.writing():
+            self._path.mkdir(exist_ok=True)
+            (self._path / ".gitignore").write_text("*\n")
+            draft = self._list.with_suffix(".new")
+            draft.write_text(json.dumps({"name": rows.name, "rows": rows.texts}))
+            draft.replace(self._list)

@@ -1,0 +1,1 @@
+"""A table of limits in words, as CSV and as a picture."""

@@ -1,0 +1,112 @@
+"""A table of limits in words, and for a spreadsheet."""
+
+import csv
+import io
+import re
+from typing import NamedTuple
+
+from eggsect.numerals import counted
+from eggsect.search.report import Report
+from eggsect.views.search import doubts, words
+from eggsect.views.text import aligned, printable
+
+_NOTES = {
+    "all_pass": "every value passed",
+    "all_fail": "every value failed",
+    "gradual": "no sharp boundary",
+    "searching": "not finished",
+    "skips": "inconclusive: skips hide the boundary",
+    "no_eggs": "inconclusive: no egg is left",
+    "trial_limit": "inconclusive: reached the trial limit",
+    "conflict": "inconclusive: results disagree",
+}
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
+
+
+class Row(NamedTuple):
+    text: str
+    report: Report
+    command: doubts.Command | None
+
+
+def opening(name: str, rows: int, waiting: list[Report]) -> str:
+    """`waiting` has the rows that are not finished."""
+    options, bounds = waiting[0].options, [report.finding.left.bound for report in waiting]
+    limits = [report.finding.left.trials for report in waiting]
+    promise = []
+    if all(bounds) and not options.learn_costs:
+        about = "at most" if all(bound and bound.exact for bound in bounds) else "about"
+        promise.append(f"{about} {counted(sum(it.trials for it in bounds if it), 'trial')}")
+    elif all(limits):
+        promise.append(f"at most {counted(sum(filter(None, limits)), 'trial')}")
+    if options.confidence:
+        promise.append(f"until {words.percent(options.confidence)} sure of each")
+    if options.eggs:
+        promise.append(f"at most {counted(sum(it.eggs_left or 0 for it in waiting), 'failure')}")
+    which = counted(rows, "row") if len(waiting) == rows else f"{len(waiting)} more of {rows} rows"
+    span = words.span(waiting[-1])
+    return f"Searching {span} for {which} of {name}: {', '.join(promise) or 'as long as it takes'}."
+
+
+def _note(report: Report) -> str:
+    notes = [_NOTES.get(report.finding.reason or report.finding.status, "")]
+    notes += ["short of --expect"] * (report.as_expected is False)
+    notes += [counted(len(report.doubts), "warning")] * bool(report.doubts)
+    return ", ".join(filter(None, notes))
+
+
+def _shown(report: Report, index: int | None) -> str:
+    return "-" if index is None else printable(words.short(report, report.at(index)))
+
+
+def row_line(label: str, place: int, rows: int, report: Report) -> str:
+    found = [f"last pass {_shown(report, report.finding.last_pass)}", _note(report)]
+    said = ", ".join(filter(None, found[report.finding.last_pass is None :]))
+    return f"Row {place + 1} of {rows}, {label}: {said} ({words.tally(report)})"
+
+
+def table(name: str, rows: list[Row]) -> list[str]:
+    def cells(row: Row) -> dict[str, str]:
+        report, finding = row.report, row.report.finding
+        has_margin = report.options.margin is not None
+        return {
+            f"{name} ": printable(row.text),  # The space keeps it apart from the other headings.
+            "Last pass": _shown(report, finding.last_pass),
+            "First fail": _shown(report, finding.first_fail),
+            "Recommended": _shown(report, report.recommended) if has_margin else "",
+            "Trials": str(finding.trials),
+            "Failures": str(report.failures),
+            "Notes": _note(report),
+        }
+
+    return aligned([*map(cells, rows)]) if rows else ["No row has begun."]
+
+
+def remarks(name: str, rows: list[Row]) -> list[str]:
+    """Each warning once, with the rows that have it, and how to finish a row that ran short."""
+    said: dict[tuple[str, str], list[str]] = {}
+    for text, report, command in rows:
+        for warning in doubts.warnings(report, command):
+            said.setdefault(("Warning for", warning), []).append(text)
+        if command and report.finding.reason in ("trial_limit", "no_eggs"):
+            said["To go on with", command(doubts.resume_with(report.to_go_on))] = [text]
+    return [f"{kind} {name}={','.join(texts)}: {line}" for (kind, line), texts in said.items()]
+
+
+def _as_text(cell: object) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    text = "" if cell is None else printable(str(cell))
+    risky = text.lstrip().startswith(("=", "+", "-", "@")) and not _PLAIN_NUMBER.fullmatch(text)
+    return f"'{text}" if risky else text
+
+
+def as_csv(name: str, rows: list[Row]) -> str:
+    headings = "status last_pass first_fail recommended trials failures warnings"
+    lines: list[list[object]] = [[name, *headings.split()]]
+    for text, report, command in rows:
+        finding, warnings = report.finding, " ".join(doubts.warnings(report, command))
+        values = map(report.value, (finding.last_pass, finding.first_fail, report.recommended))
+        lines.append([text, finding.status, *values, finding.trials, report.failures, warnings])
+    csv.writer(file := io.StringIO()).writerows(map(_as_text, line) for line in lines)
+    # Without the mark, Excel takes UTF-8 for the local code page.
+    return "\ufeff" * (not file.getvalue().isascii()) + file.getvalue()
