@@ -2,6 +2,7 @@
 
 import textwrap
 from html import escape
+from itertools import accumulate, pairwise
 
 from eggsect.search.record.observations import Outcome
 from eggsect.search.report import Report
@@ -14,10 +15,12 @@ WIDTH = 760
 MARGIN = 20
 _LINE = 19
 LABEL_GAP = 16
+_PADDING = 22
+_ENDING = 20
 _CHARACTER = 7.8  # The width of a digit in the labels.
 _LONGEST_LABEL = 26
 _MOST_READINGS = 30
-_MOST_MARKS = 600
+_MOST_MARKS = 1000
 # Shape as well as colour tells the outcomes apart.
 MARKS = {
     Outcome.PASS: "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
@@ -58,21 +61,39 @@ class Plot:
     def __init__(self, report: Report, top: float, panel: int = 0) -> None:
         numbered = list(enumerate(sorted(report.history, key=lambda tried: tried.end.trial), 1))
         self._report, self._stride = report, -(-len(numbered) // _MOST_MARKS)
-        # A long search is thinned out, but keeps its ending and its bounds.
-        bounds, ending = (report.finding.last_pass, report.finding.first_fail), len(numbered) - 20
+        finding = report.finding
+        self.bounds = {finding.last_pass, finding.first_fail}
+        failures = {it.position: number for number, it in numbered if it.outcome is Outcome.FAIL}
+        self.named = self.bounds | failures.keys()
+        # A long search is thinned out, but keeps its ending, its bounds and each value that failed.
         self.shown = [
             (number, tried)
             for number, tried in numbered
-            if number % self._stride == 0 or number > ending or tried.position in bounds
+            if number % self._stride == 0
+            or number > len(numbered) - _ENDING
+            or tried.position in self.bounds
+            or failures.get(tried.position) == number
         ]
         indexes = sorted({tried.position for _, tried in self.shown})
         self.labels = {index: label(report, index) for index in indexes}
         self.left = MARGIN + 10 + _CHARACTER * max(map(len, self.labels.values()))
         self.right = WIDTH - MARGIN - panel
-        self.top, self.bottom = top, top + min(max(26 * len(indexes), 150), 460)
         self._trials = report.length
-        height = self.bottom - top - 36
-        self.y = {index: self.bottom - 18 - height * at for index, at in spread(indexes).items()}
+        heights = self._heights(indexes)
+        self.top, self.bottom = top, top + round(heights[-1]) + 2 * _PADDING
+        self.y = {
+            index: self.bottom - _PADDING - height
+            for index, height in zip(indexes, heights, strict=True)
+        }
+
+    def _heights(self, indexes: list[int]) -> list[float]:
+        """A value that must be named gets room for its label, so that this stays on its line."""
+        room, places = min(max(26 * len(indexes), 120), 430), spread(indexes)
+        gaps = (
+            max(room * (places[high] - places[low]), LABEL_GAP * bool({low, high} & self.named))
+            for low, high in pairwise(indexes)
+        )
+        return [*accumulate(gaps, initial=0.0)]
 
     def x(self, number: float) -> float:
         return round(self.left + (self.right - self.left) * (number - 0.5) / self._trials, 1)
@@ -114,24 +135,14 @@ def captions(headline: str, facts: list[str], warnings: list[str]) -> tuple[list
 
 
 def _axes(report: Report, plot: Plot) -> list[str]:
-    finding = report.finding
-    bounds = [index for index in (finding.last_pass, finding.first_fail) if index in plot.y]
     parts, taken = [], list[float]()
-    for index in [*bounds, *plot.y]:
-        y = plot.y[index or 0]
-        if index in bounds and taken and abs(y - taken[0]) < LABEL_GAP:
-            y = taken[0] - LABEL_GAP * (1 if y < taken[0] else -1)  # Both bounds are always named.
-        if all(abs(y - other) > LABEL_GAP - 1 for other in taken):
+    for index in sorted(plot.y, key=lambda index: index not in plot.named):
+        y = plot.y[index]
+        if index in plot.named or all(abs(y - other) >= LABEL_GAP for other in taken):
             taken.append(y)
-            style = "value bound" if index in bounds else "value"
-            parts.append(
-                tag(
-                    "path",
-                    class_="grid",
-                    d=f"M{plot.left:.1f} {plot.y[index or 0]:.1f}H{plot.right}",
-                )
-            )
-            parts.append(text(plot.labels[index or 0], style, plot.left - 8, y + 4))
+            style = "value bound" if index in plot.bounds else "value"
+            parts.append(tag("path", class_="grid", d=f"M{plot.left:.1f} {y:.1f}H{plot.right}"))
+            parts.append(text(plot.labels[index], style, plot.left - 8, y + 4))
     strides = (base * 10**power for power in range(20) for base in (1, 2, 5))
     stride = next(it for it in strides if report.length <= (20 if it < 100 else 10) * it)
     for number in range(stride, report.length + 1, stride):
@@ -142,17 +153,34 @@ def _axes(report: Report, plot: Plot) -> list[str]:
 
 def _marks(report: Report, plot: Plot) -> list[str]:
     marks, shown = [], plot.shown
+    numbers = (tried.end.seen.measured(report.options.limits) for _, tried in shown)
+    readings = _told_apart({it for it in numbers if it is not None})
     for number, (index, outcome, end) in shown:
         how = how_it_ended(end.seen, report.options)
-        tip = f"{outcome_name(end.seen)} at {plot.labels[index]} ({how})"
+        tip = f"{outcome_name(end.seen)} at {report.at(index)} ({how})"
         path = f"M{plot.x(number)} {plot.y[index]:.1f}{MARKS[outcome or Outcome.PASS]}"
         title = tag("title", escape(printable(tip)))
         marks.append(tag("path", title, class_=outcome_name(end.seen), d=path))
         measured = end.seen.measured(report.options.limits)
         if measured is not None and len(shown) <= _MOST_READINGS:
             above = -9 if len(shown) <= 12 or number % 2 else 18  # So that neighbours don't touch.
-            marks.append(text(f"{measured:.5g}", "reading", plot.x(number), plot.y[index] + above))
+            x = min(plot.x(number), WIDTH - _CHARACTER * len(readings[measured]) / 2)
+            marks.append(text(readings[measured], "reading", x, plot.y[index] + above))
     return marks
+
+
+def _told_apart(numbers: set[float]) -> dict[float, str]:
+    """Each with five digits, or with as many more as it takes for no two to read alike.
+
+    >>> sorted(_told_apart({1073741800, 1073741900}).values()), _told_apart({2 / 3})[2 / 3]
+    (['1073741800', '1073741900'], '0.66667')
+    """
+    wholes = {it: str(it) for it in numbers if isinstance(it, int) and abs(it) < 10**15}
+    for digits in range(5, 18):
+        texts = {it: f"{it:.{digits}g}" for it in numbers} | wholes
+        if len(set(texts.values())) == len(numbers):
+            break
+    return texts
 
 
 def _key(y: float, shaded: str, note: str) -> list[str]:
