@@ -16,7 +16,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# A missed target fails the run, but only after every script has had its turn.
+# A step back fails the run, but only after every script has had its turn.
 bench: .venv/has-eggsect
 	$(BIN)/python -m compileall -q src
 	status=0; for name in solver learning search history flaky noise changes slowdown tables advice; do \

@@ -119,7 +119,7 @@ def devices():
 
 
 if __name__ == "__main__":
-    row("Advice, 4,096 values, 1,000 seeds", "Eggs", "Mean trials", "Target", True)
+    row("Advice, 4,096 values, 1,000 seeds", "Eggs", "Mean trials", "Floor", True)
     for label, (search, *targets) in CASES.items():
         for eggs, target in zip((None, 3), targets, strict=True):
             counts = list(trials(search, eggs))

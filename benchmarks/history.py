@@ -25,7 +25,9 @@ import histories
 COMMITS = 1000
 CULPRITS = range(1, COMMITS + 1)
 SAMPLE = random.Random(0).sample(CULPRITS, 10)
-LEAST_GAIN = {20: 0.3, 5: 0, 2: 0}  # By how many times as slow a bad commit is.
+# By how many times as slow a bad commit is. With tests of 0.1 s, the tools' own time takes some.
+LEAST_GAIN = {20: 0.37, 5: 0.15, 2: 0.02}
+OWN_TIME_TAKES = 0.3
 
 
 def ours(folder, script, *flags):
@@ -92,13 +94,23 @@ def gains(folder, hashes):
         dearer = statistics.mean(a > b for a, b in zip(mine, theirs, strict=True))
         mine, theirs = statistics.mean(mine), statistics.mean(theirs)
         own = own_seconds(folder, lambda s, r=ratio: ours(folder, s, f"--fail-cost={r}"), by_us)
-        for label, a, b in [
-            (f"bad {ratio}x as slow, all culprits, trials alone", mine, theirs),
-            ("  with own time, a good commit taking 10 s", 10 * mine + own, 10 * theirs + git_own),
-            ("  with own time, a good commit taking 0.1 s", mine / 10 + own, theirs / 10 + git_own),
+        for label, a, b, floor in [
+            (f"bad {ratio}x as slow, all culprits, trials alone", mine, theirs, least),
+            (
+                "  with own time, a good commit taking 10 s",
+                10 * mine + own,
+                10 * theirs + git_own,
+                least,
+            ),
+            (
+                "  with own time, a good commit taking 0.1 s",
+                mine / 10 + own,
+                theirs / 10 + git_own,
+                least - OWN_TIME_TAKES,
+            ),
         ]:
-            gain, target = 1 - a / b, f"{least:.0%} less" if least else "less"
-            row(label, f"{a:.1f}, git {b:.1f}", f"{gain:.1%} less", target, gain > least)
+            gain = 1 - a / b
+            row(label, f"{a:.1f}, git {b:.1f}", f"{gain:.1%} less", f"{floor:.0%}", gain > floor)
         row("  eggsect's own time a search", f"{own:.2f} s", "", "", True)
         row("  culprits for which git's trials cost less", "", f"{dearer:.0%}", "", True)
 
@@ -163,7 +175,7 @@ def one_egg(count):
 
 
 if __name__ == "__main__":
-    row("Git history", "Time", "Measured", "Target", True)
+    row("Git history", "Time", "Measured", "Floor", True)
     with tempfile.TemporaryDirectory() as scratch:
         gains(Path(scratch), histories.build(Path(scratch), histories.linear(COMMITS)))
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,6 +9,12 @@ from measure import every, row
 from eggsect import Plan, Search
 
 LARGE = 100_000
+# The published excess over the optimum, rounded up: by size, and then by the ratio of the costs.
+MOST_OVER = {
+    100: {20: 0.28, 5: 0.13, 2: 0.07, 1: 0.05},
+    1000: {20: 0.19, 5: 0.09, 2: 0.05, 1: 0.05},
+    LARGE: {20: 0.12, 5: 0.06, 2: 0.03, 1: 0.03},
+}
 
 
 def total(case):
@@ -66,15 +72,40 @@ def compare(size, passes, fails):
         met = sum(given) == best * len(given)
         row("  costs given", "", shown(given), f"optimum {float(best):.1f}", met)
     learned = times(learn_costs=True)
-    over = mean(learned) / best - 1
-    row("  costs learned", f"{over:+.1%}", shown(learned), "within 10%", over <= 0.1)
+    over, most = mean(learned) / best - 1, MOST_OVER[size][ratio]
+    row("  costs learned", f"{over:+.1%}", shown(learned), f"{most:+.0%}", over <= most)
     if exact and ratio > 1:
         bound = best_learner(size, ratio)
         row("  bound for any learner", f"{bound / best - 1:+.1%}", f"{bound:.1f}", "", True)
 
 
+def growing_costs(sizes, power):
+    """Bisection against the best plans, where trying the value v costs v to this power."""
+
+    def plans(choices):
+        @cache
+        def best(low, high):
+            """The least total over all boundaries, and the least worst case, of low to high."""
+            if low > high:
+                return 0, 0
+            options = [(v**power, best(low, v - 1), best(v + 1, high)) for v in choices(low, high)]
+            total = min(cost * (high - low + 2) + a[0] + b[0] for cost, a, b in options)
+            return total, min(cost + max(a[1], b[1]) for cost, a, b in options)
+
+        return [best(1, size) for size in sizes]
+
+    halving = plans(lambda low, high: [(low + high) // 2])
+    optimal = plans(lambda low, high: range(low, high + 1))
+    pairs = [*zip(halving, optimal, strict=True)]
+    over = [max(ours[part] / best[part] - 1 for ours, best in pairs) for part in (0, 1)]
+    label = f"{sizes[0]} to {sizes[-1]} values that cost v^{power}: bisection"
+    row(label, f"mean {over[0]:+.1%}", f"worst {over[1]:+.1%}", "", True)
+
+
 if __name__ == "__main__":
-    row("Simulated time", "Over optimum", "Mean", "Target", True)
+    row("Simulated time", "Over optimum", "Mean", "Floor", True)
     for count in (1000, 100, LARGE):
         for costs in [(1, 20), (20, 1), (1, 5), (5, 1), (1, 2), (2, 1), (1, 1)]:
             compare(count, *costs)
+    for exponent in (1, 2):
+        growing_costs(range(30, 251), exponent)

@@ -36,9 +36,9 @@ def every(function, cases):
 
 
 def row(*cells):
-    """Four columns, and whether the target was met. After a miss, the script ends with status 1."""
+    """Four columns, and whether the figure is as good as it must be. If not, the script fails."""
     *texts, met = cells
-    print("{:<48}{:>16}{:>22}{:>20}".format(*texts), "" if met else " MISSED", flush=True)
+    print("{:<48}{:>16}{:>22}{:>20}".format(*texts), "" if met else " WORSE", flush=True)
     if not met:
         _missed.append(texts[0])
 
@@ -47,5 +47,9 @@ def row(*cells):
 def _fail_if_missed():
     if _missed:
         sys.stdout.flush()
-        print(f"Targets missed: {len(_missed)}", file=sys.stderr, flush=True)
+        print(
+            f"Figures that got worse, or broke a promise: {len(_missed)}",
+            file=sys.stderr,
+            flush=True,
+        )
         os._exit(1)  # Python ignores sys.exit in an exit handler.

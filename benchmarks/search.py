@@ -108,7 +108,7 @@ def growth(label, seconds_for):
 
 
 if __name__ == "__main__":
-    row("1,000 values", "Time", "Measured", "Target", True)
+    row("1,000 values", "Time", "Measured", "Floor", True)
     one, seven = (
         max(find(lambda v, s=s: v <= s, range(1, 512), jobs=jobs).rounds for s in range(512))
         for jobs in (1, 7)

@@ -1,4 +1,4 @@
-"""A missed target fails the benchmark, but only once everything has been measured."""
+"""A step back fails the benchmark, but only once everything has been measured."""
 
 import subprocess
 import sys
@@ -17,7 +17,7 @@ def test_a_script_fails_after_its_last_row(met, status):
     script = f"from measure import row; row(*'abcd', {met}); row('last', *'bcd', True)"
     done = run(sys.executable, "-c", script, cwd=ROOT / "benchmarks")
     assert done.returncode == status
-    assert ("MISSED" in done.stdout) != met
+    assert ("WORSE" in done.stdout) != met
     assert "last" in done.stdout
 
 

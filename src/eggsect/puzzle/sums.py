@@ -5,7 +5,8 @@ F(k, m) + 1 = C(m+1, k) + C(m+1, k-2) + C(m+1, k-4) + ...
 For 2k > m the other tail is shorter: F(k, m) = 2^m - 2 - F(m-k-1, m).
 """
 
-from math import perm
+from itertools import accumulate
+from operator import mul
 
 # Up to here plain ints are about as quick as GMP, and spare its import.
 PLAIN_EGGS = 256
@@ -29,7 +30,7 @@ def floors_covered(eggs: int, drops: int) -> int:
     else:
         scales = _SCALES.get(eggs)
         if scales is None:
-            scales = _SCALES[eggs] = [perm(eggs, j) for j in range(2, eggs + 1, 2)]
+            scales = _SCALES[eggs] = [*accumulate([i * i - i for i in range(eggs, 1, -2)], mul)]
         # Horner's rule, from the top term down. The last scale is k!.
         total = scale = 1
         rest = drops + 2 - eggs
