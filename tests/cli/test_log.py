@@ -123,8 +123,7 @@ def test_reasons(reason, test, options):
 def test_a_limit_says_what_is_left_and_how_to_go_on(shell):
     state = ("--state", "my search")
     done = shell("run --range 1..99 --max-trials 4", *state, *SH, "test {} -le 30", code=1)
-    assert "left: nothing" not in done.stderr
-    assert "26 to 30 (5 values)" in done.stdout
+    assert "26 to 30" in done.stdout
     result = shell.json("status", *state, code=1)
     assert (result["reason"], result["warnings"]) == ("trial_limit", [])
     assert "Last pass:  30" in shell.follow(done.stdout).stdout
@@ -133,3 +132,10 @@ def test_a_limit_says_what_is_left_and_how_to_go_on(shell):
     printed = shell("fail 50", code=1).stdout
     assert shell.json("status", code=1)["reason"] == "no_eggs"
     assert "Try next:   1" in shell.follow(printed).stdout
+
+
+def test_each_trial_takes_one_short_line(shell):
+    opening, _, *trials = shell("run --range 1..7 -- test {} -le 5").stderr.splitlines()
+    assert opening.endswith(": at most 3 trials.")
+    assert [line.split()[0] for line in trials] == ["#1", "#2", "#3"]
+    assert not any("egg" in line for line in trials)

@@ -149,7 +149,7 @@ def test_tags_in_gits_order(shell):
     (shell.folder / "tags").write_text("\n".join(sorted(f"v1.{n}" for n in range(1, 13))))
     script = "test $(echo {} | cut -d. -f2) -le 10"
     done = shell("run --values tags", *SH, script, code=1)
-    assert done.stderr.index("v1.12 comes before v1.2") < done.stderr.index("trying")
+    assert done.stderr.index("v1.12 comes before v1.2") < done.stderr.index("#1 ")
     assert "--sort" in done.stdout
     result = shell.json("run --values tags --sort", *SH, script)
     assert (*bounds(result), result["warnings"]) == ("found", "v1.10", "v1.11", [])

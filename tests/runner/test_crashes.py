@@ -78,7 +78,7 @@ def test_a_terminal_is_asked_and_gets_a_live_display(shell):
     os.write(ours, b"what?\nf\n")
     assert json.loads(process.stdout.read())["first_fail"] == "5"
     screen = b""
-    while b"left: nothing" not in screen:
+    while b"pass at 4" not in screen:
         screen += os.read(ours, 4096)
     assert screen.count(b"[f]ail") == 2
     assert b"\x1b[" in screen

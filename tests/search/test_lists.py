@@ -237,7 +237,7 @@ def test_plain_values_raise_no_doubt(text):
 
 def test_a_pasted_list_is_searched_with_a_warning_before_and_after(shell):
     done = shell("run --values - -- test {} = 1.1", input="- 1.1\n- 1.2\n", code=1)
-    assert "'- 1.1', '- 1.2'" in done.stderr.partition("trying")[0]
+    assert "'- 1.1', '- 1.2'" in done.stderr.partition("#1 ")[0]
     assert "'- 1.1', '- 1.2'" in done.stdout
 
 

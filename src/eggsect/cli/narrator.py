@@ -47,7 +47,10 @@ class Narrator(Listener):
         self._progress.doing(self._activity("trying", begun), f"left: {self._left}")
 
     def recovering(self, failure: End) -> None:
-        self._progress.doing(self._activity("recovering after", [failure]), f"left: {self._left}")
+        activity = self._activity("recovering after", [failure])
+        self._progress.doing(activity, f"left: {self._left}")
+        if not self._progress.is_live:  # It may be a reboot, and so the log's last line.
+            self._progress.say(f"{activity} ...")
 
     def _activity(self, verb: str, trials: Iterable[Begin | End]) -> str:
         values = words.listed(self._report, (str(trial.value) for trial in trials))
@@ -57,11 +60,12 @@ class Narrator(Listener):
         self._progress.say(line, outcome)
 
     def ended(self, end: End) -> None:
-        line = words.trial_line(self._report, end)
+        line = account.trial_line(self._report, end)
         running = list(self._search.ledger.undecided.values())
         if not running:  # What is left is known once the whole round has ended.
             self._report = self._search.report()
-            line += f"; left: {self._left}"
+            if self._report.finding.status == "searching" and not self._progress.is_live:
+                line += f"; left: {self._left}"
         self._progress.rename(self._activity("trying", running))
         self._tell(line, outcome_name(end.seen))
         if end.seen.unmatched and not self._told_of_unmatched:

@@ -77,7 +77,7 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
     lines = account.summary(report, command_for(search))
     left = account.remaining(report, search.ledger.timings)
     if search.finished:
-        if report.finding.reason in ("trial_limit", "no_eggs"):
+        if report.finding.reason in ("trial_limit", "no_eggs") and not report.options.find_change:
             lines.append(words.field("Left", left))
         return lines + account.next_steps(report, search.folder.command)
     fields = {"Left": left}

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from eggsect.numerals import brief
 from eggsect.search.findings import Boundary, Changes, Finding, LikelyBoundary
+from eggsect.search.record.events import End
 from eggsect.search.record.timings import Timings
 from eggsect.search.report import Report
 from eggsect.views.search import boundary, changes, commits, doubts, likely, words
@@ -17,6 +18,7 @@ class View(Protocol):
     """A module with the words for one kind of finding. A drawing also says where it ends."""
 
     def opening(self, report: Report) -> str: ...
+    def trial_line(self, report: Report, end: End) -> str: ...
     def remaining(self, report: Report, timings: Timings) -> str: ...
     def headline(self, report: Report) -> str: ...
     def tally(self, report: Report) -> str: ...
@@ -35,6 +37,10 @@ def _view(report: Report) -> View:
 def opening(report: Report) -> list[str]:
     warnings = doubts.warnings(report)
     return [_view(report).opening(report), *(f"Warning: {warning}" for warning in warnings)]
+
+
+def trial_line(report: Report, end: End) -> str:
+    return _view(report).trial_line(report, end)
 
 
 def remaining(report: Report, timings: Timings) -> str:

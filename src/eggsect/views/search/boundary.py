@@ -2,7 +2,7 @@
 
 from eggsect.inputs import ranges
 from eggsect.inputs.sources import Listed, Range
-from eggsect.numerals import brief, counted
+from eggsect.numerals import counted
 from eggsect.search.record.observations import Outcome
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
@@ -32,32 +32,19 @@ def _is_a_list_for_a_fix(report: Report) -> bool:
     return isinstance(source := report.options.source, Listed) and source.find_fix
 
 
-remaining, tally = words.remaining, words.tally
+trial_line, remaining, tally = words.trial_line, words.remaining, words.tally
 
 
 def opening(report: Report) -> str:
-    return f"Searching {words.span(report, examples=True)}: {_promise(report)}."
-
-
-def _promise(report: Report) -> str:
-    """What the rest of the search can take. Only the eggs bound the failures come what may."""
-    options, left, eggs = report.options, report.finding.left, report.eggs_left
-    parts, caveat = [], ""
-    if (bound := left.bound) and not (options.learn_costs and options.jobs == 1):
-        about = "at most" if bound.exact else "about"
-        if options.jobs > 1 and not options.has_advice:
-            parts.append(f"{about} {counted(bound.rounds, 'round')}")
-        parts.append(f"{about} {counted(bound.trials, 'trial')}")
-        caveat = "; skips can add trials"
-    elif left.trials:
-        parts.append(f"at most {counted(left.trials, 'trial')}")
-    else:
-        parts.append("as many trials as the measured costs call for")
-    if eggs:
-        parts.append(f"at most {counted(eggs, 'failure')}")
-    if bound and bound.exact and bound.failures != eggs:
-        caveat = f". Without skips, {brief(bound.failures)} can fail; skips can add to both"
-    return ", ".join(parts) + caveat
+    """Only the eggs bound the failures come what may. Skips can add trials."""
+    options, left, counts = report.options, report.finding.left, []
+    bound = None if options.learn_costs and options.jobs == 1 else left.bound
+    if bound and options.jobs > 1 and not options.has_advice:
+        counts.append(counted(bound.rounds, "round"))
+    if trials := bound.trials if bound else left.trials:
+        counts.append(counted(trials, "trial"))
+    span = words.span(report, examples=True)
+    return f"Searching {span}{words.promise(counts, not bound or bound.exact, report.eggs_left)}."
 
 
 def headline(report: Report) -> str:

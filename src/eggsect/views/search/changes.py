@@ -3,6 +3,7 @@
 from eggsect.inputs.amounts import Amount
 from eggsect.numerals import counted
 from eggsect.search.findings import Change, Changes, Ratio
+from eggsect.search.record.events import End
 from eggsect.search.record.timings import Timings
 from eggsect.search.report import Report
 from eggsect.views.search import words
@@ -47,12 +48,17 @@ def _suspect(report: Report) -> str:
     )
 
 
+def trial_line(report: Report, end: End) -> str:
+    for amount, *_ in filter(None, end.seen.numbers):
+        return f"#{end.trial} {number(amount)} at {words.short(report, end.value)}"
+    return words.trial_line(report, end)
+
+
 def remaining(report: Report, timings: Timings) -> str:
-    finding = _finding(report)
-    suspect = _suspect(report) if finding.status == "searching" else ""
-    found = [f"{counted(len(finding.changes), 'change')} confirmed"] if finding.changes else []
-    runs = f"{finding.trials} of {counted(finding.trials + (finding.left.trials or 0), 'run')} used"
-    return ", ".join([f"suspect {suspect}"] * bool(suspect) + found + [runs])
+    finding, suspect = _finding(report), _suspect(report)
+    parts = [f"at most {counted(finding.left.trials, 'run')}"]
+    parts += [f"{counted(len(finding.changes), 'change')} confirmed"] * bool(finding.changes)
+    return "; ".join(parts + [f"suspect {suspect}"] * bool(suspect and finding.left.trials))
 
 
 def headline(report: Report) -> str:

@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from eggsect.numerals import counted
 from eggsect.search.findings import LikelyBoundary, Misfit
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
@@ -33,20 +32,14 @@ def _finding(report: Report) -> LikelyBoundary:
     return report.finding
 
 
-remaining, tally = words.remaining, words.tally
+trial_line, remaining, tally = words.trial_line, words.remaining, words.tally
 
 
 def opening(report: Report) -> str:
-    return f"Searching {words.span(report, examples=True)}: {_promise(report)}."
-
-
-def _promise(report: Report) -> str:
-    promised = f"as many trials as {words.percent(report.options.confidence or 1)} confidence takes"
-    if report.eggs_left:
-        promised += f", at most {counted(report.eggs_left, 'failure')}"
-    if report.options.eggs in (1, 2):
-        promised += ". One egg is kept for the last check, so it goes one value at a time"
-    return promised
+    span, sure = words.span(report, examples=True), words.percent(report.options.confidence or 1)
+    slow = " It keeps an egg for the last check, so it goes one value at a time."
+    promise = words.promise([], True, report.eggs_left)
+    return f"Searching {span} until {sure} sure{promise}.{slow * (report.options.eggs in (1, 2))}"
 
 
 def headline(report: Report) -> str:

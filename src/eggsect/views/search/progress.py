@@ -53,10 +53,8 @@ class Progress:
         return Text(printable(f"{activity} for {elapsed}; {remaining}" if activity else ""), "bold")
 
     def doing(self, activity: str, remaining: str) -> None:
-        if self._live:
-            self._status = (activity, remaining, time.monotonic())
-        else:
-            say(f"{activity} ...")
+        """Only a terminal shows this. Elsewhere a trial's one line comes when it ends."""
+        self._status = (activity, remaining, time.monotonic())
 
     def rename(self, activity: str) -> None:
         """Change the live line's activity, and keep its clock."""

@@ -10,6 +10,8 @@ from eggsect.search.report import Report
 from eggsect.views.search.observations import how_it_ended, outcome_name
 from eggsect.views.text import duration
 
+_WORTH_TELLING = 10  # Seconds. A shorter wait is over before the estimate is read.
+
 
 def short(report: Report, value: object) -> str:
     return str(value)[:12] if report.are_commits else str(value)
@@ -21,7 +23,21 @@ def listed(report: Report, values: Iterable[object]) -> str:
 
 def trial_line(report: Report, end: End) -> str:
     how = how_it_ended(end.seen, report.options)
+    if end.seen.outcome is Outcome.PASS and not end.seen.numbers and end.seen.seconds is not None:
+        how = duration(end.seen.seconds)
     return f"#{end.trial} {outcome_name(end.seen)} at {short(report, end.value)} ({how})"
+
+
+def promise(counts: list[str], exact: bool, eggs: int | None) -> str:
+    """The end of an opening line.
+
+    >>> promise(["30 trials"], True, 3), promise(["9 trials"], False, 1), promise([], True, None)
+    (': at most 30 trials and 3 failures', ': about 9 trials, and at most 1 failure', '')
+    """
+    failures = [counted(eggs, "failure")] if eggs else []
+    if counts and not exact:
+        return f": about {' and '.join(counts)}" + "".join(f", and at most {it}" for it in failures)
+    return f": at most {' and '.join(counts + failures)}" if counts or failures else ""
 
 
 def span(report: Report, *, examples: bool = False) -> str:
@@ -31,33 +47,26 @@ def span(report: Report, *, examples: bool = False) -> str:
         return counted(outlook.untried, "commit") if outlook.untried else "the oldest commit"
     if first == last:
         return str(report.at(first))
-    shown = ""
-    if examples and (last is None or last - first > 1):
-        shown = listed(report, map(report.at, range(first, first + 3)))
-        shown += "" if last == first + 2 else ", ..."
-    if last is None:
-        return f"{report.at(first)} and up" + (shown and f" ({shown})")
-    count = counted(outlook.untried, "value") + (shown and f": {shown}")
-    return f"{report.at(first)} to {report.at(last)} ({count})"
+    stretch = f"{report.at(first)} {'and up' if last is None else f'to {report.at(last)}'}"
+    if not examples or (last is not None and last - first < 3):
+        return stretch
+    count = "" if last is None else f"{counted(outlook.untried, 'value')}: "
+    return f"{stretch} ({count}{listed(report, map(report.at, range(first, first + 3)))}, ...)"
 
 
 def remaining(report: Report, timings: Timings) -> str:
-    """The values, eggs and time left."""
-    outlook = report.finding.left
-    eggs, ended = counted(report.eggs_left, "egg"), report.finding.status != "searching"
-    if ended and report.finding.reason not in ("trial_limit", "no_eggs"):
-        return f"nothing, {eggs}"
-    parts = [span(report), eggs]
+    """The values that are left, and the eggs and the time if they matter."""
+    outlook, parts = report.finding.left, [span(report)]
+    if report.eggs_left is not None:
+        parts.append(counted(report.eggs_left, "egg"))
     if report.finding.confidence is not None:
         parts.append(f"{percent(report.finding.confidence)} sure")
-    if outlook.trials == 0:
-        parts.append("but no trials")
     means = [mean for outcome in Outcome if (mean := timings.mean(outcome))]
-    if means and not ended and (bound := outlook.bound) and bound.rounds < 10**12:
+    if means and (bound := outlook.bound) and bound.rounds < 10**12:
         passes = timings.mean(Outcome.PASS) or means[0]
         fails = timings.mean(Outcome.FAIL) or passes
         seconds = bound.rounds * passes + min(bound.failures, bound.rounds) * max(0, fails - passes)
-        parts.append(f"up to about {duration(seconds)}")
+        parts += [f"up to about {duration(seconds)}"] * (seconds >= _WORTH_TELLING)
     return ", ".join(parts)
 
 

@@ -33,19 +33,15 @@ def opening(name: str, rows: int, waiting: list[Report]) -> str:
     """`waiting` has the rows that are not finished."""
     options, bounds = waiting[0].options, [report.finding.left.bound for report in waiting]
     limits = [report.finding.left.trials for report in waiting]
-    promise = []
+    counts, exact = [], all(bound.exact for bound in bounds if bound)
     if all(bounds) and not options.learn_costs:
-        about = "at most" if all(bound and bound.exact for bound in bounds) else "about"
-        promise.append(f"{about} {counted(sum(it.trials for it in bounds if it), 'trial')}")
+        counts = [counted(sum(bound.trials for bound in bounds if bound), "trial")]
     elif all(limits):
-        promise.append(f"at most {counted(sum(filter(None, limits)), 'trial')}")
-    if options.confidence:
-        promise.append(f"until {words.percent(options.confidence)} sure of each")
-    if options.eggs:
-        promise.append(f"at most {counted(sum(it.eggs_left or 0 for it in waiting), 'failure')}")
+        counts = [counted(sum(filter(None, limits)), "trial")]
+    promise = words.promise(counts, exact, sum(report.eggs_left or 0 for report in waiting))
+    sure = f", until {words.percent(options.confidence)} sure of each" if options.confidence else ""
     which = counted(rows, "row") if len(waiting) == rows else f"{len(waiting)} more of {rows} rows"
-    span = words.span(waiting[-1])
-    return f"Searching {span} for {which} of {name}: {', '.join(promise) or 'as long as it takes'}."
+    return f"Searching {words.span(waiting[-1])} for {which} of {name}{sure}{promise}."
 
 
 def _note(report: Report) -> str:
