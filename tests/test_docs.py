@@ -8,9 +8,16 @@ import pytest
 
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 CHECKER = doctest.OutputChecker()
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def steady(text):
+    """Without a trial's time and a search's id, so that a page can show real ones."""
+    return re.sub(
+        r"\b[0-9]{8}-[0-9]{6}-[0-9a-f]{4}|(?<=[( ])[0-9.]+m?s(?=\)|$)", "*", text, flags=re.M
+    )
 
 
 def blocks(page, language):
@@ -43,7 +50,9 @@ def test_command_examples(page, shell):
             stderr=subprocess.STDOUT,
             text=True,
         ).stdout
-        assert CHECKER.check_output(shown, printed, FLAGS), f"$ {command}\n{printed}"
+        assert CHECKER.check_output(steady(shown), steady(printed), FLAGS), (
+            f"$ {command}\n{printed}"
+        )
 
 
 def test_the_picture_is_current(shell):

@@ -87,7 +87,7 @@ def read_journal(folder):
 
 
 def sealed(records):
-    """The text of a journal, by the rule in docs/journal.md."""
+    """The text of a journal, by the rule in docs/maintaining.md."""
     crc, lines = 0, []
     for text in map(json.dumps, records):
         crc = zlib.crc32(text.encode(), crc)

@@ -75,12 +75,11 @@ def _one_screen() -> bool:
 
 def _lines(search: SavedSearch, report: Report) -> list[str]:
     lines = account.summary(report, command_for(search))
-    left = account.remaining(report, search.ledger.timings)
+    if not search.finished or report.finding.reason in ("trial_limit", "no_eggs"):
+        lines.append(words.field("Left", account.remaining(report, search.ledger.timings)))
     if search.finished:
-        if report.finding.reason in ("trial_limit", "no_eggs") and not report.options.find_change:
-            lines.append(words.field("Left", left))
         return lines + account.next_steps(report, search.folder.command)
-    fields = {"Left": left}
+    fields = {}
     values = search.awaited()
     awaited = words.listed(report, values)
     if search.options.from_python and not search.ledger.undecided:

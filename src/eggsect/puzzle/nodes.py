@@ -1,7 +1,7 @@
 """The optimal decision tree, by counting its nodes instead of building it.
 
 A node reached by i survivals and j breaks costs i a + j b, and can hold a drop if j < eggs.
-The best tree for n floors is the n cheapest such nodes; docs/optimality.md says why.
+The best tree for n floors is the n cheapest such nodes; docs/methods.md says why.
 """
 
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""The journal file: JSON lines, each synced and checksummed. docs/journal.md has the format."""
+"""The journal file: JSON lines, each synced and checksummed. docs/maintaining.md has more."""
 
 import errno
 import json

@@ -56,7 +56,7 @@ def trial_line(report: Report, end: End) -> str:
 
 def remaining(report: Report, timings: Timings) -> str:
     finding, suspect = _finding(report), _suspect(report)
-    parts = [f"at most {counted(finding.left.trials, 'run')}"]
+    parts = [f"{counted(finding.left.trials, 'run')} at most" if finding.left.trials else "no runs"]
     parts += [f"{counted(len(finding.changes), 'change')} confirmed"] * bool(finding.changes)
     return "; ".join(parts + [f"suspect {suspect}"] * bool(suspect and finding.left.trials))
 
