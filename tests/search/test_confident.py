@@ -171,20 +171,52 @@ def test_a_slope_is_gradual_and_its_last_pass_is_safe():
         assert result.first_fail == min(value for value in failed if value > result.last_pass)
 
 
+def search_commits(parents, test, *, find_fix=False, **options):
+    """`test` is given a commit's number, and returns its outcome's name."""
+    ancestry = Ancestry(parents, mirrored=find_fix)
+    values = Items([ancestry.flip(index) for index in range(len(parents))])
+    values.ancestry = ancestry
+    session = Session(Ledger(Options(**{"confidence": 0.95} | options)), Store(), values)
+    while indexes := session.next_round():
+        outcome = Outcome(test(values.at(indexes[0])))
+        session.end(*session.begin(indexes), Observation(outcome, Cause.TOLD))
+    return result_of(session.report())
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_commits_with_merges_and_skips(seed):
     rng = random.Random(seed)
-    values, culprit = Items(range(101)), rng.randrange(1, 101)
-    values.ancestry = Ancestry(parents := histories.merged(100, rng))
+    culprit, parents = rng.randrange(1, 101), histories.merged(100, rng)
     bad, skips = histories.descendants(parents, culprit), rng.sample(range(101), 10)
-    session = Session(Ledger(Options(confidence=0.995)), Store(), values)
-    while commits := session.next_round():
-        fails = commits[0] in bad and rng.random() < 0.6
-        outcome = "skip" if commits[0] in skips else "fail" if fails else "pass"
-        session.end(*session.begin(commits), Observation(Outcome(outcome), Cause.TOLD))
-    result = result_of(session.report())
+
+    def test(commit):
+        fails = commit in bad and rng.random() < 0.6
+        return "skip" if commit in skips else "fail" if fails else "pass"
+
+    result = search_commits(parents, test, confidence=0.995)
     assert culprit in (result.first_fail, *result.skipped)
     assert result.status == "found" or result.reason == "skips"
+
+
+def changed_by(commit, parents, find_fix, skips=()):
+    changed = histories.descendants(parents, commit)
+    return lambda n: "skip" if n in skips else "pass" if (n in changed) == find_fix else "fail"
+
+
+MERGED = [[], [0], [1], [1], [3], [2], [5, 4], [6]]
+
+
+@pytest.mark.parametrize("find_fix", [False, True])
+@pytest.mark.parametrize("eggs", [2, 3])
+def test_few_eggs_make_progress_through_merges(eggs, find_fix):
+    for parents in (MERGED, histories.merged(12, random.Random(4))):
+        for commit in range(1, len(parents)):
+            test = changed_by(commit, parents, find_fix)
+            result = search_commits(parents, test, find_fix=find_fix, eggs=eggs, max_trials=100)
+            # On the way to a fix, each branch without it may take an egg.
+            if not (find_fix and result.reason == "no_eggs"):
+                named = result.last_pass if find_fix else result.first_fail
+                assert (result.status, named) == ("found", commit)
 
 
 def test_tell_takes_repeats_and_disagreement():

@@ -1,6 +1,7 @@
 """Which values to run next: those that tell the most for what they are likely to cost."""
 
 from bisect import bisect_left
+from itertools import compress
 from math import log
 
 import numpy as np
@@ -30,21 +31,48 @@ def eggs_to_plan_with(left: int, spent: int) -> int:
     return max(1, left - max(1 + left // 4, 2 if left + spent > 3 else 1))
 
 
-def _riskiest_affordable(posterior: Posterior, tally: Tally, eggs: int, bits: float) -> int:
-    """Past the highest pass, risk no larger a share of the doubt than the exact plan would."""
+def _planned_share(tally: Tally, eggs: int, bits: float) -> float:
+    """The share of the remaining doubt that the exact plan would risk on one run."""
     answers = max(2, round(2 ** min(bits, _MOST_BITS)))
     share = best_drop(eggs_to_plan_with(eggs, tally.fails.total()), answers - 1) / answers
-    cells, highest_pass = posterior.cells, max(tally.passes, default=-1)
-    if share > _NEARLY_HALF and eggs > 1:
-        return cells.count
-    shape = posterior.steps / max(posterior.steps.sum(), 1e-300)
-    behind = cells.where_bad([highest_pass], shape[None, :])[0, 0] if tally.passes else 0
-    [limit] = cells.quantiles(shape, np.array([behind + share * (1 - behind)]))
-    onward = max(limit, highest_pass + 1)
+    return 1 if share > _NEARLY_HALF and eggs > 1 else share
+
+
+def _uncleared(posterior: Posterior) -> Array:
+    """The chances of the cells, if no bad value has passed."""
+    mass = posterior.steps * (posterior.cells.bad_passes == 0)
+    shares: Array = mass / max(mass.sum(), 1e-300)
+    return shares
+
+
+def _next_planned(posterior: Posterior, tally: Tally, share: float) -> int:
+    """The index that risks about `share`, and lies past the highest pass."""
+    [planned] = posterior.cells.quantiles(_uncleared(posterior), np.array([share]))
+    onward = max(planned, max(tally.passes, default=-1) + 1)
     while onward in tally.skipped:
         onward += 1
-    # The last egg is not for confirming a failure.
-    return min(onward, min(tally.fails, default=cells.count) - 1) if eggs == 1 else onward
+    return min(onward, posterior.cells.count - 1)
+
+
+def _affordable(
+    posterior: Posterior, tally: Tally, indexes: list[int], share: float, eggs: int | None
+) -> Array:
+    """Which indexes are no riskier than the one whose risk is nearest to `share`.
+
+    So there is always a way forward. Risks are compared, and not indexes, since with merges a
+    later index may be the safer one.
+    """
+    allowed = np.ones(len(indexes), bool)
+    if share == 1:
+        return allowed
+    cells, failures = posterior.cells, tally.fails.total()
+    explains_all = cells.bad_fails == failures
+    risks, explained = cells.where_bad(indexes, np.array([_uncleared(posterior), explains_all]))
+    if eggs == 1 and failures:  # The last egg is not for confirming a failure.
+        allowed = explained < explains_all.sum()
+    if (onward := risks[allowed & (risks > 0)]).size:
+        allowed &= risks <= onward[np.abs(onward - share).argmin()]
+    return allowed
 
 
 def _looks_settled(tally: Tally) -> bool:
@@ -57,19 +85,17 @@ def best_runs(
 ) -> list[int]:
     """One round, safest first. It may hold a value more than once."""
     cells, bits = posterior.cells, posterior.bits_to_go()
-    price, limit, needed = (
-        weights.breaks / weights.survives,
-        cells.count,
-        bits + _FAILURES_TO_CONFIRM,
-    )
+    price, planned = weights.breaks / weights.survives, 1.0
+    needed, wanted = bits + _FAILURES_TO_CONFIRM, {0, cells.count - 1}
     if eggs is not None and eggs < _PLENTY * needed:
         scarcity = 1 + 2 * (needed / eggs_to_plan_with(eggs, tally.fails.total())) ** 2
         if (price >= 1 or eggs < needed) and not (eggs > 2 and _looks_settled(tally)):
             price = max(price, scarcity)
-        limit = _riskiest_affordable(posterior, tally, eggs, bits)
+        if (planned := _planned_share(tally, eggs, bits)) < 1:
+            wanted = {0, _next_planned(posterior, tally, planned)}
     share = _share_to_risk(price)
     levels = np.concatenate([_LEVELS, [share / 2, share, min(2 * share, 1)]])
-    wanted = {0, max(0, min(limit, cells.count - 1)), *cells.quantiles(posterior.steps, levels)}
+    wanted.update(cells.quantiles(posterior.steps, levels))
     for answer in cells.answers(posterior.steps, 3):
         wanted |= {answer.last_pass or 0, answer.first_fail or 0}
     if posterior.rise > _WORTH_PROBING_A_RISE:
@@ -79,12 +105,13 @@ def best_runs(
     fails, information = posterior.forecast(indexes)
     scores = information * _chances_of_a_result(indexes, tally) / (1 - fails + price * fails)
     # An unaffordable run is the last resort, when no other can tell anything more.
-    scores *= np.array([1 if index <= limit else _LAST_RESORT for index in indexes])
+    scores *= np.where(_affordable(posterior, tally, indexes, planned, eggs), 1, _LAST_RESORT)
     ranked = [indexes[place] for place in np.argsort(-scores, kind="stable")]
     if how_many > 1 and bits > _BITS_WORTH_SPREADING:
         spread = np.arange(1, how_many + 1) * min(1 / (how_many + 1), share)
         picks = _clear_of_skips(set(cells.quantiles(posterior.steps, spread)), tally, cells.count)
-        ranked = list(dict.fromkeys([ranked[0], *(it for it in picks if it <= limit), *ranked]))
+        allowed = _affordable(posterior, tally, picks + indexes, planned, eggs)
+        ranked = list(dict.fromkeys([ranked[0], *compress(picks, allowed), *ranked]))
     else:
         ranked = ranked[:2] * how_many
     return sorted(ranked[:how_many])
