@@ -144,6 +144,23 @@ def test_skips(safe):
         assert (result.last_pass, result.trials < 60) == (safe, True)
 
 
+@pytest.mark.parametrize(
+    ("count", "first_bad", "skips", "ends", "most_trials"),
+    [
+        (10, 10, [9], (8, None), 30),
+        (10, 0, [0], (None, 1), 30),
+        (100, 100, [97, 98, 99], (96, None), 60),
+        (100, 0, [0, 1, 2], (None, 3), 30),
+        (300, 150, range(100, 200), (99, 200), 160),
+    ],
+)
+def test_skips_that_hide_the_boundary_end_the_search(count, first_bad, skips, ends, most_trials):
+    result = find(flaky(first_bad, bad=1, skips=skips), range(count), confidence=0.95)
+    assert (result.reason, result.last_pass, result.first_fail) == ("skips", *ends)
+    assert (result.skipped, result.trials <= most_trials) == (tuple(skips), True)
+    assert result.confidence >= 0.95
+
+
 @pytest.mark.parametrize("alive", range(0, 14))
 def test_a_dead_rig_is_never_a_boundary(alive):
     calls = iter(range(999))
@@ -217,6 +234,17 @@ def test_few_eggs_make_progress_through_merges(eggs, find_fix):
             if not (find_fix and result.reason == "no_eggs"):
                 named = result.last_pass if find_fix else result.first_fail
                 assert (result.status, named) == ("found", commit)
+
+
+@pytest.mark.parametrize("find_fix", [False, True])
+@pytest.mark.parametrize(
+    ("parents", "commit", "skipped"),
+    [(MERGED, 7, 7), (MERGED, 1, 0), ([[], [0], [0], [1, 2]], 1, 0)],
+)
+def test_a_skipped_end_of_a_history_ends_the_search(parents, commit, skipped, find_fix):
+    test = changed_by(commit, parents, find_fix, skips=[skipped])
+    result = search_commits(parents, test, find_fix=find_fix, max_trials=40)
+    assert (result.reason, result.skipped) == ("skips", (skipped,))
 
 
 def test_tell_takes_repeats_and_disagreement():

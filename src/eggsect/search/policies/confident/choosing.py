@@ -24,6 +24,7 @@ _LAST_RESORT = 1e-4
 _BITS_WORTH_SPREADING = 2
 # The least chances of a result between two skips, and beside one. They only keep some hope alive.
 _BETWEEN_SKIPS, _BESIDE_A_SKIP = 0.001, 0.05
+_MOST_DOUBT_OF_A_GAP = 0.05  # That of the usual confidence, so a short gap is not taken too soon.
 
 
 def eggs_to_plan_with(left: int, spent: int) -> int:
@@ -102,6 +103,8 @@ def best_runs(
         wanted |= _along_the_rise(posterior, cells.quantiles(posterior.steps, np.array([0.5]))[0])
     if not (indexes := _clear_of_skips(wanted, tally, cells.count)):
         return []
+    if tally.skipped:
+        indexes = _in_a_sure_gap(posterior, indexes) or indexes
     fails, information = posterior.forecast(indexes)
     scores = information * _chances_of_a_result(indexes, tally) / (1 - fails + price * fails)
     # An unaffordable run is the last resort, when no other can tell anything more.
@@ -149,6 +152,24 @@ def _clear_of_skips(wanted: set[int], tally: Tally, count: int) -> list[int]:
                 found.add((known[place] + known[place - direction]) // 2)
             found |= {beside, known[place]}
     return sorted(it for it in found if 0 <= it < count and it not in tally.skipped)
+
+
+def _in_a_sure_gap(posterior: Posterior, indexes: list[int]) -> list[int]:
+    """The indexes between two tried ones that surely hold the boundary.
+
+    No run elsewhere can then end the search, however likely these are to be skipped. It is sure
+    enough once trying the whole gap would, on average, waste less than one run.
+    """
+    cells, steps = posterior.cells, posterior.steps
+    if not steps.any():
+        return []
+    best = steps.argmax()
+    gap = (cells.bad_passes == cells.bad_passes[best]) & (cells.bad_fails == cells.bad_fails[best])
+    most_doubt = min(_MOST_DOUBT_OF_A_GAP, np.exp(-np.logaddexp.reduce(cells.log_size[gap])))
+    if steps[~gap].sum() > most_doubt * steps.sum():
+        return []
+    [behind] = cells.where_bad(indexes, np.array([gap], float))
+    return list(compress(indexes, (behind > 0) & (behind < gap.sum())))
 
 
 def _chances_of_a_result(indexes: list[int], tally: Tally) -> Array:

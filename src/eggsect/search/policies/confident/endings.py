@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eggsect.puzzle.nodes import least
 from eggsect.search.findings import Misfit, Reason, Status
+from eggsect.search.policies.confident.cells import Answer
 from eggsect.search.policies.confident.posterior import Posterior
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
@@ -80,24 +81,27 @@ class Endings:
 
     def _conclude(self, posterior: Posterior) -> Decision:
         """An ending needs the confidence, and then runs that witness it."""
+        for answer in posterior.answers(1):
+            if answer.chance >= self._needed(posterior, answer.first_fail):
+                return self._step(posterior, answer)
         if posterior.rise >= max(_SURE_OF_A_RISE, 1 - (1 - self._wanted) * _DOUBT_LEFT_TO_A_RISE):
             return self._gradual(posterior)
         if posterior.flat >= min(self._wanted, _LOOKS_FLAT):
             return self._flat(posterior)
-        for chance, last_pass, first_fail, skipped in posterior.cells.answers(posterior.steps, 1):
-            if chance < self._needed(posterior, first_fail):
-                break
-            if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
-                return Decision(runs=(first_fail,))
-            if last_pass is not None and not self._has_just_passed(last_pass):
-                return Decision(runs=(last_pass,))
-            if skipped:
-                return Decision(Ending("inconclusive", "skips", last_pass, first_fail, skipped))
-            if first_fail is None:
-                return Decision(Ending("all_pass", None, last_pass, None))
-            status: Status = "all_fail" if last_pass is None else "found"
-            return Decision(Ending(status, None, last_pass, first_fail))
         return Decision()
+
+    def _step(self, posterior: Posterior, answer: Answer) -> Decision:
+        _, last_pass, first_fail, skipped = answer
+        if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
+            return Decision(runs=(first_fail,))
+        if last_pass is not None and not self._has_just_passed(last_pass):
+            return Decision(runs=(last_pass,))
+        if skipped:
+            return Decision(Ending("inconclusive", "skips", last_pass, first_fail, skipped))
+        if first_fail is None:
+            return Decision(Ending("all_pass", None, last_pass, None))
+        status: Status = "all_fail" if last_pass is None else "found"
+        return Decision(Ending(status, None, last_pass, first_fail))
 
     def _needed(self, posterior: Posterior, first_fail: int | None) -> float:
         """The odds run high if the test errs both ways, or if one failure can't be rechecked."""

@@ -71,11 +71,12 @@ class GraphCells:
                 continue
             named.update(group := self._hidden_with(commit) if skipped else [commit])
             suspect = next((it for it in group if it not in skipped), None)
-            ends = [
-                it if it is None else self._flip(it) for it in (self._before(group[0]), suspect)
-            ]
+            before = self._before(group[0])
+            # With nothing to try before it, the change may be older than the whole range.
+            unproved = [*group, GOOD] if before is None else group
+            ends = [it if it is None else self._flip(it) for it in (before, suspect)]
             last_pass, first_fail = reversed(ends) if self._mirrored else ends
-            hidden = tuple(sorted(self._flip(it) for it in group if it in skipped))
+            hidden = tuple(sorted(map(self._flip, skipped.intersection(unproved))))
             found.append(Answer(float(mass[group].sum()), last_pass, first_fail, hidden))
         return found
 

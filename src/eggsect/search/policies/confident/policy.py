@@ -109,7 +109,7 @@ class Confident(Policy):
         posterior, (ending, _, misfit) = self._now()
         tally, sides = self._tally, posterior.sides(self._tally.tried)
         ending = ending or self._so_far(sides)
-        answers = [] if misfit or not sides else posterior.cells.answers(posterior.steps, 2)
+        answers = [] if misfit or not sides else posterior.answers(2)
         reached, rates = (answers[0].chance if answers else 0.0), None
         if ending.status == "gradual":
             reached, answers = posterior.rise, []

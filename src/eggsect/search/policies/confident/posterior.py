@@ -15,7 +15,7 @@ from math import log
 
 import numpy as np
 
-from eggsect.search.policies.confident.cells import Array, Cells
+from eggsect.search.policies.confident.cells import Answer, Array, Cells
 from eggsect.search.policies.confident.rises import Rises
 from eggsect.search.record.tally import Tally
 
@@ -108,6 +108,28 @@ class Posterior:
         evidence = (peak[:, 0] + np.log(sums))[of_cell]
         log_steps: Array = evidence + cells.log_prior + log(1 - _RISE_PRIOR - _FLAT_PRIOR)
         return log_steps
+
+    def answers(self, most: int) -> list[Answer]:
+        """The likeliest boundaries, best first.
+
+        No run can tell a step among skipped values from a rise among them, nor, at an end, from a
+        test that always passes or always fails. So once such a step leads all the other steps, it
+        takes those chances too.
+        """
+        answers = self.cells.answers(self.steps, most)
+        if answers and (best := answers[0]).skipped and best.chance > self.steps.sum() / 2:
+            answers[0] = best._replace(chance=best.chance + self._rivals_that_agree(best))
+        return answers
+
+    def _rivals_that_agree(self, answer: Answer) -> float:
+        """The chance that there is no step, yet the last pass is good and the first fail bad."""
+        low, high = answer.last_pass, answer.first_fail
+        chance = self._flats[:2] @ [high is None, low is None]
+        if rises := self._rises:
+            good = 1 if low is None else 1 - rises.heights([low])[:, 0]
+            bad = 1 if high is None else rises.heights([high])[:, 0]
+            chance += (self._rise_mass * good * bad).sum()
+        return float(chance)
 
     def rates(self) -> tuple[float, float] | None:
         """The mean failure rates of good and of bad values, if there is a step."""
