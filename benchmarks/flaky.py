@@ -1,7 +1,8 @@
 """Searches with a confidence on simulated flaky tests, beside git_bayesect if it is installed.
 
-The priors and the stopping rule were tuned on the five main rows, the rises and TUNED. The rows of
-OTHERS played no part.
+The priors and the stopping rule were tuned on the five main rows, the rises, TUNED and the first
+plateau. The rows of OTHERS and the other plateaus played no part, but for the runs that looking
+for a plateau adds to the rates (0.15, 1).
 """
 
 import os
@@ -48,6 +49,15 @@ OTHERS = [
     (0.12, 0.7, 500, 0.8),
     (0.12, 0.7, 500, 0.99),
 ]
+# The number of values, the plateau's values, and how often those fail.
+PLATEAUS = [
+    (100, range(39, 64), 0.3),
+    (100, range(70, 75), 0.3),
+    (1000, range(150, 800), 0.2),
+    (300, range(20, 90), 0.5),
+    (30, range(8, 20), 0.4),
+    (200, range(90, 140), 0.1),
+]
 
 
 def flaky_test(good, bad, size, seed):
@@ -64,6 +74,7 @@ def ours(case):
         (result.status, result.first_fail) == ("found", first_bad),
         result.trials,
         result.failures,
+        bool(result.warnings),
     )
 
 
@@ -79,33 +90,35 @@ def theirs(case):
         outcomes.append(test(size - 1 - place))
         bisector.record(place, not outcomes[-1])
     found = size - 1 - bisector.distribution.argmax()
-    return found == first_bad, len(outcomes), outcomes.count(False)
+    return found == first_bad, len(outcomes), outcomes.count(False), False
 
 
 def means(search, good, bad, size=1000, **options):
-    """The share that was right, the mean runs, and the mean cost if a failure costs 20."""
+    """The share that was right, the runs, the cost if a failure costs 20, and the share warned."""
     results = every(search, [(good, bad, size, seed, options) for seed in SEEDS])
-    right, runs, failures = (mean(map(float, column)) for column in zip(*results, strict=True))
-    return right, runs, runs + 19 * failures
+    columns = zip(*results, strict=True)
+    right, runs, failures, warned = (mean(map(float, column)) for column in columns)
+    return right, runs, runs + 19 * failures, warned
 
 
 def steps():
     for rates, most in MOST_RUNS.items():
-        right, runs, _ = means(ours, *rates)
+        right, runs, _, warned = means(ours, *rates)
         met = right >= 0.93 and runs <= most
         row(f"rates {rates}", f"{right:.1%}", f"{runs:.1f} runs", f"93%, {most} runs", met)
-        right, _, cost = means(ours, *rates, fail_cost=20)
+        row("  with a warning", "", f"{warned:.1%}", "", True)
+        right, _, cost, _ = means(ours, *rates, fail_cost=20)
         if not find_spec("git_bayesect"):
             row("  a failure costs 20", f"{right:.1%}", f"cost {cost:.0f}", "93%", right >= 0.93)
             continue
-        their_right, their_runs, their_cost = means(theirs, *rates)
+        their_right, their_runs, their_cost, _ = means(theirs, *rates)
         row("  git_bayesect", f"{their_right:.1%}", f"{their_runs:.1f} runs", "", True)
         share = 1 if rates == (0.1, 0.9) else 0.75
         met = right >= 0.93 and cost <= share * their_cost
         measured = f"{cost / their_cost:.2f} of its cost"
         row("  a failure costs 20", f"{right:.1%}", measured, f"93%, {share}", met)
     for good, bad, size, confidence in TUNED + OTHERS:
-        right, runs, _ = means(ours, good, bad, size, confidence=confidence)
+        right, runs, *_ = means(ours, good, bad, size, confidence=confidence)
         label, least = f"rates {good, bad}, {size} values, {confidence:.0%}", confidence - 0.02
         row(label, f"{right:.1%}", f"{runs:.1f} runs", f"{least:.0%}", right >= least)
 
@@ -121,6 +134,27 @@ def rise(case):
 
     result = find(lambda value: rng.random() >= rate(value), range(1000), confidence=0.95)
     return result.last_pass is not None and rate(result.last_pass) <= 0.25, result.trials
+
+
+def plateau(case):
+    """Values before `stretch` never fail, and those after it always do."""
+    size, stretch, rate, seed = case
+    rng = random.Random(seed)
+
+    def test(value):
+        return rng.random() >= rate if value in stretch else value < stretch.start
+
+    result = find(test, range(size), confidence=0.95)
+    is_safe = result.last_pass is None or result.last_pass < stretch.start
+    return is_safe or bool(result.warnings), result.trials
+
+
+def plateaus():
+    for size, stretch, rate in PLATEAUS:
+        results = every(plateau, [(size, stretch, rate, seed) for seed in SEEDS])
+        honest, runs = (mean(column) for column in zip(*results, strict=True))
+        label = f"a plateau at {rate:.0%}, {len(stretch)} of {size} values"
+        row(label, f"{honest:.1%}", f"{runs:.1f} runs", "5/6 safe or warned", honest >= 5 / 6)
 
 
 def with_few_eggs(case):
@@ -178,6 +212,7 @@ if __name__ == "__main__":
         safe, runs = (mean(column) for column in zip(*results, strict=True))
         met = safe >= 0.9 and runs < 50
         row(f"a rise {width} wide", f"{safe:.1%}", f"{runs:.1f} runs", "90%, about 45 runs", met)
+    plateaus()
     for eggs in (3, 5, 10):
         endings = every(with_few_eggs, [(eggs, seed) for seed in SEEDS])
         right, wrong = (endings.count(it) / len(SEEDS) for it in ("right", "wrong"))

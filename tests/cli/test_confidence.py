@@ -21,6 +21,20 @@ def test_it_corrects_a_finished_search_and_says_what_it_saw(shell):
     assert "Chance" in (shell.folder / "search.svg").read_text()
 
 
+def test_a_plateau_is_warned_of_and_the_advice_finds_its_start(shell):
+    script = "echo >>runs; test {} -lt 40 -o {} -lt 65 -a $(($(wc -l <runs) % 3)) != 0"
+    printed = shell("run --range 1..100 --confidence 95", *SH, script).stdout
+    assert "Last pass:  64" in printed
+    assert "The last pass may not be safe" in printed
+    assert shell.json("run --range 1..64 --confidence 95", *SH, script)["last_pass"] == "39"
+
+
+def test_it_says_what_failure_rate_the_last_pass_may_still_have(shell):
+    printed = shell("run --range 1..100 --confidence 95 -- test {} -le 40").stdout
+    assert "the last pass passed 5 of 5" in printed
+    assert "leave room for a failure rate of 46%" in printed
+
+
 @pytest.mark.parametrize("eggs", ["", "--eggs 3"])
 def test_the_advice_after_a_doubt_confirms_a_clean_result(shell, eggs):
     safe = 512 if not eggs else 172

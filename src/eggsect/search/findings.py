@@ -73,8 +73,22 @@ class TwoReadings(NamedTuple):
     limit: Limit
 
 
+class Plateau(NamedTuple):
+    """Good values failed, from the index `lowest` on, and more often than the safest value did.
+
+    `failures` and `runs` count the good values other than the safest.
+    """
+
+    lowest: int
+    failures: int
+    runs: int
+    safest_failures: int
+    safest_runs: int
+
+
 Doubt = (
     Sign
+    | Plateau
     | Scatter
     | UnitAssumed
     | TwoReadings
@@ -174,10 +188,12 @@ class LikelyBoundary(Finding):
 
     `likeliest` has the best first fails, and `bad_chances` each tried index, with their chances.
     `witnesses` has the passes and the failures of the last pass, and then of the first fail.
+    `highest_rate` is the most often that the last pass may fail, by its own runs alone.
     """
 
     rates: tuple[float, float] | None
     likeliest: tuple[tuple[int, float], ...]
     bad_chances: tuple[tuple[int, float], ...]
     witnesses: tuple[tuple[int, int], ...]
+    highest_rate: float | None
     misfit: Misfit | None

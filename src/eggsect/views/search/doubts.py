@@ -15,6 +15,7 @@ from eggsect.search.findings import (
     FailedRuns,
     MixedPrograms,
     OldRules,
+    Plateau,
     Scatter,
     Sign,
     TwoReadings,
@@ -24,6 +25,7 @@ from eggsect.search.record.observations import Outcome
 from eggsect.search.record.options import flag
 from eggsect.search.report import Report
 from eggsect.views.search.observations import with_unit
+from eggsect.views.search.words import short
 
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str]
@@ -85,6 +87,14 @@ def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
             return (
                 f"The search ended on {counted(length, 'failure')} in a row, which is rare, but is "
                 f"what a rig that broke partway would give. {check}"
+            )
+        case Plateau(lowest, failures, runs, safest_failures, safest_runs):
+            safest = f"failed {safest_failures} of {safest_runs}" if safest_runs else "was not run"
+            return (
+                f"The last pass may not be safe: values on its side failed {failures} of {runs} "
+                f"runs, starting at {short(report, report.at(lowest))}, and the safest value "
+                f"{safest}. To find where failures begin, search again with the last pass as the "
+                "riskiest value."
             )
         case FailedRuns(runs):
             return (

@@ -68,6 +68,9 @@ def fields(report: Report) -> dict[str, str]:
     runs = [f"the last pass passed {passes} of {passes + lapses}"] * bool(passes + lapses)
     runs += [f"the first fail failed {failures} of {failures + escapes}"] * bool(failures + escapes)
     fields["Runs"] = ", ".join(runs)
+    if finding.highest_rate:
+        rate = f"{finding.highest_rate:.0%}"
+        fields["At worst"] = f"the last pass's own runs leave room for a failure rate of {rate}"
     if finding.rates:
         good, bad = finding.rates
         fields["Rates"] = f"good values fail about {good:.0%} of runs, bad ones {bad:.0%}"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eggsect.puzzle.nodes import least
 from eggsect.search.findings import Misfit, Reason, Status
+from eggsect.search.policies.confident import plateaus
 from eggsect.search.policies.confident.cells import Answer
 from eggsect.search.policies.confident.posterior import Posterior
 from eggsect.search.record.ledger import Ledger
@@ -22,6 +23,9 @@ _LOOKS_FLAT, _RANDOM_BEYOND_DOUBT = 0.9, 0.995
 _ERRING_RATES = ((0.025, 0.8), (0.16, 0.95))
 _DOUBT_LEFT_TO_HIGH_ODDS = 0.2
 _RARELY_FAILS = 0.75
+# As much looking for a plateau as adds at most a tenth to the runs of a test that has none. The
+# safest value is run once a step is likely, since those runs then count towards the confidence.
+_PASSES_OF_THE_LAST_PASS, _SHARE_FOR_THE_SAFEST, _LIKELY_STEP = 5, 0.04, 0.7
 _DEAR_FAILURE = 3  # In passes.
 # Failures in a row that call for a check of the rig, and that then show it to be dead.
 _UPSETS, _DEAD = 5, 6
@@ -82,6 +86,9 @@ class Endings:
     def _conclude(self, posterior: Posterior) -> Decision:
         """An ending needs the confidence, and then runs that witness it."""
         for answer in posterior.answers(1):
+            is_likely = answer.chance >= min(self._wanted, _LIKELY_STEP)
+            if is_likely and (check := self._check_the_safest(posterior, answer.last_pass)):
+                return check
             if answer.chance >= self._needed(posterior, answer.first_fail):
                 return self._step(posterior, answer)
         if posterior.rise >= max(_SURE_OF_A_RISE, 1 - (1 - self._wanted) * _DOUBT_LEFT_TO_A_RISE):
@@ -94,7 +101,7 @@ class Endings:
         _, last_pass, first_fail, skipped = answer
         if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
             return Decision(runs=(first_fail,))
-        if last_pass is not None and not self._has_just_passed(last_pass):
+        if last_pass is not None and self._needs_to_pass_again(last_pass):
             return Decision(runs=(last_pass,))
         if skipped:
             return Decision(Ending("inconclusive", "skips", last_pass, first_fail, skipped))
@@ -121,6 +128,20 @@ class Endings:
             return not fails[first_fail]
         return fails[first_fail] < (3 if rarely and self._eggs_left is None else 2)
 
+    def _check_the_safest(self, posterior: Posterior, last_pass: int | None) -> Decision | None:
+        """When good values have failed, see whether the safest one fails as often."""
+        plateau = plateaus.suspected(posterior, self._tally, last_pass)
+        enough = _SHARE_FOR_THE_SAFEST * len(self._tally.order)
+        if plateau and plateau.safest_runs < enough and self._eggs_left != 1:
+            return Decision(runs=(plateaus.safest_index(self._tally),))
+        return None
+
+    def _needs_to_pass_again(self, last_pass: int) -> bool:
+        """If no good value has failed, a few more runs give a plateau the chance to show."""
+        looks_clean = all(index > last_pass for index in self._tally.fails)
+        is_untested = looks_clean and self._tally.passes[last_pass] < _PASSES_OF_THE_LAST_PASS
+        return is_untested or not self._has_just_passed(last_pass)
+
     def _has_just_passed(self, index: int) -> bool:
         """So the rig still worked after the last failure."""
         order = self._tally.order
@@ -140,6 +161,10 @@ class Endings:
         risk, best = posterior.heights([latest, safe])
         if not (self._has_just_passed(latest) and best / _MOST_CAUTION <= risk <= most):
             return Decision(runs=(safe,))
+        if check := self._check_the_safest(posterior, latest):
+            return check
+        if self._needs_to_pass_again(latest):
+            return Decision(runs=(latest,))
         first_fail = min((index for index in self._tally.fails if index > latest), default=None)
         return Decision(Ending("gradual", None, latest, first_fail))
 

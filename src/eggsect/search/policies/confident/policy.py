@@ -1,13 +1,14 @@
 """The policy for flaky trials: it doubts every result, and stops at a stated confidence."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.puzzle.counts import min_drops
-from eggsect.search.findings import LikelyBoundary, Outlook, Reason, Sign
+from eggsect.search.findings import Doubt, LikelyBoundary, Outlook, Reason, Sign
 from eggsect.search.policies.advised.policy import Advised
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy
-from eggsect.search.policies.confident import choosing
+from eggsect.search.policies.confident import choosing, plateaus
 from eggsect.search.policies.confident.cells import Cells, LineCells
 from eggsect.search.policies.confident.endings import Decision, Ending, Endings
 from eggsect.search.policies.confident.graph_cells import GraphCells
@@ -121,12 +122,14 @@ class Confident(Policy):
             (0, 0) if index is None else (tally.passes[index], tally.fails[index])
             for index in (ending.last_pass, ending.first_fail)
         )
-        unchecked = ending.status == "found" and witnesses[1][1] == self._ledger.eggs_left == 1
+        highest_rate = None
+        if ending.last_pass is not None:
+            highest_rate = plateaus.highest_rate(*witnesses[0], self._wanted)
         return LikelyBoundary(
             *ending,
             trials=len(tally.order),
             left=self._outlook(ending),
-            doubts=(Sign.FAILED_ONCE,) if unchecked else (),
+            doubts=tuple(self._doubts(posterior, ending)),
             confidence=reached,
             rates=rates,
             likeliest=tuple(
@@ -134,8 +137,18 @@ class Confident(Policy):
             ),
             bad_chances=tuple((index, bad) for index, (_, bad) in sides.items()),
             witnesses=witnesses,
+            highest_rate=highest_rate,
             misfit=misfit,
         )
+
+    def _doubts(self, posterior: Posterior, ending: Ending) -> Iterator[Doubt]:
+        if ending.status == "searching":
+            return
+        failed_once = ending.first_fail is not None and self._tally.fails[ending.first_fail] == 1
+        if ending.status == "found" and failed_once and self._ledger.eggs_left == 1:
+            yield Sign.FAILED_ONCE
+        if plateau := plateaus.suspected(posterior, self._tally, ending.last_pass):
+            yield plateau
 
     def _so_far(self, sides: dict[int, tuple[float, float]]) -> Ending:
         sure = (1 + self._wanted) / 2  # Each bound may take half of the doubt.
