@@ -265,10 +265,21 @@ def test_few_eggs_make_progress_through_merges(eggs, find_fix):
                 assert (result.status, named) == ("found", commit)
 
 
-@pytest.mark.parametrize("find_fix", [False, True])
+@pytest.mark.parametrize("fix", [2, 3])
+def test_a_failure_on_another_branch_stands_for_the_parent_of_a_fix(fix):
+    result = search_commits(MERGED, changed_by(fix, MERGED, True), find_fix=True, eggs=2)
+    assert (result.status, result.last_pass, result.failures) == ("found", fix, 1)
+
+
 @pytest.mark.parametrize(
-    ("parents", "commit", "skipped"),
-    [(MERGED, 7, 7), (MERGED, 1, 0), ([[], [0], [0], [1, 2]], 1, 0)],
+    ("parents", "commit", "skipped", "find_fix"),
+    [
+        (MERGED, 7, 7, False),
+        (MERGED, 7, 7, True),
+        (MERGED, 1, 0, False),
+        (MERGED, 1, 0, True),
+        ([[], [0], [0], [1, 2]], 1, 0, False),
+    ],
 )
 def test_a_skipped_end_of_a_history_ends_the_search(parents, commit, skipped, find_fix):
     test = changed_by(commit, parents, find_fix, skips=[skipped])

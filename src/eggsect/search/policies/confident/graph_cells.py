@@ -72,6 +72,8 @@ class GraphCells:
             named.update(group := self._hidden_with(commit) if skipped else [commit])
             suspect = next((it for it in group if it not in skipped), None)
             before = self._before(group[0])
+            if self._mirrored and before is not None:
+                before = self._failure_for(before, group[0])
             # With nothing to try before it, the change may be older than the whole range.
             unproved = [*group, GOOD] if before is None else group
             ends = [it if it is None else self._flip(it) for it in (before, suspect)]
@@ -99,3 +101,15 @@ class GraphCells:
             if commit not in self._skipped:
                 return commit
         return None
+
+    def _failure_for(self, parent: int, fix: int) -> int:
+        """`parent`, or if it is untried, a failed commit that has it and lacks `fix`.
+
+        That failure tells as much as the parent's own would, and takes no further egg.
+        """
+        failed, index = sorted(self._tally.fails), self._flip(parent)
+        if index not in failed and index not in self._tally.passes:
+            for other, lacks in zip(failed, self._culprits(failed), strict=True):
+                if lacks[fix] and not lacks[parent]:
+                    return self._flip(other)
+        return parent
