@@ -1,8 +1,8 @@
 """Searches with a confidence on simulated flaky tests, beside git_bayesect if it is installed.
 
-The priors and the stopping rule were tuned on the five main rows, the rises, TUNED and the first
-plateau. The rows of OTHERS and the other plateaus played no part, but for the runs that looking
-for a plateau adds to the rates (0.15, 1).
+The priors and the stopping rule were tuned on the five main rows, the rises and TUNED. The checks
+for a plateau were set by the first and fifth of PLATEAUS, and by the runs that they add to the main
+rows, the rises and the second of OTHERS. The remaining rows played no part.
 """
 
 import os

@@ -25,7 +25,8 @@ _DOUBT_LEFT_TO_HIGH_ODDS = 0.2
 _RARELY_FAILS = 0.75
 # As much looking for a plateau as adds at most a tenth to the runs of a test that has none. The
 # safest value is run once a step is likely, since those runs then count towards the confidence.
-_PASSES_OF_THE_LAST_PASS, _SHARE_FOR_THE_SAFEST, _LIKELY_STEP = 5, 0.04, 0.7
+_PASSES_AT_A_STEP, _PASSES_ON_A_RISE = 5, 3
+_SHARE_FOR_THE_SAFEST, _LIKELY_STEP = 0.04, 0.7
 _DEAR_FAILURE = 3  # In passes.
 # Failures in a row that call for a check of the rig, and that then show it to be dead.
 _UPSETS, _DEAD = 5, 6
@@ -101,7 +102,7 @@ class Endings:
         _, last_pass, first_fail, skipped = answer
         if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
             return Decision(runs=(first_fail,))
-        if last_pass is not None and self._needs_to_pass_again(last_pass):
+        if last_pass is not None and self._needs_to_pass_again(last_pass, _PASSES_AT_A_STEP):
             return Decision(runs=(last_pass,))
         if skipped:
             return Decision(Ending("inconclusive", "skips", last_pass, first_fail, skipped))
@@ -136,10 +137,10 @@ class Endings:
             return Decision(runs=(plateaus.safest_index(self._tally),))
         return None
 
-    def _needs_to_pass_again(self, last_pass: int) -> bool:
+    def _needs_to_pass_again(self, last_pass: int, times: int) -> bool:
         """If no good value has failed, a few more runs give a plateau the chance to show."""
         looks_clean = all(index > last_pass for index in self._tally.fails)
-        is_untested = looks_clean and self._tally.passes[last_pass] < _PASSES_OF_THE_LAST_PASS
+        is_untested = looks_clean and self._tally.passes[last_pass] < times
         return is_untested or not self._has_just_passed(last_pass)
 
     def _has_just_passed(self, index: int) -> bool:
@@ -163,7 +164,7 @@ class Endings:
             return Decision(runs=(safe,))
         if check := self._check_the_safest(posterior, latest):
             return check
-        if self._needs_to_pass_again(latest):
+        if self._needs_to_pass_again(latest, _PASSES_ON_A_RISE):
             return Decision(runs=(latest,))
         first_fail = min((index for index in self._tally.fails if index > latest), default=None)
         return Decision(Ending("gradual", None, latest, first_fail))
