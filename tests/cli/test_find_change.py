@@ -178,3 +178,19 @@ def test_the_warning_of_noise_points_here_for_a_step(tmp_path):
     script = "echo $((100 + ({} > 30) * 8 + {} * 7 % 5))"
     result = state(tmp_path, "run --range 1..99 --measure .+ --at-most 106", *SH, script)
     assert "--find-change" in result["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status", "warning"),
+    [
+        ("1200 Mflops", "1.2 Gflops", "no_change", ""),
+        ("1024 KB", "1.0 MB", "found", "several units"),
+        ("2 s", "2 s", "no_change", "too few digits"),
+        ("2.01 s", "2.01 s", "no_change", ""),
+    ],
+)
+def test_what_the_printing_does_to_a_number(tmp_path, before, after, status, warning):
+    script = f"test {{}} -le 2 && echo took {before} || echo took {after}"
+    result = state(tmp_path, f"{CHANGE} --range 1..4", *SH, script)
+    assert (result["status"], len(result["warnings"])) == (status, bool(warning))
+    assert warning in "".join(result["warnings"])

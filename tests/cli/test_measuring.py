@@ -43,6 +43,8 @@ def measured(folder, flags, printed):
         (r"'time: (.*)s' --at-most 1s", "time: 20ms", "time: 1.5s"),
         (r"'op (\d+)' --at-most 50 --take max", "op 9\nop 8", "op 80\nop 9"),
         (r"'(\d+) error' --at-most 1", "1 error", "2 errors"),
+        (r"'rate (.*)' --at-most 1Gflops", "rate 900 Mflops", "rate 1.2 GFLOPS"),
+        (r"'ran (.*)' --at-most 1k", "ran 500 Tests", "ran 1.5 Kops/s"),
         (r"'lost (\S+)' --at-most 0", "lost 0B", "lost 1.5MB"),
     ],
 )
@@ -59,6 +61,7 @@ def test_what_was_misread_gives_the_true_boundary(tmp_path, flags, good, bad):
         (r"'took ([\d.]+)' --at-most 900", "took 812 ms", "took 1.3 s"),
         (r"'time: (.*)s' --at-most 1", "time: 20ms", "time: 1.5s"),
         (r"'rate (\S+)' --at-least 1000", "rate 2.62k", "rate 950.00"),
+        (r"'rate (.*)' --at-most 950", "rate 900 Kops/s", "rate 1.2 Mops/s"),
         (r"'clock (\S+)' --at-most 950", "clock 900 MHz", "clock 1.2 GHz"),
     ],
 )
@@ -292,3 +295,8 @@ def test_the_sample_of_format_3_still_opens(shell):
     result = shell.json("resume --max-trials 99")
     assert bounds(result) == ("found", "45ms", "46ms")
     assert result["measured"] == {"last_pass": [0.9, 0], "first_fail": [0.92, 0]}
+
+
+@pytest.mark.parametrize(("limit", "part"), [("50%", "'%'"), ("50MB/s", "'/s'")])
+def test_a_limit_with_a_part_that_cannot_be_converted(tmp_path, limit, part):
+    assert part in command(tmp_path, f"run --range 1..9 --measure . --at-most {limit} -- true").err

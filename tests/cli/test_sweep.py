@@ -140,6 +140,7 @@ def test_axes_are_logarithmic_where_the_numbers_call_for_it(tmp_path, rows, logs
         ("--for n=", "0 rows"),
         ("--for n=1,,2", "empty row"),
         ("--for n=512,1,024", "one row or two"),
+        ("--for n=1..4", "no range"),
         ("--for 1,2", "seq=128"),
         ("--for seq=1,2", "never mentions {seq}"),
         ("--for n=1 --placeholder {n}", "clashes"),
@@ -152,3 +153,8 @@ def test_axes_are_logarithmic_where_the_numbers_call_for_it(tmp_path, rows, logs
 def test_refusals_come_before_any_trial(tmp_path, flags, cause):
     done = command(tmp_path, f"sweep --range 1..9 {flags}", *FITS)
     assert (done.code, cause in done.err, [*tmp_path.iterdir()]) == (2, True, [])
+
+
+def test_a_shell_variable_of_the_same_name_is_left_alone(tmp_path):
+    result = state(tmp_path, "sweep --for n=14 --range 1..20", *SH, 'n={n}; test {} -le "${n}"')
+    assert limits(result) == {"14": "14"}

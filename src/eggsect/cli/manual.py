@@ -41,6 +41,7 @@ def tell(args: Namespace) -> int:
                 f"{error}; {folder.command('undo')} takes back the last result"
             ) from None
         value = search.values.at(index)
+        outcome = search.ledger.tally(search.values).latest[index] or outcome
         say(f"{'Recorded' if news else 'Already recorded'}: {outcome.value} at {value}.")
         return show.conclude(search, json=args.json)
 
@@ -51,6 +52,8 @@ def _only_awaited(search: SavedSearch, verb: str) -> str:
         raise InputError(
             f"the search is over; see {folder.command('status')}, or {folder.command('undo')}"
         )
+    if search.policy.bet and not search.ledger.undecided:
+        raise InputError(f"a coin picks the next run; name the value, as in: eggsect {verb} VALUE")
     if len(awaited) > 1:
         raise InputError(
             f"the trials of {', '.join(awaited)} all lack a result; name the one that you mean, "

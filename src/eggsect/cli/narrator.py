@@ -88,7 +88,8 @@ class RowNarrator(Narrator):
         """The table has its own opening line."""
 
     def _activity(self, verb: str, trials: Iterable[Begin | End]) -> str:
-        return f"{self._label}: {super()._activity(verb, trials)}"
+        activity = super()._activity(verb, trials)
+        return activity and f"{self._label}: {activity}"
 
     def _tell(self, line: str, outcome: str) -> None:
         if not self._progress.is_live:

@@ -82,7 +82,7 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
     fields = {}
     values = search.awaited()
     awaited = words.listed(report, values)
-    if search.options.from_python and not search.ledger.undecided:
+    if (search.options.from_python or search.options.find_change) and not search.ledger.undecided:
         fields["Next"] = search.how_to_go_on()
     elif not search.ledger.undecided:
         fields |= {"Try next": ", ".join(values), "Worktree": str(search.offered() or "")}

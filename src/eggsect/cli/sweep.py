@@ -66,7 +66,7 @@ def _check(rows: Rows, options: Options) -> None:
     in_hooks = " ".join(options.hooks.values())
     if rows.mark in in_hooks:
         say(f'{rows.mark} is not replaced in a hook; for the row, write "${VARIABLE}".')
-    mentioned = any(rows.mark in word for word in words)
+    mentioned = rows.filled(words, "") != words
     if not (mentioned or any(map(_reads_the_row, [*words, *in_hooks.split()]))):
         raise InputError(
             f"the command never mentions {rows.mark}, so every row would be alike; add it, or "
@@ -85,7 +85,7 @@ def _open_rows(table: SavedTable, rows: Rows, options: Options) -> Searches:
     """No row is begun until those that are there have proved to be of this table."""
 
     def of(row: str) -> Options:
-        command = tuple(word.replace(rows.mark, row) for word in options.command or ())
+        command = rows.filled(options.command or (), row)
         return replace(options, command=command, variables=((VARIABLE, row),), guess=None)
 
     searches = {}

@@ -48,6 +48,30 @@ _UNITS |= {
     for base, kind in {"Hz": "Hz", "W": "W", "bps": "bit", "bit": "bit", "bits": "bit"}.items()
     for prefix, size in _COUNTS.items()
 }
+# Things that tools count, with a prefix. Any word can't do, or "500 Tests" would be in teras.
+_COUNTED = {
+    prefix + spelling: size
+    for base in [
+        "op",
+        "ops",
+        "flop",
+        "flops",
+        "iops",
+        "rps",
+        "qps",
+        "tps",
+        "pps",
+        "req",
+        "reqs",
+        "elem",
+        "items",
+        "tok",
+        "tokens",
+    ]
+    for spelling in (base, base.upper(), base.title())
+    for prefix, size in _COUNTS.items()
+    if prefix
+}
 
 
 def usual(unit: str) -> str:
@@ -56,7 +80,7 @@ def usual(unit: str) -> str:
 
 
 def is_unit(word: str) -> bool:
-    return usual(word) in _UNITS
+    return usual(word) in _UNITS or word in _COUNTED
 
 
 def size(unit: str) -> Fraction | int:
@@ -69,8 +93,8 @@ def factors(unit: str, wanted: str) -> tuple[Fraction, Fraction] | None:
 
     A limit in k is a count, so a number needs no unit to be compared with it.
     """
-    if wanted == "k" and unit in _COUNTS:
-        return (Fraction(_COUNTS[unit], 1000),) * 2
+    if (wanted == "k" or wanted in _COUNTED) and (count := _COUNTED.get(unit, _COUNTS.get(unit))):
+        return (Fraction(count, _COUNTED.get(wanted, _COUNTS["k"])),) * 2
     ours, theirs = _UNITS.get(usual(unit)), _UNITS.get(usual(wanted))
     if not (ours and theirs) or ours.kind != theirs.kind:
         return None

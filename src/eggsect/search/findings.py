@@ -28,6 +28,8 @@ class Sign(Enum):
     BRACES_IN_SETUP = auto()
     VALUE_UNUSED = auto()
     MORE_CHANGES = auto()
+    DISPUTED_UNITS = auto()
+    COARSE_NUMBERS = auto()
 
 
 class ClosingFailures(NamedTuple):

@@ -24,6 +24,11 @@ class Rows(NamedTuple):
         """What stands for the row in a command."""
         return f"{{{self.name}}}"
 
+    def filled(self, words: Sequence[str], row: str) -> tuple[str, ...]:
+        """A command for one row. With a dollar before it, the mark is a shell's own variable."""
+        mark = re.compile(rf"(?<!\$){re.escape(self.mark)}")
+        return tuple(mark.sub(lambda _: row, word) for word in words)
+
 
 def read_rows(flag: str, text: str) -> Rows:
     """
@@ -42,6 +47,8 @@ def read_rows(flag: str, text: str) -> Rows:
             f"{flag} can't tell if {thousands[0]} is one row or two; leave the comma out of a "
             "number, or put a space after it"
         )
+    if re.fullmatch(r"-?[0-9]\w*\.\.-?[0-9]\w*", listed):
+        raise InputError(f"{flag} takes no range; list the rows, as in {name}=128,256,512")
     check(texts)
     return Rows(name, texts)
 

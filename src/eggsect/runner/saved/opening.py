@@ -80,7 +80,10 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
         earlier = search.ledger.earlier_options.values()
         versions += (it for it in earlier if _question(it) == _question(search.options))
     if all(differences(version, wanted) for version in versions):
-        remedy = "Use another --state, or begin again with --restart and no --continue"
+        remedy = (
+            f"To change it, give the new setting to {search.folder.command('resume')}. To begin "
+            "again, use another --state, or --restart, which run takes in place of --continue"
+        )
         if wanted.from_python:
             remedy = "Make the same call as before, or give another folder as state"
         raise InputError(

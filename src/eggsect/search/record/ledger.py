@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
+from eggsect.inputs import units
 from eggsect.inputs.values import Key, Values
 from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search.record.events import (
@@ -155,7 +156,10 @@ class Ledger:
         return tuple(limits)
 
     def comparable(self, seen: Observation) -> Observation:
-        """A run of a search for a change, with its number in the unit of the first run's."""
+        """A run of a search for a change, with its number in the unit of the first run's.
+
+        It is disputed if that unit or its own has two readings, as MB has.
+        """
         if seen.outcome is not Outcome.PASS:
             return seen
         earlier = (end.seen for end in self.results if end.seen.outcome is Outcome.PASS)
@@ -164,10 +168,12 @@ class Ledger:
         assert reading
         if not (reading.amount.for_json or 0) > 0:
             raise InputError(
-                f"its number is {reading.amount.for_json}, and a change is a ratio, which needs "
-                "finite numbers above 0; add a constant, or search for a limit instead"
+                "a change is a ratio, which needs a number above 0 and below 1e300; add a "
+                "constant, or search for a limit instead"
             )
-        return seen._replace(numbers=(Reading(reading.amount.converted(first.amount.unit)),))
+        readings = units.factors(reading.amount.unit or "", first.amount.unit or "") or (1, 1)
+        converted = Reading(reading.amount.converted(first.amount.unit), None, len({*readings}) > 1)
+        return seen._replace(numbers=(converted,))
 
     def stale_skips(self, changed: Collection[str]) -> set[int]:
         """The trials that were skipped because of one of these options."""

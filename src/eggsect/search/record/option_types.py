@@ -1,5 +1,6 @@
 """The kinds of option: how each is read from a flag, checked from Python, and saved."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -81,6 +82,11 @@ def _check_confidence(name: str, share: Any) -> float:
 
 
 def read_limit(flag: str, text: str) -> Limit:
+    if tail := re.search(r"%|/\s*[^\W\d]+", text):
+        raise InputError(
+            f"{flag} can't convert {quoted(tail[0])}; leave that out, and give the number as the "
+            "program prints it before that"
+        )
     number, unit = read_amount(flag, text)
     if unit and not units.is_unit(unit):
         raise InputError(

@@ -15,7 +15,7 @@ _HEADLINES = {
     "searching": "Searching",
     "gradual": "No single step: the number changes gradually",
     "skips": "Inconclusive: skipped values hide what changed",
-    "trial_limit": "Inconclusive: too much noise for so few runs",
+    "trial_limit": "Inconclusive: the runs ran out before anything was confirmed",
 }
 
 
@@ -119,8 +119,8 @@ def next_steps(report: Report, command: Command) -> list[str]:
     finding = _finding(report)
     if finding.reason == "trial_limit":
         return [
-            f"To go on, allow more runs: {command(resume_with(report.to_go_on))}. A quieter "
-            "machine, a longer benchmark or a larger --min-change needs fewer."
+            f"To go on, allow more runs: {command(resume_with(report.to_go_on))}. If the "
+            "numbers are noisy, a quieter machine or a longer benchmark needs fewer."
         ]
     if finding.reason == "skips":
         return [f"To see why they were skipped, use {command('log')}."]

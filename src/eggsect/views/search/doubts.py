@@ -42,6 +42,11 @@ _SIGNS = {
     "or last.",
     Sign.MORE_CHANGES: "The runs were used up while there were signs of another change. To go on, "
     "allow more trials.",
+    Sign.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count in "
+    "1024s, and kB, MB and GB in 1000s. If the program means otherwise, a change of a few percent "
+    "may be only that; have it print one unit.",
+    Sign.COARSE_NUMBERS: "The numbers have too few digits to show the least change that matters, "
+    "unless they are exact counts. Have the program print more.",
     Sign.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
     Sign.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",

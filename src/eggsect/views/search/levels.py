@@ -1,6 +1,7 @@
 """A search for a change as a picture: each run's number by its value, the levels and the steps."""
 
 from html import escape
+from itertools import pairwise
 from statistics import quantiles
 
 from eggsect.inputs.amounts import Amount
@@ -27,8 +28,9 @@ def unit_of(report: Report) -> str | None:
 
 def number(amount: Amount) -> str:
     """Four digits, which is as many as a noisy number has, or a whole count."""
-    if amount.unit == "s" and amount.number < 1:
-        amount = Amount(amount.number * 1000, "ms")
+    for unit, smaller in pairwise(("s", "ms", "us", "ns")):
+        if amount.unit == unit and amount.number < 1:
+            amount = Amount(amount.number * 1000, smaller)
     size = float(amount.number)
     return with_unit(amount._replace(number=round(size) if size > 1e4 else float(f"{size:.4g}")))
 
@@ -38,7 +40,7 @@ def share(ratio: float) -> str:
     >>> [share(ratio) for ratio in (1.2, 0.9951, 1.0001, 12.34)]
     ['+20.0%', '-0.5%', '+0.0%', 'x12.3']
     """
-    return f"{ratio - 1:+.1%}" if ratio < 10 else f"x{ratio:.3g}"
+    return f"{ratio - 1:+z.1%}" if ratio < 10 else f"x{ratio:.3g}"
 
 
 def drawing(report: Report, top: float) -> tuple[list[str], float]:

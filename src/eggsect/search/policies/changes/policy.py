@@ -7,12 +7,13 @@ import numpy as np
 
 from eggsect.errors import InputError
 from eggsect.inputs.values import Values
-from eggsect.search.findings import Changes, Doubt, FailedRuns, Outlook, Reason, Sign, Status
+from eggsect.search.findings import Changes, Doubt, Outlook, Reason, Sign, Status
 from eggsect.search.policies.base import KEPT_BUILDS, OPEN_ENDED_TRIALS, Claim, Policy
 from eggsect.search.policies.changes import wagers
 from eggsect.search.policies.changes.evidence import Evidence, Runs
 from eggsect.search.policies.changes.inquiry import Confirm, Inquiry, Run
 from eggsect.search.policies.changes.places import places_for
+from eggsect.search.policies.changes.signs import signs
 from eggsect.search.policies.changes.wagers import Pair, Wagers
 from eggsect.search.record.events import Bet
 from eggsect.search.record.ledger import Ledger
@@ -108,8 +109,7 @@ class Changing(Policy):
         if cell:
             left = Outlook(cell.size, cell.first, cell.last, runs_left)
         hidden = [inquiry.evidence.cells[it] for it in inquiry.hidden] if inquiry else []
-        if failed := sum(tried.end.seen.went_wrong for tried in self._tally.order):
-            doubts.append(FailedRuns(failed))
+        doubts += signs(self._tally, status, self._min_change)
         return Changes(
             status,
             reason,
