@@ -45,7 +45,7 @@ class Tab:
         return self.texts(selector)[0]
 
     def point(self, selector, how="click", across=0.5):
-        """Click, hover or tap, at a share of the element's width."""
+        """Click, double (click), hover or tap, at a share of the element's width."""
         self.js(f"one({selector!r}).scrollIntoView({{block: 'center', inline: 'center'}})")
         at = self.js(f"box(one({selector!r}))")
         self.pointer(how, round(at["x"] + across * at["width"]), round(at["y"] + at["height"] / 2))
@@ -69,8 +69,8 @@ class Chromium(Tab):
         self.page.set_viewport_size({"width": width, "height": height})
 
     def pointer(self, how, x, y):
-        mouse = self.page.mouse
-        {"click": mouse.click, "hover": mouse.move, "tap": self.page.touchscreen.tap}[how](x, y)
+        mouse, tap = self.page.mouse, self.page.touchscreen.tap
+        {"click": mouse.click, "double": mouse.dblclick, "hover": mouse.move, "tap": tap}[how](x, y)
 
     def press(self, *keys):
         for key in keys:
@@ -117,9 +117,9 @@ class Firefox(Tab):
 
     def pointer(self, how, x, y):
         kind = "touch" if how == "tap" else "mouse"
-        actions = [{"type": "pointerMove", "x": x, "y": y}]
-        if how != "hover":
-            actions += [{"type": name, "button": 0} for name in ("pointerDown", "pointerUp")]
+        click = [{"type": name, "button": 0} for name in ("pointerDown", "pointerUp")]
+        clicks = {"hover": 0, "double": 2}.get(how, 1)
+        actions = [{"type": "pointerMove", "x": x, "y": y}, *click * clicks]
         self.act(type="pointer", id=kind, parameters={"pointerType": kind}, actions=actions)
 
     def press(self, *keys):

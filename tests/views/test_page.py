@@ -106,6 +106,16 @@ def test_losing_the_game(visit):
     assert "15 drops. This plan takes 14 drops" in page.text("#game .status")
 
 
+def test_a_double_click_drops_once_and_the_box_is_ready_for_the_next_floor(visit):
+    page = visit("--eggs 2 --floors 36")
+    for floor, how in [("8", "double"), ("1", "click")]:
+        page.type("#guess", floor)
+        page.point("#drop", how)
+        assert (page.text("#guess-problem"), page.js("document.activeElement.id")) == ("", "guess")
+    page.press("2", "Enter")
+    assert len(page.texts("#game li")) == 3
+
+
 def test_with_costs_the_game_adds_them_up(visit):
     page = visit("--floors 6 --fail-cost 5")
     play(page, 3, 2, 1)

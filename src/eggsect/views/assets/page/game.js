@@ -47,6 +47,10 @@ function setUpGame() {
     drops.push(drop);
     show();
   };
+  byId("drop").onclick = (event) => {
+    if (event.detail > 1) event.preventDefault(); // A double click is one drop.
+    guess.focus();
+  };
   section.querySelector(".building").onclick = (event) => {
     if (over) return;
     const { low, high } = knownAfter(drops);
@@ -56,7 +60,11 @@ function setUpGame() {
     setProblem(guess, "");
   };
   byId("undo").onclick = () => show(drops.pop());
-  byId("again").onclick = () => show((drops = []));
+  byId("again").onclick = () => {
+    drops = [];
+    show();
+    guess.focus();
+  };
   show();
 }
 
