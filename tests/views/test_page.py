@@ -171,6 +171,21 @@ def test_every_chart_can_be_read_by_pointer_touch_and_keys(visit):
     assert "this plan" in page.text("#by-eggs .legend")
 
 
+def test_a_typed_floor_outlasts_a_passing_pointer_and_a_scrolling_finger(visit):
+    page = visit("--eggs 2 --floors 36")
+    page.type("#height", "10")
+    page.point("#by-floors .plot", "hover", 21.5 / 37)
+    assert page.text("#by-floors output") == ": 6 drops for 21 floors"
+    page.point("#by-floors h3", "hover")
+    # What a finger sends when it lands on the chart, and the page then scrolls.
+    finger = "type => one('.plot').dispatchEvent(new PointerEvent(type, {clientX: 300}))"
+    page.js(f"['pointerdown', 'pointermove', 'pointercancel', 'pointerleave'].map({finger})")
+    assert page.js("all('#by-floors input').map(e => e.value)") == ["10", "10"]
+    assert page.text("#by-floors output") == ": 4 drops for 10 floors"
+    page.point("#by-floors .plot", "click", 21.5 / 37)
+    assert page.js("one('#height').value") == "21"
+
+
 def test_lines_lie_apart_and_meet_the_labels_of_their_values(visit):
     page = visit("--eggs 3 --floors 100")
     assert_apart(page.js("all('.plot').map(box)"))

@@ -5,17 +5,26 @@ function setUpLines(figure, first, describe) {
     output: panel.querySelector("output"),
     runs: JSON.parse(panel.dataset.runs),
   }));
-  const pick = setUpPicker(figure.querySelector("[type=text]"), first, (floor) => {
+  let chosen;
+
+  function read(floor) {
     figure.style.setProperty("--cursor", `${(100 * (floor + 0.5)) / places}%`);
     for (const { output, runs } of panels) {
       output.textContent = `: ${runs.find(([end]) => floor < end)[1]} for ${describe(floor)}`;
     }
-  });
+  }
+
+  function floorAt({ clientX, currentTarget }) {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    return Math.max(0, Math.min(Math.floor(((clientX - left) / width) * places), places - 1));
+  }
+
+  const choose = setUpPicker(figure.querySelector("[type=text]"), first, (floor) => read((chosen = floor)));
+  // A passing pointer only reads. A finger that scrolls the page sends no pointerup.
   for (const plot of figure.querySelectorAll(".plot")) {
-    plot.onpointerdown = plot.onpointermove = ({ clientX }) => {
-      const { left, width } = plot.getBoundingClientRect();
-      pick(Math.max(0, Math.min(Math.floor(((clientX - left) / width) * places), data.floors)));
-    };
+    plot.onpointermove = (event) => read(floorAt(event));
+    plot.onpointerleave = () => read(chosen);
+    plot.onpointerup = (event) => choose(floorAt(event));
   }
 }
 
