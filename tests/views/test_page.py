@@ -186,6 +186,13 @@ def test_a_typed_floor_outlasts_a_passing_pointer_and_a_scrolling_finger(visit):
     assert page.js("one('#height').value") == "21"
 
 
+@pytest.mark.parametrize("words", [TIMED.replace("100", "100000"), "--eggs 2 --floors 1e18"])
+def test_the_whole_comparison_shows_on_a_phone(visit, words):
+    page = visit(words, size=PHONE)
+    frame = page.js("box(one('#compare'))")
+    assert all(inside(cell, frame) for cell in page.js("all('.figures td').map(box)"))
+
+
 def test_lines_lie_apart_and_meet_the_labels_of_their_values(visit):
     page = visit("--eggs 3 --floors 100")
     assert_apart(page.js("all('.plot').map(box)"))

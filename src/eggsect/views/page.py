@@ -84,9 +84,12 @@ def _table(plan: Plan, words: Wording, table: Table) -> str:
 
 
 def _comparison(plan: Plan, words: Wording, small: bool) -> str:
-    def row(name: str, texts: list[str]) -> str:
-        return tag("tr", "".join(tag(name, escape(text)) for text in texts))
+    def row(texts: list[str]) -> str:
+        pairs = zip(headings, texts, strict=True)
+        return tag("tr", "".join(tag("td", escape(text), data_heading=h) for h, text in pairs))
 
+    headings, rows, verdict = summary.comparison(plan, words)
+    top = tag("tr", "".join(tag("th", heading) for heading in headings))
     figures, measure = "", words.measure.capitalize()
     if small:
         figures += filled(
@@ -104,10 +107,9 @@ def _comparison(plan: Plan, words: Wording, small: bool) -> str:
             rows=charts.by_eggs(plan, words, logarithmic=not small),
             scale="" if small else " The bars are on a logarithmic scale.",
         )
-    headings, rows, verdict = summary.comparison(plan, words)
     return filled(
         "page/compare.html",
-        rows="\n".join([row("th", headings), *(row("td", texts) for texts in rows)]),
+        rows="\n".join([top, *map(row, rows)]),
         verdict=escape(verdict),
         figures=figures,
     )
