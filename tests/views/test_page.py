@@ -230,6 +230,16 @@ def test_a_cell_shows_where_it_came_from(visit):
     assert marked == [[1, 7, "7"], [2, 28, "7"], [2, 36, "8"]]
 
 
+def test_of_first_drops_that_tie_the_table_marks_the_plans(visit):
+    page = visit("--eggs 3 --floors 1000")
+    page.point(".cells tr:last-child td:last-child")
+    assert "Next, drop from floor 167." in page.text("#walk .status")
+    status = page.text("#table .status")
+    assert "one drop from floor 167," in status
+    assert "floors 13 to 172 tie at worst, and this plan takes floor 167" in status
+    assert page.texts(".sources .from-break > *") == ["If it breaks", "18", "2 eggs, 166 floors"]
+
+
 @pytest.mark.parametrize("size", [(700, 500), PHONE])
 def test_in_a_large_table_the_cell_and_its_sources_stay_in_view(visit, size):
     page = visit("--floors 300", size=size)
@@ -284,7 +294,7 @@ def test_nothing_is_cropped_in_print(visit, pretend):
         ("--floors 1", False),
         ("--eggs 3 --floors 1000 --pass-cost 0.25 --fail-cost 10m", False),
         ("--eggs 12 --floors 1000 --pass-cost 10000", False),
-        ("--floors 1000 --pass-cost 10000", True),
+        ("--floors 1000 --pass-cost 10000", False),
         ("--floors 0", True),
         ("--eggs 2 --floors 1e18", True),
     ],

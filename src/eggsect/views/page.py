@@ -1,13 +1,12 @@
 """A plan as one self-contained page, put together from the sections that its size allows.
 
-Every best move and worst case in it is worked out here, in Python.
+The tree, the comparison and the charts are drawn here. The scripts work out the rest.
 """
 
 import json
 from html import escape
 from typing import Any
 
-from eggsect.puzzle import playbook
 from eggsect.puzzle.plan import Plan, cost_unit, opening
 from eggsect.puzzle.tree import grow
 from eggsect.views import charts, summary, svg
@@ -16,29 +15,23 @@ from eggsect.views.trees import cut_notice
 from eggsect.views.wording import Wording
 
 MAX_FLOORS = 1000
-MAX_CELLS = 13_000
-
-Table = list[list[playbook.Cell]]
 
 
 def plan_page(plan: Plan, words: Wording) -> str:
     small = 0 < plan.floors <= MAX_FLOORS
-    table = playbook.table(opening(plan), MAX_CELLS) if small else None
     sections, scripts = [_walk(plan, words, small)], ["bars"]
     data: dict[str, Any] = {}
     if small:
-        scripts += ["words", "fields", "building", "walk", "lines"]
-        data |= _moves(plan, words)
-    if table:
-        sections += [asset("page/game.html"), _table(plan, words, table)]
+        scripts += ["words", "nodes", "moves", "fields", "building", "walk", "lines"]
         scripts += ["game", "table"]
-        data |= _cells(plan, words, table)
+        sections += [asset("page/game.html"), _table(words)]
+        data = _data(plan, words)
     sections.append(_comparison(plan, words, small))
     return filled(
         "page/frame.html",
         title=escape(summary.title(plan, words)),
         headline=escape(summary.headline(plan, words)),
-        notice="" if table else tag("p", _left_out(plan), class_="notice"),
+        notice="" if small else tag("p", _left_out(plan), class_="notice"),
         sections="\n".join(sections),
         style=asset("page/page.css") + asset("tree.css"),
         data=json.dumps(data, separators=(",", ":")),
@@ -49,14 +42,9 @@ def plan_page(plan: Plan, words: Wording) -> str:
 def _left_out(plan: Plan) -> str:
     if not plan.floors:
         return "With no floors there is nothing to find, so most of this page is left out."
-    if plan.floors > MAX_FLOORS:
-        return (
-            "The building, the game, the table and the line charts are left out: "
-            f"they need {MAX_FLOORS:,} floors or fewer."
-        )
     return (
-        f"The game and the table are left out: they would need over {MAX_CELLS:,} cells. "
-        "Try fewer eggs or floors."
+        "The building, the game, the table and the line charts are left out: "
+        f"they need {MAX_FLOORS:,} floors or fewer."
     )
 
 
@@ -72,14 +60,11 @@ def _walk(plan: Plan, words: Wording, small: bool) -> str:
     return filled("page/tree.html", notice=cut_notice(tree, words), **picture)
 
 
-def _table(plan: Plan, words: Wording, table: Table) -> str:
-    reason = "that is all this plan has" if len(table) == plan.eggs else "more would change no cell"
+def _table(words: Wording) -> str:
     return filled(
         "page/table.html",
         least="the fewest drops" if words.drops else f"the least {words.measure}",
         measure=words.measure.capitalize(),
-        eggs=words.counted(len(table), "egg"),
-        reason=reason,
     )
 
 
@@ -115,25 +100,14 @@ def _comparison(plan: Plan, words: Wording, small: bool) -> str:
     )
 
 
-def _moves(plan: Plan, words: Wording) -> dict[str, Any]:
-    start, unit = opening(plan), cost_unit(plan)
+def _data(plan: Plan, words: Wording) -> dict[str, Any]:
+    weights = opening(plan).weights
     return {
         "floors": plan.floors,
         "eggs": None if plan.eggs is None or plan.eggs > MAX_FLOORS else plan.eggs,
         "measure": words.measure,
         # As text, since JavaScript would round large numbers.
-        "breakCost": str(start.weights.breaks * unit.numerator),
-        "survivalCost": str(start.weights.survives * unit.numerator),
-        "denominator": str(unit.denominator),
-        "firstDrop": plan.first_drop,
-        "nextDrops": playbook.next_drops(start),
-    }
-
-
-def _cells(plan: Plan, words: Wording, table: Table) -> dict[str, Any]:
-    weights = sorted({cell.worst for row in table for cell in row})
-    place, unit = {weight: number for number, weight in enumerate(weights)}, cost_unit(plan)
-    return {
-        "costs": [words.cost(weight * unit) for weight in weights],
-        "table": [[[place[cell.worst], *cell[1:]] for cell in row] for row in table],
+        "survives": str(weights.survives),
+        "breaks": str(weights.breaks),
+        "unit": [str(part) for part in cost_unit(plan).as_integer_ratio()],
     }

@@ -2,7 +2,7 @@
 
 // What some drops have shown: the safe floor is from `low` to `high`.
 function knownAfter(drops) {
-  const known = { low: 0, high: data.floors, eggs: data.eggs ?? Infinity };
+  const known = { low: 0, high: shown.floors, eggs: shown.eggs };
   for (const { floor, broke } of drops) {
     Object.assign(known, broke ? { high: floor - 1, eggs: known.eggs - 1 } : { low: floor });
   }
@@ -23,14 +23,14 @@ function found(safe, drops) {
 
 function showDrops(section, drops, status, safe) {
   const { low, high } = knownAfter(drops);
-  const height = (floors) => `${(100 * floors) / data.floors}%`;
+  const height = (floors) => `${(100 * floors) / shown.floors}%`;
   const building = section.querySelector(".building");
   const list = section.querySelector(".drops");
   building.replaceChildren();
   list.replaceChildren();
   add(building, "div", "cleared").style.height = height(low);
-  add(building, "div", "ruled-out").style.height = height(data.floors - high);
-  add(building, "div", "storeys").style.setProperty("--storey", height(Math.ceil(data.floors / 40)));
+  add(building, "div", "ruled-out").style.height = height(shown.floors - high);
+  add(building, "div", "storeys").style.setProperty("--storey", height(Math.ceil(shown.floors / 40)));
   if (safe !== undefined) {
     const truth = add(building, "div", "mark truth");
     truth.style.bottom = height(safe);

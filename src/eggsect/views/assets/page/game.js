@@ -1,15 +1,8 @@
-// The game, whose opponent looks its answers up in the table.
-function cellAt(eggs, floors) {
-  if (!floors) return { cost: data.costs[0] };
-  const row = data.table[Math.min(eggs, data.table.length) - 1];
-  const [cost, lowest, highest, breaksFrom] = row[floors];
-  return { cost: data.costs[cost], lowest, highest, breaksFrom };
-}
-
+// The game, whose opponent gives whichever answer leaves the dearer worst case.
 function setUpGame() {
   const section = byId("game");
   const guess = byId("guess");
-  const best = amount(cellAt(data.eggs ?? Infinity, data.floors).cost);
+  const best = amount(worstOf(shown.eggs, shown.floors));
   let drops = [];
   let over;
 
@@ -41,8 +34,8 @@ function setUpGame() {
     const { low, high, eggs } = knownAfter(drops);
     const floor = readField(guess, low + 1, high, "No egg was dropped.");
     if (floor === null) return;
-    const { lowest, highest, breaksFrom } = cellAt(eggs, high - low);
-    const drop = { floor, broke: floor - low >= breaksFrom };
+    const { lowest, highest } = tiedDrops(eggs, high - low);
+    const drop = { floor, broke: breakIsWorse(eggs, high - low, floor - low) };
     if (floor - low < lowest || floor - low > highest) drop.better = floorSpan(low + lowest, low + highest);
     drops.push(drop);
     show();
@@ -55,7 +48,7 @@ function setUpGame() {
     if (over) return;
     const { low, high } = knownAfter(drops);
     const box = event.currentTarget.getBoundingClientRect();
-    const floor = Math.ceil(((box.bottom - event.clientY) / box.height) * data.floors);
+    const floor = Math.ceil(((box.bottom - event.clientY) / box.height) * shown.floors);
     guess.value = commas(Math.max(low + 1, Math.min(floor, high)));
     setProblem(guess, "");
   };

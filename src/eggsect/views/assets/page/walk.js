@@ -52,12 +52,9 @@ function setUpWalk() {
   byId("step").onclick = () => stepTo(step + 1);
   byId("back").onclick = () => stepTo(step - 1);
   byId("finish").onclick = () => stepTo(path.length);
-  setUpPicker(byId("safe"), Math.round(data.floors * 0.7), (floor) => {
+  setUpPicker(byId("safe"), Math.round(shown.floors * 0.7), (floor) => {
     safe = floor;
-    path = [];
-    for (let at = data.firstDrop; at !== null; at = data.nextDrops[at][at > safe ? 0 : 1]) {
-      path.push({ floor: at, broke: at > safe });
-    }
+    path = plannedDrops(shown, safe);
     // A slip in the field must not lose the reader's place.
     goTo(stepped?.safe === safe ? stepped.step : 0);
   });

@@ -1,19 +1,23 @@
-// What Python worked out, and how to say it. The scripts are joined into one, and share these names.
+// What Python gave the page, and how to say things. The scripts are joined into one, and share these names.
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
+
+// The building that the walk, the game and the table show.
+const shown = { eggs: data.eggs ?? Infinity, floors: data.floors };
 
 const commas = new Intl.NumberFormat("en-US").format;
 const counted = (n, noun) => `${commas(n)} ${noun}${n === 1 ? "" : "s"}`;
 const floorSpan = (low, high) =>
   low === high ? `floor ${commas(low)}` : `floors ${commas(low)} to ${commas(high)}`;
 
-// A written cost, for a sentence.
-function amount(cost) {
+// A cost for a sentence.
+function amount(weight) {
+  const cost = written(weight);
   if (data.measure === "drops") return cost === "1" ? "1 drop" : `${cost} drops`;
   return data.measure === "time" ? cost : `a cost of ${cost}`;
 }
 
-// A player's total can't be listed ahead, so these two follow `Wording.number` and `Wording.cost`.
+// These two follow `Wording.number` and `Wording.cost`.
 function decimal(top, bottom) {
   let places = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].find((n) => (top * 10n ** BigInt(n)) % bottom === 0n);
   if (places === undefined) {
@@ -25,6 +29,7 @@ function decimal(top, bottom) {
 }
 
 function clock(top, bottom) {
+  if (!top) return "0s";
   if (top < bottom) return `${decimal(1000n * top, bottom)}ms`;
   if (top >= 60n * bottom && (1000n * top) % bottom) {
     [top, bottom] = [(2n * top + bottom) / (2n * bottom), 1n];
@@ -37,11 +42,14 @@ function clock(top, bottom) {
   return top ? `${text}${decimal(top, bottom)}s` : text;
 }
 
-// What some drops, each {broke}, cost together.
-function costOf(drops) {
-  const top = drops.reduce((sum, { broke }) => sum + BigInt(broke ? data.breakCost : data.survivalCost), 0n);
-  return (data.measure === "time" ? clock : decimal)(top, BigInt(data.denominator));
+// A cost of the recurrence, in the user's units.
+function written(weight) {
+  const [top, bottom] = data.unit.map(BigInt);
+  return (data.measure === "time" ? clock : decimal)(weight * top, bottom);
 }
+
+// What some drops, each {broke}, cost together.
+const costOf = (drops) => written(drops.reduce((sum, { broke }) => sum + (broke ? BREAKS : SURVIVES), 0n));
 
 function add(parent, tag, className = "", text = "") {
   const element = parent.appendChild(document.createElement(tag));
