@@ -1,11 +1,15 @@
 """The page and the picture, in real Chromium and Firefox. One module, so each starts once."""
 
 import re
+from fractions import Fraction
 from itertools import combinations
 
 import pytest
 
 from eggsect import Plan, min_drops
+from eggsect.views.summary import headline, title
+from eggsect.views.wording import Wording
+from support import slow_best, slow_option, wait_for
 from views.samples import PLANS
 
 PHONE = (360, 700)
@@ -15,6 +19,16 @@ TIMED = "--eggs 3 --floors 100 --pass-cost 5m --fail-cost 30m"
 def play(page, *floors):
     for floor in floors:
         page.type("#guess", str(floor), "Enter")
+
+
+def ask(page, eggs, floors):
+    page.js(f"one('#eggs').value = {str(eggs)!r}, one('#floors').value = {str(floors)!r}")
+    page.js("one('#ask').requestSubmit()")
+
+
+def seen(page):
+    """The title, and all the text that is not hidden."""
+    return page.js("document.title + '\\n' + one('main').innerText")
 
 
 def inside(inner, outer):
@@ -27,6 +41,163 @@ def assert_apart(boxes):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
         assert min(across, down) <= 0.5, (a, b)
+
+
+def test_the_page_follows_its_boxes_and_names_no_other_building(visit):
+    page = visit("--eggs 2 --floors 36")
+    play(page, 8)
+    page.type("#eggs", "3", "Tab", *"50", "Enter")
+    assert seen(page).startswith("3 eggs, 50 floors: the egg dropping puzzle\n3 eggs, 50 floors\n")
+    assert "7 drops at worst" in page.text(".lead")
+    assert "The first drop is from floor 22." in page.text(".lead")
+    assert "floors 1 to 50, with 3 eggs left. Next, drop from floor 22" in page.text(
+        "#walk .status"
+    )
+    assert "floors 1 to 50, with 3 eggs left. This plan takes 7" in page.text("#game .status")
+    assert len(page.texts(".cells td")) == 3 * 51
+    assert page.js("all('#tree, .figures, figure').every(e => !box(e).height)")
+    assert "only for 2 eggs, 36 floors. To draw them for 3 eggs, 50 floors, run" in seen(page)
+    assert "eggsect plan --eggs 3 --floors 50 -o new-plan.html" in seen(page)
+
+    page.type("#eggs", "", "Backspace", "Tab", *"1e6", "Tab")
+    assert page.text("h1") == "Unlimited eggs, 1,000,000 floors"
+    assert "need 1,000 floors or fewer" in seen(page)
+    assert "Still in doubt" not in seen(page)
+    page.point("#compare a")
+    wait_for(lambda: page.text("h1") == "2 eggs, 36 floors")
+    assert "eggsect plan" not in seen(page)
+    assert page.texts("#tree .lit > text") == ["8"]
+
+
+def test_the_address_holds_the_building(visit):
+    page = visit("--eggs 2 --floors 36")
+    address = page.js("location.href")
+    for building in [(3, 50), (3, 50), ("unlimited", "10^18")]:
+        ask(page, *building)
+    assert page.js("location.hash") == "#eggs=unlimited&floors=1e18"
+    for move, heading, boxes in [
+        (page.reload, f"Unlimited eggs, {10**18:,} floors", ["unlimited", "1e18"]),
+        (page.back, "3 eggs, 50 floors", ["3", "50"]),
+        (page.back, "2 eggs, 36 floors", ["2", "36"]),
+    ]:
+        move()
+        wait_for(lambda heading=heading: page.text("h1") == heading)
+        assert page.js("all('#ask input').map(e => e.value)") == boxes
+    page.open("about:blank")
+    page.open(f"{address}#eggs=0&floors=9")
+    assert page.text("h1") == "2 eggs, 36 floors"
+    assert "The address can't be read. Eggs must be" in page.text("#ask-problem")
+
+
+def test_a_bad_building_gets_a_message_and_changes_nothing(visit):
+    page = visit("--eggs 2 --floors 36")
+    ask(page, 3, 50)
+    play(page, 22)
+    state = "[location.hash, document.title, ...all('.lead, section').map(e => e.textContent)]"
+    before = page.js(state)
+    bad = ["", "2.5", "1.000", "1,00", "-1", "1e-3", "1e101", "9^999999999", "9^9^9", "<b>x"]
+    for name, *texts in [*(("Floors", 4, text) for text in bad), ("Eggs", 0, 9), ("Eggs", "x", 9)]:
+        ask(page, *texts)
+        problem = page.text("#ask-problem")
+        assert re.fullmatch(f"{name} must be .* still shows: 3 eggs, 50 floors.", problem), texts
+    assert page.js(state) == before
+    for fragment in ("eggs=2", "eggs=2&floors=%", "eggs=2&floors=9&floors=8", "nonsense"):
+        ask(page, 3, 50)
+        page.js(f"location.hash = {fragment!r}")
+        wait_for(lambda: "The address can't be read" in page.text("#ask-problem"))
+        assert page.js(state)[1:] == before[1:]
+
+
+def test_numbers_are_read_as_people_type_them(visit):
+    page = visit("--floors 0")
+    for text in ("1,000,000", " 1 000 000 ", "1_000_000", "1E+6", "0.1e7", "10^6", "10 ** 6"):
+        ask(page, "\u221e", text)
+        assert (page.text("h1"), page.text("#ask-problem")) == (
+            "Unlimited eggs, 1,000,000 floors",
+            "",
+        )
+
+
+# Gives each building's title, answer and first drop, and the walk's floors for every safe floor.
+WALK_EVERYWHERE = """([eggs, floors]) => {
+    [one('#eggs').value, one('#floors').value] = [eggs, floors];
+    one('#ask').requestSubmit();
+    const walks = [];
+    for (let safe = 0; !one('#playable').hidden && safe <= floors; safe++) {
+        one('#safe').value = safe;
+        one('#safe').oninput();
+        one('#finish').click();
+        walks.push(all('#walk li').map(e => +e.textContent.split(' ')[2].replace(/\\D/g, '')));
+    }
+    return [...all('h1, #headline, #first-drop').map(e => e.textContent), walks];
+}"""
+
+
+def answers(page, buildings):
+    texts = [[str(eggs or ""), str(floors)] for eggs, floors in buildings]
+    return page.js(f"{texts}.map({WALK_EVERYWHERE})")
+
+
+@pytest.mark.parametrize(
+    ("costs", "heights", "larger"),
+    [
+        (("1", "1"), range(1, 12), [(2, 36), (3, 50), (4, 100), (5, 64), (None, 63)]),
+        (("1", "4"), (4, 13), [(3, 50)]),
+        (("7/3", "1"), (4, 13), [(4, 50)]),
+    ],
+)
+def test_the_page_makes_the_drops_that_a_plan_makes(visit, costs, heights, larger):
+    page = visit(f"--floors 0 --pass-cost {costs[0]} --fail-cost {costs[1]}")
+    buildings = [(eggs, floors) for eggs in (1, 2, 3, None) for floors in heights] + larger
+    for (eggs, floors), answer in zip(buildings, answers(page, buildings), strict=True):
+        plan = Plan(eggs, floors, pass_cost=Fraction(costs[0]), fail_cost=Fraction(costs[1]))
+        words = Wording.of(plan, grouped=True)
+        assert answer == [
+            title(plan, words),
+            headline(plan, words),
+            f"The first drop is from floor {plan.first_drop}.",
+            [list(plan.drops(safe)) for safe in range(floors + 1)],
+        ]
+
+
+@pytest.mark.parametrize("fail_cost", [1, 30])
+def test_the_answer_is_exact_up_to_the_limit(visit, fail_cost):
+    page = visit(f"--floors 1e{10 if fail_cost > 1 else 200} --fail-cost {fail_cost}")
+    buildings = [(k, n) for k in (1, 2, 7, 40, None) for n in (1001, 2**53 + 1, 10**100)]
+    for (eggs, floors), (_, *said, _) in zip(buildings, answers(page, buildings), strict=True):
+        plan = Plan(eggs, floors, fail_cost=fail_cost)
+        assert [int(re.sub(r"\D", "", text)) for text in said] == [plan.worst_case, plan.first_drop]
+
+
+@pytest.mark.parametrize(("a", "b"), [(1, 1), (1, 4), (3, 2)])
+def test_the_table_and_the_game_match_exhaustive_search(visit, a, b):
+    page = visit(f"--floors 0 --pass-cost {a} --fail-cost {b}")
+    first_move = """floor => {
+        one('#again').click();
+        one('#guess').value = floor;
+        one('#drop').click();
+        return [one('#game li').matches('.broke'), one('#game .advice').hidden];
+    }"""
+    for eggs, floors in [(1, 5), (2, 12), (3, 25), (25, 18)]:
+        ask(page, eggs, floors)
+        cells = [int(text) for text in page.texts(".cells td")]
+        table = [slow_best(k, n, a, b)[0] for k in range(1, eggs + 1) for n in range(floors + 1)]
+        assert cells == table[: len(cells)]
+        assert cells[-floors:] == table[-floors:]
+        moves = page.js(f"{[*range(1, floors + 1)]}.map({first_move})")
+        for x, (broke, kept_up) in enumerate(moves, 1):
+            worst = slow_option(eggs, floors, x, a, b)[0]
+            assert broke == (b + slow_best(eggs - 1, x - 1, a, b)[0] == worst)
+            assert kept_up == (worst == table[-1])
+
+
+@pytest.mark.parametrize("costs", ["5m --fail-cost 1h30m", "1/3 --fail-cost 2.5"])
+def test_the_command_for_another_building_keeps_the_costs(visit, costs):
+    page = visit(f"--eggs 2 --floors 9 --pass-cost {costs}")
+    ask(page, 3, 20)
+    flags, said = f"--eggs 3 --floors 20 --pass-cost {costs}", page.texts("h1, .lead")
+    assert page.text("code") == f"eggsect plan {flags} -o new-plan.html"
+    assert visit(flags, "new-plan.html").texts("h1, .lead") == said
 
 
 def test_stepping_through_a_plan_by_keyboard(visit):
@@ -59,7 +230,7 @@ def test_a_bad_floor_gets_a_message_and_changes_nothing(visit):
     page = visit("--eggs 2 --floors 36")
     page.point("#step")
     before = page.text("#walk .status")
-    for text in ("2.5", "2,5", "37", "-1", "1e1", "x"):
+    for text in ("2.5", "2,5", "37", "-1", "1e2", "x"):
         page.type("#safe", text, "Enter")
         assert (page.text("#walk .status"), page.js("one('#safe').value")) == (before, text)
         assert page.text("#safe-problem") == "Type a whole number from 0 to 36. It is still 25."
@@ -273,7 +444,7 @@ def test_the_tree_has_a_key_and_things_have_one_name_and_commas(visit):
     assert len(page.texts("#walk .legend svg")) == 5
     page.type("#safe", "1,000")
     page.point("#finish")
-    text = " ".join(page.texts("main :is(h1, h2, h3, p, li, th, td, span, text)"))
+    text = " ".join(page.texts("main :is(h1, h2, h3, p, li, th, td, span, text):not(:has(code))"))
     assert not re.findall(r"\d{4}|one by one|best plan|optimum|best possible", text.lower())
 
 
@@ -303,8 +474,8 @@ def test_any_plan_fits_a_phone_and_a_megabyte(visit, tmp_path, words, left_out):
     page = visit(words, size=PHONE)
     assert (tmp_path / "plan.html").stat().st_size < 10**6
     assert page.js("document.documentElement.scrollWidth") <= PHONE[0]
-    assert ("left out" in page.text("header")) == left_out
-    assert len(page.texts("#game")) == (not left_out)
+    assert ("left out" in seen(page)) == left_out
+    assert ("Play against" in seen(page)) == (not left_out)
 
 
 @pytest.mark.parametrize("words", PLANS)

@@ -1,62 +1,66 @@
-"""A plan as one self-contained page, put together from the sections that its size allows.
+"""A plan as one self-contained page, which can also be asked about other buildings.
 
-The tree, the comparison and the charts are drawn here. The scripts work out the rest.
+The tree, the comparison and the charts are drawn here, for the plan's own building. The scripts
+work out the answer, the walk, the game and the table, for whichever building is asked about.
 """
 
 import json
+from contextlib import suppress
+from fractions import Fraction
 from html import escape
-from typing import Any
 
+from eggsect.errors import InputError
+from eggsect.inputs.amounts import read_cost
 from eggsect.puzzle.plan import Plan, cost_unit, opening
 from eggsect.puzzle.tree import grow
 from eggsect.views import charts, summary, svg
 from eggsect.views.markup import asset, filled, tag
+from eggsect.views.text import exact
 from eggsect.views.trees import cut_notice
 from eggsect.views.wording import Wording
 
 MAX_FLOORS = 1000
+MAX_POWER = 100  # The boxes go up to 10 to this power, as a plan with unequal costs does.
+
+_SCRIPTS = [
+    *("words", "numbers", "nodes", "moves", "fields"),
+    *("building", "tree", "walk", "game", "table", "lines", "bars"),
+    *("answer", "asking"),
+]
 
 
 def plan_page(plan: Plan, words: Wording) -> str:
     small = 0 < plan.floors <= MAX_FLOORS
-    sections, scripts = [_walk(plan, words, small)], ["bars"]
-    data: dict[str, Any] = {}
-    if small:
-        scripts += ["words", "nodes", "moves", "fields", "building", "walk", "lines"]
-        scripts += ["game", "table"]
-        sections += [asset("page/game.html"), _table(words)]
-        data = _data(plan, words)
-    sections.append(_comparison(plan, words, small))
+    title = escape(summary.title(plan, words))
+    not_own = filled("page/not-own.html", title=title)
+    tree = _tree(plan, words, small)
+    picker = _picker("safe", "Safe floor")
+    walk = filled("page/walk.html", picker=picker, tree=tree if small else "", not_own=not_own)
+    first = plan.first_drop
     return filled(
         "page/frame.html",
-        title=escape(summary.title(plan, words)),
+        title=title,
         headline=escape(summary.headline(plan, words)),
-        notice="" if small else tag("p", _left_out(plan), class_="notice"),
-        sections="\n".join(sections),
+        first_drop=f"The first drop is from floor {words.number(first)}." if first else "",
+        max_floors=words.number(MAX_FLOORS),
+        hidden="" if small else "hidden",
+        playable=walk + asset("page/game.html") + _table(words),
+        drawn=("" if small else tree) + _comparison(plan, words, small, not_own),
         style=asset("page/page.css") + asset("tree.css"),
-        data=json.dumps(data, separators=(",", ":")),
-        script="\n".join(asset(f"page/{name}.js") for name in scripts),
+        data=json.dumps(_data(plan, words), separators=(",", ":")),
+        script="\n".join(asset(f"page/{name}.js") for name in _SCRIPTS),
     )
 
 
-def _left_out(plan: Plan) -> str:
-    if not plan.floors:
-        return "With no floors there is nothing to find, so most of this page is left out."
-    return (
-        "The building, the game, the table and the line charts are left out: "
-        f"they need {MAX_FLOORS:,} floors or fewer."
-    )
+def _picker(name: str, label: str) -> str:
+    return filled("page/picker.html", name=name, label=label)
 
 
-def _picker(name: str, label: str, plan: Plan) -> str:
-    return filled("page/picker.html", name=name, label=label, floors=plan.floors)
-
-
-def _walk(plan: Plan, words: Wording, small: bool) -> str:
+def _tree(plan: Plan, words: Wording, small: bool) -> str:
     tree = grow(plan, 2 * MAX_FLOORS + 1 if small else None)
     picture = {"tree": svg.page_tree(tree, words, placed=small), "key": svg.page_key(tree)}
     if small:
-        return filled("page/walk.html", picker=_picker("safe", "Safe floor", plan), **picture)
+        return filled("page/walk-tree.html", **picture)
     return filled("page/tree.html", notice=cut_notice(tree, words), **picture)
 
 
@@ -68,7 +72,7 @@ def _table(words: Wording) -> str:
     )
 
 
-def _comparison(plan: Plan, words: Wording, small: bool) -> str:
+def _comparison(plan: Plan, words: Wording, small: bool, not_own: str) -> str:
     def row(texts: list[str]) -> str:
         pairs = zip(headings, texts, strict=True)
         return tag("tr", "".join(tag("td", escape(text), data_heading=h) for h, text in pairs))
@@ -80,9 +84,9 @@ def _comparison(plan: Plan, words: Wording, small: bool) -> str:
         figures += filled(
             "page/lines.html",
             measure=measure,
-            floors_picker=_picker("height", "Floors", plan),
+            floors_picker=_picker("height", "Floors"),
             by_floors=charts.by_floors(plan, words),
-            safe_picker=_picker("answer", "Safe floor", plan),
+            safe_picker=_picker("answer", "Safe floor"),
             by_safe_floor=charts.by_safe_floor(plan, words),
         )
     if plan.floors:
@@ -97,17 +101,34 @@ def _comparison(plan: Plan, words: Wording, small: bool) -> str:
         rows="\n".join([top, *map(row, rows)]),
         verdict=escape(verdict),
         figures=figures,
+        not_own=not_own,
     )
 
 
-def _data(plan: Plan, words: Wording) -> dict[str, Any]:
+def _typed(cost: Fraction, words: Wording) -> str:
+    """A cost as its flag takes it: in the page's words, unless those are rounded."""
+    text = words._replace(grouped=False).cost(cost)
+    with suppress(InputError):
+        if read_cost("cost", text) == cost:
+            return text
+    return exact(cost)
+
+
+def _data(plan: Plan, words: Wording) -> dict[str, object]:
+    """What the scripts need. Large numbers are text, since JavaScript would round them."""
     weights = opening(plan).weights
+    beyond = 10**MAX_POWER + 1  # Stands for any number that the boxes can't hold.
+    costs = {"--pass-cost": plan.pass_cost, "--fail-cost": plan.fail_cost}
+    flags = "".join(f" {flag} {_typed(cost, words)}" for flag, cost in costs.items())
     return {
-        "floors": plan.floors,
-        "eggs": None if plan.eggs is None or plan.eggs > MAX_FLOORS else plan.eggs,
+        "eggs": None if plan.eggs is None else str(min(plan.eggs, beyond)),
+        "floors": str(min(plan.floors, beyond)),
+        "maxFloors": MAX_FLOORS,
+        "maxPower": MAX_POWER,
         "measure": words.measure,
-        # As text, since JavaScript would round large numbers.
         "survives": str(weights.survives),
         "breaks": str(weights.breaks),
         "unit": [str(part) for part in cost_unit(plan).as_integer_ratio()],
+        "costs": summary.title_costs(plan, words),
+        "costFlags": "" if words.drops else flags,
     }

@@ -15,10 +15,12 @@ from eggsect.views.wording import CLIMBING, Wording
 
 def title(plan: Plan, words: Wording) -> str:
     text = f"{words.counted(plan.eggs, 'egg')}, {words.counted(plan.floors, 'floor')}"
-    if not words.drops:
-        survives, breaks = words.cost(plan.pass_cost), words.cost(plan.fail_cost)
-        text += f"; surviving costs {survives}, breaking {breaks}"
-    return text[0].upper() + text[1:]
+    return text[0].upper() + text[1:] + title_costs(plan, words)
+
+
+def title_costs(plan: Plan, words: Wording) -> str:
+    survives, breaks = words.cost(plan.pass_cost), words.cost(plan.fail_cost)
+    return "" if words.drops else f"; surviving costs {survives}, breaking {breaks}"
 
 
 def headline(plan: Plan, words: Wording) -> str:

@@ -1,7 +1,8 @@
-// The building and the list of drops, for the walk and the game. A drop is {floor, broke}.
+// The building and the list of drops, for the walk and the game. A drop is {floor, broke},
+// and `shown` is the building's {eggs, floors}.
 
 // What some drops have shown: the safe floor is from `low` to `high`.
-function knownAfter(drops) {
+function knownAfter(shown, drops) {
   const known = { low: 0, high: shown.floors, eggs: shown.eggs };
   for (const { floor, broke } of drops) {
     Object.assign(known, broke ? { high: floor - 1, eggs: known.eggs - 1 } : { low: floor });
@@ -21,8 +22,8 @@ function found(safe, drops) {
   return `The safe floor is ${commas(safe)}, found in ${counted(drops.length, "drop")}${paid}.`;
 }
 
-function showDrops(section, drops, status, safe) {
-  const { low, high } = knownAfter(drops);
+function showDrops(section, shown, drops, status, safe) {
+  const { low, high } = knownAfter(shown, drops);
   const height = (floors) => `${(100 * floors) / shown.floors}%`;
   const building = section.querySelector(".building");
   const list = section.querySelector(".drops");

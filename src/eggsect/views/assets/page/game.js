@@ -1,5 +1,5 @@
 // The game, whose opponent gives whichever answer leaves the dearer worst case.
-function setUpGame() {
+function setUpGame(shown) {
   const section = byId("game");
   const guess = byId("guess");
   const best = amount(worstOf(shown.eggs, shown.floors));
@@ -7,7 +7,7 @@ function setUpGame() {
   let over;
 
   function show() {
-    const known = knownAfter(drops);
+    const known = knownAfter(shown, drops);
     const slip = drops.find((drop) => drop.better);
     const target = `This plan takes ${best} at worst.`;
     over = known.low === known.high || !known.eggs;
@@ -18,7 +18,7 @@ function setUpGame() {
     } else if (over) {
       status = `You lose: no eggs are left, and the safe floor could be ${commas(known.low)} to ${commas(known.high)}.`;
     }
-    showDrops(section, drops, status);
+    showDrops(section, shown, drops, status);
     const advice = section.querySelector(".advice");
     advice.hidden = !slip;
     advice.textContent = slip ? `Floor ${commas(slip.floor)} fell behind this plan; ${slip.better} would have matched it.` : "";
@@ -31,7 +31,7 @@ function setUpGame() {
   section.querySelector("form").onsubmit = (event) => {
     event.preventDefault();
     if (over) return;
-    const { low, high, eggs } = knownAfter(drops);
+    const { low, high, eggs } = knownAfter(shown, drops);
     const floor = readField(guess, low + 1, high, "No egg was dropped.");
     if (floor === null) return;
     const { lowest, highest } = tiedDrops(eggs, high - low);
@@ -46,7 +46,7 @@ function setUpGame() {
   };
   section.querySelector(".building").onclick = (event) => {
     if (over) return;
-    const { low, high } = knownAfter(drops);
+    const { low, high } = knownAfter(shown, drops);
     const box = event.currentTarget.getBoundingClientRect();
     const floor = Math.ceil(((box.bottom - event.clientY) / box.height) * shown.floors);
     guess.value = commas(Math.max(low + 1, Math.min(floor, high)));
@@ -60,5 +60,3 @@ function setUpGame() {
   };
   show();
 }
-
-setUpGame();

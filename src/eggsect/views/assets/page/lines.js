@@ -1,6 +1,6 @@
 // The line charts' readouts. A panel lists its runs of equal cost as [floor after the run, cost].
-function setUpLines(figure, first, describe) {
-  const places = data.floors + 1;
+function setUpLines(figure, floors, first, describe) {
+  const places = floors + 1;
   const panels = [...figure.querySelectorAll(".panel")].map((panel) => ({
     output: panel.querySelector("output"),
     runs: JSON.parse(panel.dataset.runs),
@@ -16,10 +16,11 @@ function setUpLines(figure, first, describe) {
 
   function floorAt({ clientX, currentTarget }) {
     const { left, width } = currentTarget.getBoundingClientRect();
-    return Math.max(0, Math.min(Math.floor(((clientX - left) / width) * places), places - 1));
+    return Math.max(0, Math.min(Math.floor(((clientX - left) / width) * places), floors));
   }
 
-  const choose = setUpPicker(figure.querySelector("[type=text]"), first, (floor) => read((chosen = floor)));
+  const field = figure.querySelector("[type=text]");
+  const choose = setUpPicker(field, floors, first, (floor) => read((chosen = floor)));
   // A passing pointer only reads. A finger that scrolls the page sends no pointerup.
   for (const plot of figure.querySelectorAll(".plot")) {
     plot.onpointermove = (event) => read(floorAt(event));
@@ -28,5 +29,8 @@ function setUpLines(figure, first, describe) {
   }
 }
 
-setUpLines(byId("by-floors"), data.floors, (floors) => counted(floors, "floor"));
-setUpLines(byId("by-safe-floor"), Math.round(data.floors * 0.7), (safe) => `safe floor ${commas(safe)}`);
+if (byId("by-floors")) {
+  const floors = Number(data.floors);
+  setUpLines(byId("by-floors"), floors, floors, (height) => counted(height, "floor"));
+  setUpLines(byId("by-safe-floor"), floors, Math.round(floors * 0.7), (safe) => `safe floor ${commas(safe)}`);
+}

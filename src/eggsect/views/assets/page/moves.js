@@ -32,12 +32,20 @@ function plannedDrops({ eggs, floors }, safe) {
   return drops;
 }
 
+// What finding every safe floor costs, added up.
+function totalCost(eggs, floors) {
+  if (!floors) return 0n;
+  const floor = plannedDrop(eggs, floors);
+  const here = BigInt(floor) * BREAKS + BigInt(floors + 1 - floor) * SURVIVES;
+  return here + totalCost(eggs - 1, floor - 1) + totalCost(eggs, floors - floor);
+}
+
 // The least worst case for each building from no floors up to `floors`.
 function worstByFloors(eggs, floors) {
   const row = [0n];
   while (row.length <= floors) {
     const worst = worstOf(eggs, row.length);
-    const last = min(floorsCovered(BigInt(eggs), worst), floors);
+    const last = Math.min(Number(floorsCovered(BigInt(eggs), worst)), floors);
     while (row.length <= last) row.push(worst);
   }
   return row;

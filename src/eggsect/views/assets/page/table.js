@@ -51,7 +51,7 @@ function explainCell(eggs, floors) {
   );
 }
 
-function setUpTable() {
+function setUpTable(shown) {
   const section = byId("table");
   const table = section.querySelector(".cells");
   const cards = section.querySelector(".sources");
@@ -124,7 +124,7 @@ function setUpTable() {
   // Paper can't scroll, so it gets the table in bands of about 70 characters.
   window.onbeforeprint = () => {
     const bands = section.querySelector(".bands");
-    const texts = [commas(shown.floors), ...[...new Set(rows.flat())].map(written)];
+    const texts = [commas(shown.floors), ...[...new Set(rows.flat())].map((worst) => written(worst))];
     const longest = Math.max(...texts.map((text) => text.length));
     const columns = Math.max(1, Math.floor(70 / (longest + 1)));
     bands.replaceChildren();
@@ -138,9 +138,8 @@ function setUpTable() {
   };
 
   fillTable(table, rows, 0, shown.floors);
+  table.parentNode.scrollTo(0, 0);
   section.querySelector(".stop").textContent = `The table stops at ${counted(rows.length, "egg")}, because ${reason}.`;
   // A small cell first, so that its sources are in view.
   pick(Math.min(2, rows.length), Math.min(4, shown.floors));
 }
-
-setUpTable();

@@ -2,11 +2,8 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 
-// The building that the walk, the game and the table show.
-const shown = { eggs: data.eggs ?? Infinity, floors: data.floors };
-
 const commas = new Intl.NumberFormat("en-US").format;
-const counted = (n, noun) => `${commas(n)} ${noun}${n === 1 ? "" : "s"}`;
+const counted = (n, noun) => `${commas(n)} ${noun}${Number(n) === 1 ? "" : "s"}`;
 const floorSpan = (low, high) =>
   low === high ? `floor ${commas(low)}` : `floors ${commas(low)} to ${commas(high)}`;
 
@@ -42,10 +39,10 @@ function clock(top, bottom) {
   return top ? `${text}${decimal(top, bottom)}s` : text;
 }
 
-// A cost of the recurrence, in the user's units.
-function written(weight) {
+// A cost of the recurrence in the user's units, shared among `parts`.
+function written(weight, parts = 1n) {
   const [top, bottom] = data.unit.map(BigInt);
-  return (data.measure === "time" ? clock : decimal)(weight * top, bottom);
+  return (data.measure === "time" ? clock : decimal)(weight * top, parts * bottom);
 }
 
 // What some drops, each {broke}, cost together.
