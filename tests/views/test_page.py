@@ -436,7 +436,11 @@ def test_the_table_explains_itself(visit):
     assert "stops at 6 eggs, because more would change no cell" in notes
     page.point(".cells tr:nth-child(2) td:nth-of-type(5)")
     assert "If it breaks, no floor is left in doubt." in page.text("#table .status")
-    assert "stops at 2 eggs, because that is all" in visit("--eggs 2 --floors 31").text("#table")
+    ask(page, 2, 31)
+    assert "stops at 2 eggs, because that is all" in page.text("#table")
+    page = visit("--floors 0 --pass-cost 10000")
+    ask(page, "", 120)
+    assert "stops at 107 eggs, because more would take it over 13,000" in page.text("#table")
 
 
 def test_the_tree_has_a_key_and_things_have_one_name_and_commas(visit):
@@ -464,7 +468,6 @@ def test_nothing_is_cropped_in_print(visit, pretend):
     [
         ("--floors 1", False),
         ("--eggs 3 --floors 1000 --pass-cost 0.25 --fail-cost 10m", False),
-        ("--eggs 12 --floors 1000 --pass-cost 10000", False),
         ("--floors 1000 --pass-cost 10000", False),
         ("--floors 0", True),
         ("--eggs 2 --floors 1e18", True),
