@@ -185,6 +185,6 @@ if __name__ == "__main__":
     if not sys.argv[1:] or "time" in sys.argv:
         row("Choosing a run", "", "Median, 19 in 20", "At most", True)
         plain = TextList([*map(str, VALUES)])
-        time_to_choose("101 values, +20%", plain, "spiky", 0.2, 20)
-        time_to_choose("101 values, too noisy to end", plain, "two_modes", 0.02, 20)
+        time_to_choose("101 values, +20%", plain, "spiky", 0.2, 40)
+        time_to_choose("101 values, too noisy to end", plain, "two_modes", 0.02, 200)
         time_to_choose("100,000 commits with merges, +20%", commits(100_000), "spiky", 0.2, 100)

@@ -1,6 +1,6 @@
 """A real slow-down in a git history, timed by the wall clock, on a quiet machine and a busy one.
 
-If asv is installed, `asv find` searches the same histories, and times the same command.
+If asv is installed, `asv find` searches the quiet ones too, and times the same command.
 """
 
 import json
@@ -21,7 +21,7 @@ from measure import EGGSECT, row
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories
 
-COMMITS, SEARCHES = 40, 8
+COMMITS, SEARCHES = 40, 5
 PROGRAM = "total = 0\nfor n in range({}):\n    total += n * n % 7\n"
 LOOPS = 300_000
 ASV_BENCHMARK = """import os, subprocess, sys
@@ -98,7 +98,7 @@ def cell(size, busy):
                 "wrong" if wrong_status else "unsure" if unsure else verdict(named, planted)
             ] += 1
             runs.append(used)
-            if shutil.which("asv"):
+            if shutil.which("asv") and not busy:
                 theirs[verdict(asv_find(folder, hashes), planted)] += 1
     tallies = [
         "/".join(str(it[kind]) for kind in ("right", "unsure", "wrong")) for it in (counts, theirs)
