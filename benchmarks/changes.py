@@ -1,7 +1,7 @@
 """Finding a change in a noisy number, beside plain halving. Give a name to run only those rows.
 
-The search was tuned on the first three noises with seeds under 100. These seeds, and the second
-set of noises, were chosen before that and played no part in it.
+The search was tuned on the first three noises, and on more frequent spikes, with seeds under 100.
+These seeds and the second set of noises played no part, and no result of theirs changed anything.
 """
 
 import math

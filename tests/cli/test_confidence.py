@@ -37,7 +37,7 @@ def test_it_says_what_failure_rate_the_last_pass_may_still_have(shell):
 
 @pytest.mark.parametrize("eggs", ["", "--eggs 3"])
 def test_the_advice_after_a_doubt_confirms_a_clean_result(shell, eggs):
-    safe = 512 if not eggs else 172
+    safe = 768 if not eggs else 172
     done = shell(f"run --range 1..1023 {eggs}", *SH, f"test {{}} -le {safe}")
     before = shell.json("status")
     shell.follow(done.stdout)

@@ -18,7 +18,7 @@ def test_finds_the_limit_within_its_promise(shell):
         3,
         None,
     )
-    assert "at most 30 trials, at most 3 failures" in done.stderr.splitlines()[0]
+    assert "at most 30 trials and 3 failures" in done.stderr.splitlines()[0]
     assert "\x1b" not in done.stderr
     assert shell.json("resume") == shell.json("status") == result
     assert len(shell.lines("tried")) == result["trials"]

@@ -59,7 +59,7 @@ def test_an_exception_spends_nothing_and_another_search_is_refused(tmp_path):
         find(lambda n: 1 / 0, "abc", state=tmp_path)
     with pytest.raises(EggsectError, match="its value 2 is b, not x"):
         find(bool, "axc", state=tmp_path)
-    with pytest.raises(EggsectError, match="its eggs is not given, not 2"):
+    with pytest.raises(EggsectError, match="its eggs is left out, not 2"):
         find(bool, "abc", 2, state=tmp_path)
     assert find(lambda it: it < "c", "abc", state=tmp_path, max_trials=1).reason == "trial_limit"
     result = find(lambda it: it < "c", "abc", state=tmp_path, max_trials=5)
