@@ -77,7 +77,7 @@ class Observation(NamedTuple):
     @property
     def went_wrong(self) -> bool:
         """Some skips are failures of another kind, after which the rig needs its recovery too."""
-        chosen = self.code == SKIP_CODE or self.cause in _CHOSEN
+        chosen = (self.code == SKIP_CODE and not self.unmatched) or self.cause in _CHOSEN
         return self.outcome is Outcome.FAIL or (self.outcome is SKIP and not chosen)
 
 
