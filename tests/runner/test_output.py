@@ -71,7 +71,8 @@ def test_a_full_disk_is_not_blamed_on_the_value(shell, flags):
     if subprocess.run([*private, mount], capture_output=True).returncode:
         pytest.skip("this test needs to mount a small disk")
     ending = "; true" if "forbid" in flags else " && test {} -le 70"
-    script = f"sleep 0.1; cat /dev/zero >>fill 2>&-; echo {{}}{ending}"
+    # A short line could fit in the block that another trial gives back, and then rightly pass.
+    script = f"sleep 0.1; cat /dev/zero >>fill 2>&-; head -c 300000 /dev/zero{ending} # {{}}"
     eggsect = shlex.join(EGGSECT)
     run = f'{eggsect} run --range 1..99 {flags} -- sh -c "$0"; rm fill; {eggsect} status --json'
     done = subprocess.run([*private, f"{mount}; {run}", script], capture_output=True)
