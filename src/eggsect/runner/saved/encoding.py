@@ -12,8 +12,8 @@ from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.inputs.amounts import Amount, exact
+from eggsect.runner.saved import settings
 from eggsect.runner.saved.journal_file import Record
-from eggsect.search.record import options
 from eggsect.search.record.events import Amend, Begin, Bet, Cancel, End, Event, Programs
 from eggsect.search.record.limits import Limit, Reading
 from eggsect.search.record.observations import Cause, Observation, Outcome
@@ -52,7 +52,7 @@ def encode(event: Event, journal_format: int) -> Record:
         if journal_format <= 2 and (measured := seen.measured(())) is not None:
             record["measured"] = measured
     elif isinstance(event, Amend):
-        record["settings"] = options.encode(event.settings)
+        record["settings"] = settings.encode(event.settings)
     return record
 
 
@@ -69,7 +69,7 @@ def decode(record: Record) -> Event:
             sides, forecasts, width = record["bet"]
             record["bet"] = Bet(tuple(sides), tuple(forecasts), width)
     elif kind is Amend:
-        record["settings"] = options.decode(record["settings"])
+        record["settings"] = settings.decode(record["settings"])
     for key in record.keys() - set(kind._fields):
         raise InputError(f"the unknown key {key!r} in the event {name!r}")
     event: Event = kind(**record)

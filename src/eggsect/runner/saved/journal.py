@@ -6,11 +6,10 @@ from threading import Lock
 
 from eggsect.errors import InputError
 from eggsect.runner.processes import kernel, tracing
-from eggsect.runner.saved import encoding
+from eggsect.runner.saved import encoding, settings
 from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.journal_file import JournalFile, Lost, Record
 from eggsect.runner.session import Stamp, Store
-from eggsect.search.record import options
 from eggsect.search.record.events import Event
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
@@ -25,7 +24,7 @@ class Journal(Store):
 
     @staticmethod
     def create(folder: StateFolder, first: Options) -> "Journal":
-        header = {"event": "search", "format": first.journal_format, **options.header(first)}
+        header = {"event": "search", "format": first.journal_format, **settings.header(first)}
         folder.replace_journal([header], keep_old=True)
         journal = Journal(folder)
         journal._format = first.journal_format
@@ -52,7 +51,7 @@ class Journal(Store):
     def _first_options(self, header: Record) -> Options:
         del header["event"]
         self._format = header.pop("format")
-        return Options(**options.decode(header))
+        return Options(**settings.decode(header))
 
     def make_room(self, wanted: Options) -> None:
         """Move to the format that `wanted` needs. A crash leaves the old file or the new one."""

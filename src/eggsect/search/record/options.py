@@ -14,7 +14,7 @@ from eggsect.search.record import option_types as types
 from eggsect.search.record.limits import Limit
 from eggsect.search.record.option_types import Kind
 
-_SIDES = ("at_most", "at_least")
+SIDES = ("at_most", "at_least")
 BUDGET = "what you can afford"
 ADVICE = "what you already know"
 JUDGING = "what counts as a failure"
@@ -256,7 +256,7 @@ def options_among(arguments: dict[str, Any], values: Values[Any]) -> Options:
             raise InputError(f"the guess {guess!r} is not among the values; give one that is")
     limits = tuple(
         Limit(types.checked_bound(name, arguments[name]), at_most=name == "at_most")
-        for name in _SIDES
+        for name in SIDES
         if arguments.get(name) is not None
     )
     if len(limits) > 1:
@@ -270,47 +270,3 @@ def flags(name: str) -> tuple[str, ...]:
 
 def flag(name: str) -> str:
     return " or ".join(flags(name))
-
-
-def header(options: Options) -> dict[str, Any]:
-    """The options for a journal's first line. Newer ones are left out unless they are used."""
-    unused = {
-        name
-        for name, option in DECLARED.items()
-        if option.journal_format > 1 and not options.has(name)
-    }
-    unused |= {name for name in ("from_python", "variables") if not getattr(options, name)}
-    return encode({name: value for name, value in vars(options).items() if name not in unused})
-
-
-def encode(settings: dict[str, Any]) -> dict[str, Any]:
-    """Some or all of the options, in JSON's types."""
-    saved: dict[str, Any] = {}
-    for name, value in settings.items():
-        if name == "source":
-            saved["values"] = sources.encode(value)
-        elif name == "limits" and len(value) == 1 and not value[0].unit:  # As format 2 has it.
-            saved |= dict.fromkeys(_SIDES) | {_SIDES[not value[0].at_most]: str(value[0].bound)}
-        else:
-            saved[name] = DECLARED[name].kind.save(value) if name in DECLARED else value
-    return saved
-
-
-def decode(saved: dict[str, Any]) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
-    for name, value in saved.items():
-        if name == "values":
-            settings["source"] = sources.decode(value)
-        elif name in _SIDES:
-            settings |= {"limits": (Limit(Fraction(value), name == "at_most"),)} if value else {}
-        elif name in DECLARED:
-            settings[name] = DEFAULTS[name] if value is None else DECLARED[name].kind.load(value)
-        elif name == "command":
-            settings[name] = value and tuple(value)
-        elif name == "variables":
-            settings[name] = tuple(map(tuple, value))
-        elif name in ("id", "folder", "from_python"):
-            settings[name] = value
-        else:
-            raise InputError(f"the unknown setting {name!r}")
-    return settings
