@@ -106,6 +106,5 @@ def _value_labels(report: Report, x: dict[int, float], y: float) -> tuple[list[s
             taken.append(x[index])
             name = picture.label(report, index, _LONGEST_LABEL)
             longest, style = max(longest, len(name)), "value bound" if index in changed else "value"
-            turned = f"translate({x[index] + 4} {y + 12}) rotate(-60)"
-            parts.append(tag("g", text(name, style, 0, 0), transform=turned))
+            parts.append(picture.slanted(name, style, x[index], y))
     return parts, y + 20 + 7 * longest

@@ -33,6 +33,12 @@ def text(content: str, style: str, x: float, y: float) -> str:
     return tag("text", escape(printable(content)), class_=style, x=round(x), y=round(y))
 
 
+def slanted(content: str, style: str, x: float, axis: float) -> str:
+    """A label under the place `x` of a level axis, turned so that long ones don't overlap."""
+    turned = f"translate({x + 4} {axis + 12}) rotate(-60)"
+    return tag("g", text(content, style, 0, 0), transform=turned)
+
+
 def label(report: Report, index: int, longest: int = _LONGEST_LABEL) -> str:
     return shortened(words.short(report, report.at(index)), longest)
 

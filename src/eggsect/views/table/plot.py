@@ -17,6 +17,7 @@ from eggsect.views.search.picture import (
     framed,
     label,
     shortened,
+    slanted,
     text,
 )
 from eggsect.views.table.text import Row, remarks
@@ -96,8 +97,7 @@ def picture(name: str, rows: list[Row]) -> str:
         parts.append(text(limit, "value", left - 8, y + 4))
     for x, row_name in _apart(dict(zip(xs, names, strict=True)), LABEL_GAP).items():
         parts.append(tag("path", class_="grid", d=f"M{x} {top + 20}V{bottom}"))
-        turned = f"translate({x + 4} {bottom + 12}) rotate(-60)"
-        parts.append(tag("g", text(row_name, "value", 0, 0), transform=turned))
+        parts.append(slanted(row_name, "value", x, bottom))
     parts.append(tag("path", class_="axis", d=f"M{left} {bottom}H{right}"))
     if along:
         line = " ".join(f"{x},{y}" for x, y in sorted(zip(xs, ys, strict=True)))
