@@ -49,25 +49,10 @@ _UNITS |= {
     for prefix, size in _COUNTS.items()
 }
 # Things that tools count, with a prefix. Any word can't do, or "500 Tests" would be in teras.
+_THINGS = "op ops flop flops iops rps qps tps pps req reqs elem items tok tokens"
 _COUNTED = {
     prefix + spelling: size
-    for base in [
-        "op",
-        "ops",
-        "flop",
-        "flops",
-        "iops",
-        "rps",
-        "qps",
-        "tps",
-        "pps",
-        "req",
-        "reqs",
-        "elem",
-        "items",
-        "tok",
-        "tokens",
-    ]
+    for base in _THINGS.split()
     for spelling in (base, base.upper(), base.title())
     for prefix, size in _COUNTS.items()
     if prefix

@@ -21,8 +21,12 @@ from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
 
 
+def load_values(source: Source | None, *, with_outer_parents: bool = False) -> Texts:
+    return _loaded(source, with_outer_parents)
+
+
 @lru_cache(maxsize=2)  # A search's values, and those that it may be given instead.
-def load_values(source: Source | None, with_outer_parents: bool = False) -> Texts:
+def _loaded(source: Source | None, with_outer_parents: bool) -> Texts:
     if isinstance(source, GitRange):
         return Commits(source, with_outer_parents)
     if isinstance(source, Range):
@@ -59,8 +63,7 @@ class SavedSearch(Session):
     def values(self) -> Texts:
         source = self.options.source
         if self._loaded is None or self._loaded[0] is not source:
-            wider = self.options.find_change
-            self._loaded = source, load_values(source, True) if wider else load_values(source)
+            self._loaded = source, load_values(source, with_outer_parents=self.options.find_change)
         return self._loaded[1]
 
     @property
