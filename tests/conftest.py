@@ -1,4 +1,5 @@
 import random
+import signal
 from functools import partial
 
 import pytest
@@ -8,6 +9,9 @@ from support import Shell
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A shell starts a background job with Ctrl-C ignored, and the tests' processes would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
