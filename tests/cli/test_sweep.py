@@ -60,6 +60,24 @@ def test_it_goes_on_after_a_kill_and_keeps_its_rows_when_one_is_added(shell):
     )
 
 
+def test_an_added_row_is_guessed_from_the_saved_ones(tmp_path):
+    state(tmp_path, "sweep --for n=10,30 --range 1..200", *SH, "test {} -le 77 # {n}")
+    result = state(tmp_path, "sweep --for n=10,30,50 --range 1..200", *SH, "test {} -le 77 # {n}")
+    assert result["rows"][2]["trials"] == 2
+
+
+def test_the_opening_line_allows_for_a_bad_guess_in_every_row(tmp_path):
+    done = command(tmp_path, "sweep --for n=10,20 --range 1..255", *FITS)
+    assert f"at most {2 * (8 + 2)} trials" in done.err
+
+
+def test_the_time_limit_is_for_the_whole_table(tmp_path):
+    """Each row is a single trial, and no row alone would reach the limit."""
+    words = "sweep --for n=1,2,3,4,5,6 --range 1..1 --max-time 0.5"
+    result = state(tmp_path, words, *SH, "sleep 0.2 # {n} {}")
+    assert (result["exit"], result["rows"][-1]["trials"]) == (3, 0)
+
+
 def test_another_table_or_search_is_never_mixed_in(tmp_path):
     state(tmp_path, "run --range 1..99 --max-time 1us", *SH, "true {}")
     assert "unfinished" in command(tmp_path, "sweep --for n=10 --range 1..99", *FITS).err

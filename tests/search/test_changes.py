@@ -18,6 +18,7 @@ from eggsect.runner.session import Session, Store
 from eggsect.runner.trials.function import FunctionTrials
 from eggsect.runner.trials.function import Test as Runner
 from eggsect.search.policies.changes import noise, wagers
+from eggsect.search.policies.changes.wagers import toss as real_toss
 from eggsect.search.record.events import Bet
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
@@ -117,6 +118,51 @@ def test_no_forecast_can_beat_the_coin():
             wins += bool(book.won)
         assert wins / 2**12 <= 0.1
         assert wins or numbers != [0, 1] * 6
+
+
+def runs_to_win(book, pair):
+    """If every forecast is right. Where nothing has changed, each run halves the chance of that."""
+    for run in itertools.count(1):
+        book.settle(pair, Bet(pair, (0, 1), 0.01), bool(run % 2), run % 2)
+        if pair in book.won:
+            return run
+
+
+@pytest.mark.parametrize("real_changes", [0, 3])
+@pytest.mark.parametrize("confidence", [0.95, 0.999999])
+def test_all_the_innocent_values_share_one_allowance(confidence, real_changes):
+    chance = 0
+    for earlier_suspects in range(20):
+        book = wagers.Wagers(confidence)
+        for value in range(real_changes):
+            runs_to_win(book, (value, value + 1))
+        for value in range(10, 10 + earlier_suspects):
+            book.settle((value, value + 1), Bet((value, value + 1), (0, 1), 0.01), False, 1)
+        chance += 2 ** -runs_to_win(book, (50, 51))
+    assert (1 - confidence) / 4 < chance <= 1 - confidence
+
+
+def test_a_trial_that_seeds_its_random_numbers_does_not_fix_the_coin():
+    tosses = set()
+    for _ in range(64):
+        random.seed(0)
+        np.random.seed(0)
+        tosses.add(real_toss())
+    assert tosses == {False, True}
+
+
+def test_running_out_with_a_change_still_to_confirm_is_warned_of(monkeypatch):
+    monkeypatch.setattr(wagers, "toss", itertools.cycle([False, True]).__next__)
+    result = find_change(stepped({20: 1.5, 70: 1.2}), range(101), max_trials=20)
+    assert named(result) == [20]
+    assert "signs of another change" in result.warnings[0]
+
+
+def test_a_confirmed_change_that_turns_out_too_small_is_not_named(monkeypatch):
+    monkeypatch.setattr(wagers, "toss", itertools.cycle([False, True]).__next__)
+    early, late, runs = stepped({5: 1.03}, 0.001), stepped({5: 1.012}, 0.001), itertools.count()
+    result = find_change(lambda value: (early if next(runs) < 8 else late)(value), range(9))
+    assert (result.status, result.changes) == ("no_change", [])
 
 
 def test_a_model_that_is_fooled_still_names_nothing():

@@ -56,6 +56,14 @@ def test_a_pattern_saves_trials(rows, limit, values, most):
     assert total(find_limits(lambda row, value: value <= limit(row), rows, values)) <= most
 
 
+def test_rows_without_a_pattern_cost_at_most_a_tenth_more_than_searching_afresh():
+    trials = 0
+    for rng in map(random.Random, range(10)):
+        limit = {row: rng.randrange(1, 4096) for row in range(1, 13)}.get
+        trials += total(find_limits(lambda n, v, f=limit: v <= f(n), range(1, 13), range(1, 4097)))
+    assert trials <= 1.1 * 10 * 12 * 12
+
+
 def test_values_that_are_no_numbers_and_the_options_of_find():
     names = [f"v{n}" for n in range(40)]
     table = find_limits(lambda n, name: names.index(name) < 5 * n, range(1, 6), names, jobs=2)
