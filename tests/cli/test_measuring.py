@@ -77,6 +77,13 @@ def test_a_unit_that_changes_stops_the_search_and_the_advice_finishes_it(shell, 
     assert [it["value"] for it in after["history"]][: len(before)] == before
 
 
+@pytest.mark.parametrize(("good", "bad"), [("9.5it/s", "1.2s/it"), ("900 MB", "1.2 ms")])
+def test_no_unit_is_advised_for_numbers_of_different_kinds(tmp_path, good, bad):
+    words = r"run --range 1..100 --measure '([\d.]+)' --at-least 2"
+    done = command(tmp_path, words, *up_to_40(tmp_path, good, bad))
+    assert (done.code, "only one kind" in done.err, "--at-least" in done.err) == (3, True, False)
+
+
 def test_judging_again_keeps_to_the_eggs(tmp_path):
     words = r"run --range 1..100 --eggs 4 --measure 't (\S+)' --at-most 900"
     result = state(tmp_path, words, *SH, "echo t 1.3 s # {}")
@@ -104,6 +111,13 @@ def test_judging_again_keeps_to_the_eggs(tmp_path):
         (r"'t (\S+)' --at-most 1h", "t 1:30:00", 1.5),
         (r"'([\d.]+)s' --at-most 1m30s", "t 1m31.002s", 91.002),
         (r"'t (.*)' --at-most 1s", "t 1 min 30 s", 90),
+        (r"'t (\d+)' --at-most 1s", "t 1 minute, 40 seconds", 100),
+        (r"'(\d+) seconds' --at-most 1s", "1 hour 2 minutes and 3 seconds", 3723),
+        (r"'t (.*)' --at-most 1s", "t 1 hr 2 mins 3 secs", 3723),
+        (r"'(\S+)$' --at-most 1h", "2 days, 4:30:00", 52.5),
+        (r"'(\d+)ms' --at-most 1ms", "up 5m, 20ms a call", 20),
+        (r"'\d+m (\d+)ms' --at-most 1ms", "cpu 5m 20ms", 20),
+        (r"'t (\d+)' --at-most 1min", "t 5 minutes, 6 minutes", 5),
         (r"'0m(\S+)' --at-most 1s", "t 0m3.5s", 3.5),
         (r"'m (\d+)' --at-most 1.0G", "m 512M", 0.5),
         (r"'m (.*)' --at-least 2GiB", "m 1536 MiB", 1.5),
@@ -131,6 +145,8 @@ def test_the_number_that_a_match_points_at(tmp_path, flags, printed, number):
         (r"'(\d+) ms' --at-most 50", "41,87 ms", "point for decimals"),
         (r"'v (\d+)' --at-most 50", "v 1.2.3", "can't read"),
         (r"'t (.*)' --at-most 50", "t 1 of 2", "not one number"),
+        (r"'\d+m([\d.]+)s' --at-most 45s", "real 2m30.000s", "leaves out the start of '2m30"),
+        ("p99 --at-most 100", "p99 250", "plain text"),
         (r"'t (\d+)' --at-most 50ms", "t 41", "no unit"),
         (r"'t (\d+)' --at-most 1G", "t 900", "no unit"),
         (r"'t (\d+)' --at-most 50ms", "t 41 MB", "is in MB"),

@@ -19,11 +19,18 @@ if TYPE_CHECKING:
 
 _CONTEXT = 200  # Characters on each side, which is more than any number takes.
 _DECIMAL = r"[0-9]+(?:\.[0-9]+)?"
+# 1m31.002s, or 1 hr 2 mins.
+_COMPOUND = rf"""[0-9]+ [ ]? (?P<first> d | hrs? | h | mins? | m | s(?=[0-9]) )
+    (?: [ ]? {_DECIMAL} [ ]? (?!(?P=first)\b) (?:hrs?|h|mins?|ms|m|secs?|s) (?![a-z]) )+"""
+# Only whole words are joined across a comma: `up 5m, 20ms a call` has two times.
+_IN_WORDS = rf"""[0-9]+ [ ] (?P<word> day | hour | minute ) s? (?: ,? [ ] (?:and[ ])?
+    (?: {_DECIMAL} [ ] (?!(?P=word)) (?:hour|minute|second)s?\b
+      | (?=[0-9]+:..:) {CLOCK_TIME} ) )+"""
+_PART = re.compile(rf"{CLOCK_TIME}|{_DECIMAL} ?[a-z]+")
 _NUMBER = re.compile(
     rf"""
       (?<![\w:]) (?P<clock> {CLOCK_TIME} ) (?! [0-9:] | [ ]?[mnu\u00b5\u03bc]?s\b )
-    | (?<![\w.]) (?P<compound> [0-9]+ [ ]? (?P<first>d|h|min|m|s(?=[0-9]))
-        (?: [ ]? {_DECIMAL} [ ]? (?!(?P=first)\b) (?:h|min|ms|m|sec|s) (?![a-z]) )+ )
+    | (?<![\w.]) (?P<compound> {_COMPOUND} | {_IN_WORDS} )
     | (?: (?<!\w) [-+\u2212] )?
       (?: \.?[0-9]+ (?: [,._'\u00a0\u2009\u202f] [0-9]+ )* (?: [eE][-+]?[0-9]+ )?
         | \b (?i: nan | inf(?:inity)? ) \b )
@@ -35,11 +42,17 @@ _WORD = re.compile(r"[ \u00a0\u2009\u202f]?([^\W\d_]+)")
 
 def number_in(match: "Match[str]") -> Amount:
     """The one number in the match's first group, or else in the match, and the unit beside it."""
+    if match[0] == match.re.pattern:
+        raise InputError(
+            f"--measure {quoted(match[0])} is plain text, and so points at no number that can "
+            r"change; add a group such as (\S+) for the number"
+        )
     group = next((number for number, text in enumerate(match.groups(), 1) if text), 0)
     text, (start, end) = match.string, match.span(group)
     left, right = max(0, start - _CONTEXT), end + _CONTEXT
     found = _overlapping(text, left, right, start, end)
     if found and found[0].start() < start and _is_spelled_out(match, group, start - 1):
+        _refuse_a_dropped_start(found[0], start)
         left = start
     rest = text[end : found[-1].end()] if found else ""
     if re.search("[0-9]", rest) and _is_spelled_out(match, group, end):
@@ -47,15 +60,26 @@ def number_in(match: "Match[str]") -> Amount:
     if len(found := _overlapping(text, left, right, start, end)) != 1:
         raise InputError(
             f"--measure matched {quoted(match[group])}, not one number; "
-            "put the number in (parentheses)"
+            "put (parentheses) round the number alone"
         )
     [number] = found
-    if number["clock"] or number["compound"]:
-        amount = read_amount("--measure", number[0])
-        seconds = amount.number * units.SECONDS.get(units.usual(amount.unit or ""), 1)
-        return Amount(seconds, amount.unit if number["clock"] else "s")
+    if number["clock"]:
+        return read_amount("--measure", number[0])
+    if number["compound"]:
+        parts = (read_amount("--measure", part) for part in _PART.findall(number[0]))
+        return Amount(sum((part.converted("s").number for part in parts), Fraction(0)), "s")
     word = _WORD.match(text, number.end())
     return Amount(_value(number[0]), word[1] if word and units.is_unit(word[1]) else "")
+
+
+def _refuse_a_dropped_start(number: re.Match[str], start: int) -> None:
+    """Nobody means the 30 seconds of 2m30s. With a space, they may be two numbers."""
+    dropped = number.string[number.start() : start]
+    if number["compound"] and " " not in number[0] and re.search("[1-9]", dropped):
+        raise InputError(
+            f"--measure leaves out the start of {quoted(number[0])}; "
+            "put (parentheses) round the whole time"
+        )
 
 
 def _overlapping(text: str, left: int, right: int, start: int, end: int) -> list[re.Match[str]]:

@@ -20,6 +20,7 @@ _SPELLINGS = {
     "s": "sec secs second seconds",
     "m": "min mins minute minutes",
     "h": "hr hrs hour hours",
+    "d": "day days",
     "B": "byte bytes Bytes",
 }
 _SAME_AS = {other: unit for unit, others in _SPELLINGS.items() for other in others.split()}

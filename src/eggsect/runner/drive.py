@@ -77,18 +77,19 @@ def _round(session: Session, trials: Trials, listener: Listener, begun: list[Beg
 
 
 def _record(session: Session, listener: Listener, begin: Begin, verdict: Verdict) -> None:
-    if (limits := session.ledger.limits_to_suit(verdict.seen)) != session.options.limits:
+    try:
+        limits = session.ledger.limits_to_suit(verdict.seen)
+        if session.options.find_change:
+            verdict = verdict._replace(seen=session.ledger.comparable(verdict.seen))
+    except InputError as error:
+        session.write(Cancel(begin.trial, unusable := no_result(str(error))))
+        if not session.options.command:
+            raise InputError(f"a run can't be used: {error}") from None
+        raise Halt(f"the run of {begin.value} can't be used", begin, unusable) from None
+    if limits != session.options.limits:
         unjudged = no_result("its number is in another unit than the earlier ones")
         session.write(Cancel(begin.trial, unjudged))
         raise UnitChanged(begin, verdict.seen, limits)
-    if session.options.find_change:
-        try:
-            verdict = verdict._replace(seen=session.ledger.comparable(verdict.seen))
-        except InputError as error:
-            session.write(Cancel(begin.trial, unusable := no_result(str(error))))
-            if not session.options.command:
-                raise InputError(f"a run can't be used: {error}") from None
-            raise Halt(f"the run of {begin.value} can't be used", begin, unusable) from None
     if verdict.seen.outcome is not None:
         try:
             end = session.end(begin, verdict.seen)

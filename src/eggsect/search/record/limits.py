@@ -41,9 +41,13 @@ class Limit(NamedTuple):
         return Reading(amount, None if self.allows(amount) else self)
 
     def to_suit(self, one: Amount, other: Amount) -> "Limit | None":
-        """None if it can judge both amounts, or else itself in the likelier of their units."""
+        """None if it can judge both amounts, or else itself in the likelier of their units.
+
+        Raises an InputError if no limit could judge both.
+        """
         if self.unit or not self.bound or not differ_in_unit(one, other):
             return None
+        other.converted(one.unit)
         ratios = {amount: abs(Fraction(amount.number) / self.bound) for amount in (one, other)}
         nearer = min(ratios, key=lambda amount: max(ratios[amount], 1 / ratios[amount]))
         if nearer.unit:
