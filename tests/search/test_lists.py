@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from eggsect import EggsectError
+from eggsect import EggsectError, Search, find
 from eggsect.inputs.lists import read_list
 from eggsect.inputs.ordering import disorder, in_order
 from eggsect.inputs.sources import Listed
@@ -254,3 +254,21 @@ def test_the_oddest_values_that_a_command_can_be_given(shell):
     values = f'["\\udc80", "\\ud83e\\udd5a", "{"a" * (2**17 - 15)}"]'
     result = shell.json("run --values - --eggs 1 -- true", input=values, code=1)
     assert (result["status"], result["trials"]) == ("all_pass", 3)
+
+
+def test_versions_sorted_as_text_are_warned_of_in_python_too(tmp_path):
+    versions = [f"v1.{minor}" for minor in range(1, 21)]
+
+    def works(version):
+        return int(version[3:]) < 7
+
+    search = Search(sorted(versions))
+    while not search.done:
+        search.tell(search.ask(), works(search.ask()))
+    [warning] = search.result.warnings
+    assert "v1.19 comes before v1.2" in warning
+    assert "--sort" not in warning
+    assert find(works, sorted(versions)).warnings == [warning]
+    assert find(works, sorted(versions), state=tmp_path).warnings == [warning]
+    assert find(works, versions).warnings == []
+    assert find(lambda version: not works(version), versions[::-1]).warnings == []

@@ -11,6 +11,7 @@ from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
 from eggsect.inputs.steps import Steps
+from eggsect.inputs.suspicions import of_python_values
 from eggsect.inputs.values import Values, values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.runner.drive import Listener, drive
@@ -64,7 +65,7 @@ def find(
     given = values_of(values)
     options = options_among(locals(), given)
     runner = Test(test, error_types(fails_on or ()), options)
-    return _search(runner, given, state, isolate, executor)
+    return _search(runner, values, given, state, isolate, executor)
 
 
 def find_change(
@@ -92,11 +93,12 @@ def find_change(
     given = values_of(values)
     options = options_among(locals() | {"measure": (), "find_change": True}, given)
     given.ends()  # Refuses values that have no two ends.
-    return _search(Test(measure, (), options), given, state, isolate)
+    return _search(Test(measure, (), options), values, given, state, isolate)
 
 
 def _search(
     runner: Test,
+    values: object,
     given: Values[T],
     state: str | PathLike[str] | None,
     isolate: bool,
@@ -128,4 +130,4 @@ def _search(
 
             session = stack.enter_context(journalled(state, options, given))
         drive(session, trials, Listener())
-        return result_of(replace(session.report(), at=given.at))
+        return result_of(replace(session.report(of_python_values(values)), at=given.at))

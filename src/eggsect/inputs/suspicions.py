@@ -53,6 +53,14 @@ def suspicions(source: Source | None) -> list[Suspicion]:
     return [suspicion for suspicion in found if suspicion]
 
 
+def of_python_values(values: object) -> list[Suspicion]:
+    """Only a list of strings can mislead, and reversing one is how Python looks for a fix."""
+    if not (isinstance(values, list | tuple) and all(isinstance(it, str) for it in values)):
+        return []
+    found = disorder(values)
+    return [found] if found and not found.falls else []
+
+
 def _not_bare(items: Sequence[str]) -> NotBare | None:
     odd = tuple(filter(_holds_layout, items[:_SAMPLE]))
     return NotBare(odd[:_SHOWN]) if odd else None

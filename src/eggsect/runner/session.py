@@ -140,7 +140,8 @@ class Session:
         for trial in sorted(stale):
             self.undo(trial)
 
-    def report(self) -> Report:
+    def report(self, noticed: Sequence[Suspicion] = ()) -> Report:
+        """A caller that holds the values in another form may have `noticed` more about them."""
         ledger, values, finding = self.ledger, self.values, self.policy.finding()
         if ledger.undecided:
             finding = replace(finding, status="searching", reason=None)
@@ -150,7 +151,7 @@ class Session:
             finding,
             ledger.failures,
             ledger.rounds,
-            (*self.suspicions, *found),
+            (*self.suspicions, *noticed, *found),
             values.ancestry is not None,
             values.at,
             values.about,

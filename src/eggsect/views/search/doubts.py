@@ -153,7 +153,7 @@ def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
             return (
                 f"The list {f'runs from the newest, {item}, to the oldest' if falls else problem}. "
                 "A search takes the list as safest first, so it may blame the wrong value; if the "
-                "lowest is the safest, add --sort."
+                f"lowest is the safest, {'add --sort' if command else 'sort it by version'}."
             )
         case OddRange():
             source = report.options.source
