@@ -233,8 +233,9 @@ def test_other_bad_input():
             find_change(float, values)
     with pytest.raises(TypeError, match="must return a number"):
         find_change(lambda value: True, range(9))
-    with pytest.raises(ValueError, match="smallest change"):
-        find_change(float, range(9), min_change=0)
+    for share in (0, 2):
+        with pytest.raises(ValueError, match="smallest change"):
+            find_change(float, range(9), min_change=share)
 
 
 def test_state_goes_on_after_an_exception_and_a_death_is_a_skip(tmp_path):

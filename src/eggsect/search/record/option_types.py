@@ -125,8 +125,10 @@ def _read_min_change(flag: str, text: str) -> float:
 def _check_min_change(name: str, share: Any) -> float:
     if is_boolean(share) or not hasattr(share, "__float__"):
         raise TypeError(f"{name} must be a number such as 0.02, not {type(share).__name__}")
-    if not 0.001 <= float(share) <= 1000:
-        raise InputError("the smallest change must be from 0.1% to 100,000%; 2% is usual")
+    if not 0.001 <= float(share) < 1:
+        raise InputError(
+            "the smallest change must be from 0.1% to below 100%; 2% is usual, or in Python, 0.02"
+        )
     return float(share)
 
 

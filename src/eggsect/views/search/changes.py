@@ -123,7 +123,10 @@ def next_steps(report: Report, command: Command) -> list[str]:
             "numbers are noisy, a quieter machine or a longer benchmark needs fewer."
         ]
     if finding.reason == "skips":
-        return [f"To see why they were skipped, use {command('log')}."]
+        return [
+            f"To see why they were skipped, use {command('log')}. Once that is fixed, give resume "
+            "a new --setup, or begin again with --restart."
+        ]
     if finding.status == "no_change" and report.are_commits and report.options.setup:
         return [
             "--setup ran once for each commit. If it installs anything outside the worktree, "
