@@ -78,6 +78,33 @@ def test_the_time_limit_is_for_the_whole_table(tmp_path):
     assert (result["exit"], result["rows"][-1]["trials"]) == (3, 0)
 
 
+def test_a_table_can_be_widened_row_by_row(tmp_path):
+    state(tmp_path, "sweep --for n=5,6 --range 1..99", *FITS)
+    for row in (5, 6):
+        state(tmp_path, f"resume --state .eggsect/rows/{row} --range 1..400")
+    result = state(tmp_path, "sweep --for n=5,6,3 --range 1..400", *FITS)
+    assert limits(result) == {"5": "180", "6": "150", "3": "300"}
+
+
+def test_a_run_in_the_same_folder_keeps_the_rows(tmp_path):
+    words = "sweep --for n=10,20 --range 1..99"
+    state(tmp_path, f"{words} --max-time 1us", *FITS)
+    state(tmp_path, "run --range 1..9", *SH, "test {} -le 4")
+    trials = sum(row["trials"] for row in state(tmp_path, words, *FITS)["rows"])
+    assert trials == len((tmp_path / "tried").read_text().split())
+
+
+def test_a_stop_says_that_the_file_was_not_written(tmp_path):
+    done = command(tmp_path, "sweep --for n=10,20 --range 1..99 --max-time 1us -o t.csv", *FITS)
+    assert (done.code, "t.csv was not written" in done.err) == (3, True)
+
+
+@pytest.mark.parametrize(("rows", "told"), [("1000,2000", True), ("100,2000", False)])
+def test_a_table_in_which_nothing_passed_says_how_to_search_again(tmp_path, rows, told):
+    done = command(tmp_path, f"sweep --for n={rows} --range 1..9", *FITS)
+    assert ("--restart" in done.out) == told
+
+
 def test_another_table_or_search_is_never_mixed_in(tmp_path):
     state(tmp_path, "run --range 1..99 --max-time 1us", *SH, "true {}")
     assert "unfinished" in command(tmp_path, "sweep --for n=10 --range 1..99", *FITS).err

@@ -44,7 +44,10 @@ def sweep(args: Namespace) -> int:
         except Stopped as stop:
             show_table.print_state(rows.name, searches, json=args.json)
             choice = " with --on-crash" * any(it.ledger.undecided for it in searches.values())
-            stop.args = (f"{stop}. To go on with the whole table, repeat this sweep{choice}",)
+            unwritten = f". {args.output} was not written" * bool(args.output)
+            stop.args = (
+                f"{stop}{unwritten}. To go on with the whole table, repeat this sweep{choice}",
+            )
             raise
         code = show_table.print_state(rows.name, searches, json=args.json)
         if args.output is not None:
@@ -86,7 +89,9 @@ def _open_rows(table: SavedTable, rows: Rows, options: Options) -> Searches:
 
     def of(row: str) -> Options:
         command = rows.filled(options.command or (), row)
-        return replace(options, command=command, variables=((VARIABLE, row),), guess=None)
+        begun = SavedSearch.find(table.row_folder(row))
+        guess = begun.options.guess if begun else None  # The table chose it, and not the user.
+        return replace(options, command=command, variables=((VARIABLE, row),), guess=guess)
 
     searches = {}
     for row in sorted(rows.texts, key=lambda row: not table.row_folder(row).journal.exists()):

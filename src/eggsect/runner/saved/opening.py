@@ -82,7 +82,7 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
     if all(differences(version, wanted) for version in versions):
         remedy = (
             f"To change it, give the new setting to {search.folder.command('resume')}. To begin "
-            "again, use another --state, or --restart, which run takes in place of --continue"
+            "again, use another --state, or --restart in place of any --continue"
         )
         if wanted.from_python:
             remedy = "Make the same call as before, or give another folder as state"

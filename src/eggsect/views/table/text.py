@@ -86,7 +86,12 @@ def remarks(name: str, rows: list[Row]) -> list[str]:
             said.setdefault(("Warning for", warning), []).append(text)
         if command and report.finding.reason in ("trial_limit", "no_eggs"):
             said["To go on with", command(doubts.resume_with(report.to_go_on))] = [text]
-    return [f"{kind} {name}={','.join(texts)}: {line}" for (kind, line), texts in said.items()]
+    lines = [f"{kind} {name}={','.join(texts)}: {line}" for (kind, line), texts in said.items()]
+    if {row.report.finding.status for row in rows} == {"all_fail"}:
+        lines += [
+            "Nothing passed in any row. If the command was at fault, fix it and add --restart."
+        ]
+    return lines
 
 
 def _as_text(cell: object) -> str:
