@@ -8,6 +8,7 @@ import pytest
 
 import histories
 from eggsect.cli import main
+from released.driving import command, state
 from support import ROOT, SH, bounds, is_alive
 
 
@@ -153,6 +154,16 @@ def test_a_trial_that_a_new_fail_code_settles_is_listed_once(shell):
     shell("run --range 1..3", *SH, "test {} -le 1 || exit 200", code=3)
     shell("resume --fail-code 200")
     assert shell.json("log")["unfinished"] == []
+
+
+@pytest.mark.parametrize("change", ["--take max", "--forbid oops", "--timeout 1m"])
+def test_continue_refuses_a_search_that_now_judges_otherwise(tmp_path, change):
+    words = "run --continue --range 1..9 --measure .+ --at-most 5"
+    assert state(tmp_path, words, *SH, "echo {}")["warnings"] == []
+    warnings, flag = state(tmp_path, f"resume {change}")["warnings"], change.split()[0]
+    assert any(f"judged before {flag}" in it for it in warnings) == (flag != "--timeout")
+    assert f"its {flag} is" in (done := command(tmp_path, words, *SH, "echo {}")).err
+    assert done.code == 2
 
 
 def test_continue_never_answers_another_question(shell):

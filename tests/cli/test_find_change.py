@@ -1,6 +1,7 @@
 """`--find-change` with real processes and real git. The numbers are exact."""
 
 import shlex
+import shutil
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -172,6 +173,28 @@ def test_only_the_latest_builds_are_kept(tmp_path, monkeypatch):
     assert len(bets) >= 6
     assert not any("cold\n" in logs[trial] for trial in bets)
     assert max(log.count("at-") for log in logs.values()) == 2
+
+
+def test_a_kept_build_is_made_again_for_a_new_setup_or_if_it_is_gone(tmp_path):
+    hashes = histories.build(tmp_path, histories.linear(1), {"slow": [1]})
+    script = "test -e built && echo took $(wc -c <slow)"
+    words = f"{CHANGE} --git good..main --setup 'touch built' --max-trials 3"
+    state(tmp_path, words, *SH, script)
+    assert state(tmp_path, "resume --max-time 1us --max-trials 99")["exit"] == 3
+    builds = [it.parent for it in tmp_path.glob(".eggsect/worktrees/**/built")]
+    assert builds
+    for tree in builds:
+        shutil.rmtree(tree)
+    for _ in range(2):
+        assert state(tmp_path, "resume --max-time 1us")["skipped"] == []
+    result = state(tmp_path, f"resume --setup 'touch built; echo built >>{tmp_path}/again'")
+    assert (afters(result), len((tmp_path / "again").read_text().split())) == ([hashes[1]], 2)
+
+
+def test_matches_in_several_units_are_compared_by_size(tmp_path):
+    script = "echo took 900 ms; echo took 1.{} s"
+    result = state(tmp_path, f"{CHANGE} --range 1..2 --take max", *SH, script)
+    assert result["changes"][0]["ratio"] == pytest.approx(1.2 / 1.1)
 
 
 def test_the_warning_of_noise_points_here_for_a_step(tmp_path):

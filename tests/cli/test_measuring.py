@@ -176,6 +176,12 @@ def test_a_verdict_that_rests_on_a_choice_says_so(tmp_path, limit, printed, warn
     assert [warning in it for it in warnings] == [True] * bool(warning)
 
 
+@pytest.mark.parametrize("take", ["min", "max", "median"])
+def test_one_nan_among_the_matches_is_a_failure(tmp_path, take):
+    words = f"run --range 39..42 --measure .+ --at-most 9 --take {take}"
+    assert bounds(state(tmp_path, words, *up_to_40(tmp_path, "1", "1\n2\n3\nnan\n2"))) == FOUND
+
+
 ROWS = re.findall(
     r"^\| ([\w' -]+?)(?:,.*?)? \| `(--.*)` \|$",
     (ROOT / "docs/measuring.md").read_text(),

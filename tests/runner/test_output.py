@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 from eggsect.inputs import patterns
+from eggsect.runner.trials import output
 from released.driving import command, state
 from support import EGGSECT, SH, bounds, is_alive, program, wait_for
 
@@ -20,6 +21,21 @@ LONG_LINE = "head -c 300000 /dev/zero | tr '\\0' x; echo"
 def test_an_ordinary_pattern_reads_a_long_line_once(tmp_path, pattern):
     words = f"run --range 1..4 --at-most 2 --measure '{pattern}'"
     assert bounds(state(tmp_path, words, *SH, f"{LONG_LINE}; echo {{}} MB")) == ("found", "2", "3")
+
+
+@pytest.mark.parametrize("size", range(1, 12))
+def test_a_colour_code_or_a_number_may_lie_across_two_reads(tmp_path, monkeypatch, size):
+    monkeypatch.setattr(output, "_CHUNK", size)
+    (tmp_path / "log").write_text("mean \x1b[1;32m4187\x1b[0m \u00b5s\r\n" * 2)
+    with open(tmp_path / "log", "rb") as log:
+        matches = output.Output(log.fileno(), 0, lambda: None).matches(r"mean (\d+.*)")
+        assert [match[1] for match in matches] == ["4187 \u00b5s"] * 2
+
+
+def test_the_last_of_very_many_matches_counts(tmp_path):
+    words = "run --range 1..4 --at-most 2 --measure .+ --take last"
+    result = state(tmp_path, words, *SH, "yes 0 | head -n 10001; echo {}")
+    assert bounds(result) == ("found", "2", "3")
 
 
 def test_the_guard_changes_no_match():

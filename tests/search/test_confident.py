@@ -229,6 +229,14 @@ def search_commits(parents, test, *, find_fix=False, **options):
     return result_of(session.report())
 
 
+def test_a_bad_commit_on_another_branch_is_no_sign_of_a_plateau():
+    parents = [[], [0], [1], [2], [0], [4], [5], [3, 6]]
+    for culprit in range(1, 8):
+        bad = histories.descendants(parents, culprit)
+        result = search_commits(parents, lambda it, bad=bad: "fail" if it in bad else "pass")
+        assert (result.first_fail, result.warnings) == (culprit, [])
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_commits_with_merges_and_skips(seed):
     rng = random.Random(seed)
