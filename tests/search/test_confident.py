@@ -229,12 +229,13 @@ def search_commits(parents, test, *, find_fix=False, **options):
     return result_of(session.report())
 
 
-def test_a_bad_commit_on_another_branch_is_no_sign_of_a_plateau():
-    parents = [[], [0], [1], [2], [0], [4], [5], [3, 6]]
-    for culprit in range(1, 8):
-        bad = histories.descendants(parents, culprit)
-        result = search_commits(parents, lambda it, bad=bad: "fail" if it in bad else "pass")
-        assert (result.first_fail, result.warnings) == (culprit, [])
+def test_a_fixed_commit_on_another_branch_is_no_sign_of_a_plateau():
+    parents = histories.merged(12, random.Random(0))
+    for fix in range(1, 13):
+        fixed = histories.descendants(parents, fix)
+        outcomes = ["pass" if commit in fixed else "fail" for commit in range(13)]
+        result = search_commits(parents, outcomes.__getitem__, find_fix=True)
+        assert (result.last_pass, result.warnings) == (fix, [])
 
 
 @pytest.mark.parametrize("seed", range(6))
