@@ -139,6 +139,11 @@ def test_the_number_that_a_match_points_at(tmp_path, flags, printed, number):
     assert measured(tmp_path, f"--measure {flags}", printed) == number
 
 
+def test_a_pattern_may_spell_out_the_number_that_it_expects(tmp_path):
+    flags = "run --range 1..100 --measure 'errors 0' --at-most 0"
+    assert bounds(state(tmp_path, flags, *SH, "test {} -le 40 && echo errors 0")) == FOUND
+
+
 @pytest.mark.parametrize(
     ("flags", "printed", "cause"),
     [

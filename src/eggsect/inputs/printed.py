@@ -37,12 +37,13 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
+_NAME_WITH_DIGITS = re.compile(r"[^\W\d][0-9]")  # The 99 of p99 is no measurement.
 _WORD = re.compile(r"[ \u00a0\u2009\u202f]?([^\W\d_]+)")
 
 
 def number_in(match: "Match[str]") -> Amount:
     """The one number in the match's first group, or else in the match, and the unit beside it."""
-    if match[0] == match.re.pattern:
+    if match[0] == match.re.pattern and _NAME_WITH_DIGITS.search(match[0]):
         raise InputError(
             f"--measure {quoted(match[0])} is plain text, and so points at no number that can "
             r"change; add a group such as (\S+) for the number"
