@@ -17,30 +17,44 @@ from pathlib import Path
 import psutil
 import pytest
 
+from launcher import Launcher, start_up_settings
+
 ROOT = Path(__file__).parent.parent
 EGGSECT = [sys.executable, "-m", "eggsect"]
 SH = ("--", "sh", "-c")
+ENV = {
+    name: value
+    for name, value in os.environ.items()
+    if name not in ("COLUMNS", "FORCE_COLOR", "NO_COLOR")
+}
+ENV["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads would spin at every start.
+ENV["LC_ALL"] = "C.UTF-8"
+ENV["PATH"] = sysconfig.get_path("scripts") + os.pathsep + ENV["PATH"]
+
+
+@cache
+def launcher():
+    return Launcher(ENV)
 
 
 class Shell:
-    """Runs eggsect as a real process in one folder."""
+    """Runs eggsect in a process of its own, in one folder."""
 
     def __init__(self, folder):
         self.folder = folder
         self.started = []
-        self.env = {
-            name: value
-            for name, value in os.environ.items()
-            if name not in ("COLUMNS", "FORCE_COLOR", "NO_COLOR")
-        }
-        self.env["LC_ALL"] = "C.UTF-8"
-        self.env["PATH"] = sysconfig.get_path("scripts") + os.pathsep + self.env["PATH"]
+        self.env = dict(ENV)
 
     def __call__(self, words, *more, code=0, **options):
         """`words` is split at spaces; `more` is passed as it is."""
-        options = {"cwd": self.folder, "env": self.env, "input": "", "timeout": 120} | options
-        command = [*EGGSECT, *words.split(), *map(str, more)]
-        done = subprocess.run(command, capture_output=True, text=True, **options)
+        usual = {"cwd": self.folder, "env": self.env, "input": "", "timeout": 120}
+        options = usual | options
+        arguments = [*words.split(), *map(str, more)]
+        starts_as_usual = start_up_settings(options["env"]) == start_up_settings(ENV)
+        if starts_as_usual and options.keys() == usual.keys():
+            done = launcher().run(arguments, **options)
+        else:
+            done = subprocess.run([*EGGSECT, *arguments], capture_output=True, text=True, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == code, done.stdout + done.stderr
         return done
