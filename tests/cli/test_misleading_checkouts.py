@@ -54,18 +54,14 @@ def write(folder, files, ignored=""):
 @pytest.mark.parametrize(
     "words",
     [
-        (*SH, "./t.sh && true"),
         ("--setup", "./b.sh", *SH, "test $(cat built) -lt 13"),
-        ("--recover", "sh b.sh", *SH, BAD_FROM_13),
-        ("--", "sh", "flag.sh", "--file=in.txt"),
-        (*SH, "read k <in.txt; test $(cat n) -lt $k"),
-        ("--setup", "test -e t.sh", "--", "./t.sh"),
-        ("--setup", "sh -e b.sh || exit 125", *SH, "test -x t.sh && ./t.sh >log"),
+        ("--", "sh", "given.sh", "in.txt"),
+        ("--setup", "true", "--", "./t.sh"),
     ],
 )
-def test_an_ignored_file_that_is_named_is_copied(shell, commits, words):
+def test_an_ignored_file_that_is_a_whole_argument_or_hook_is_copied(shell, commits, words):
     files = {"t.sh": BAD_FROM_13, "b.sh": "cp n built", "in.txt": "13\n"}
-    files["flag.sh"] = "test $(cat n) -lt $(cat ${1#--file=})"
+    files["given.sh"] = "test $(cat n) -lt $(cat $1)"
     write(shell.folder, files, ignored="*.sh\n*.txt")
     assert shell.json("run --git good..main", *words)["first_fail"] == commits[13]
 
@@ -74,8 +70,8 @@ def test_an_ignored_file_that_is_named_is_copied(shell, commits, words):
 def test_a_large_or_crowded_file_that_is_named_is_copied(shell, commits, padding, neighbours):
     files = {f"new/{n}": "" for n in range(neighbours)} | {"new/x.log": ""}
     write(shell.folder, files | {"new/limit": "13\n" + "x" * padding}, ignored="*.log")
-    script = "read k <new/limit; test ! -e new/0 && test $(cat n) -lt $k"
-    assert shell.json("run --git good..main", *SH, script)["first_fail"] == commits[13]
+    script = "read k <$0; test ! -e new/0 && test $(cat n) -lt $k"
+    assert shell.json("run --git good..main", *SH, script, "new/limit")["first_fail"] == commits[13]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +84,7 @@ def test_a_large_or_crowded_file_that_is_named_is_copied(shell, commits, padding
         ("--setup", "test -e out || cp n out", *SH, "mv out old; test $(cat old) -lt 13"),
         (*SH, "if [ ! -f out ]; then cp n out; fi; mv out old; test $(cat old) -lt 13"),
         (*SH, "sh once.sh; k=$(cat out); rm -f out; test $k -lt 13"),
+        (*SH, "sh once.sh; mv out old; test $(cat old) -lt 13"),
         ("--recover", "rm -f out", *SH, "sh once.sh; mv out old; test $(cat old) -lt 13"),
     ],
 )

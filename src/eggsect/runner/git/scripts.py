@@ -1,13 +1,11 @@
 """Making a command work in a worktree when its scripts exist only in the user's checkout.
 
-Two kinds of file are copied: the uncommitted ones that `git status` lists, and those that the
-command or a hook names. A copy never replaces what a commit or a build has put there, and is
-dated long ago, so that a build tool takes it for stale.
+Two kinds of file are copied: the uncommitted ones that `git status` lists, and one that is a whole
+argument or a whole hook. Any other that git ignores may be a stale build product. A copy never
+replaces what a commit or a build has put there, and is dated long ago, so that it is rebuilt.
 """
 
-import filecmp
 import os
-import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -22,10 +20,6 @@ MOST_BYTES = 10 * 2**20
 _LONG_AGO = 946_684_800
 _LIST_HEAD = ("--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD")
 _LIST_ADDED = ("diff", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A")
-_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-_NAME = re.compile(r"""[^\s;&|()<>="']+""")
-_WRITTEN_OR_REMOVED = r"> *[^\s;&|]+|\brm [^;&|\n]+"
-_IF_MISSING = r"! (?:test |\[+ )?-[efsx] \S+|(?:test|\[) -[efsx] \S+[ \]]*\|\|"
 
 
 class Scripts:
@@ -63,14 +57,8 @@ class Scripts:
         ]
 
     def named(self, words: list[str]) -> list[Path]:
-        """The text files that are a whole word, or inside one and with no sign of being built."""
-        shell = "\n".join([*self.hooks, *(self._options.command or ())])
-        signs = re.findall(f"{_WRITTEN_OR_REMOVED}|{_IF_MISSING}", shell)
-        built = set(self._untracked(_NAME.findall(" ".join(signs))))
-        inside = set(self._untracked(_NAME.findall(" ".join(words)))) - built
-        ignored = set(self._listed(*_LIST_IGNORED) if inside else ())
-        paths = [path for path in inside if ignored.isdisjoint(path.parents)]
-        return [path for path in paths + self._untracked(words) if _is_text(self._top / path)]
+        """The untracked text files that are the whole of one of `words`."""
+        return [path for path in self._untracked(words) if _is_text(self._top / path)]
 
     def _untracked(self, words: Iterable[str]) -> list[Path]:
         paths = (self._from_home(word) for word in words if not os.path.isabs(word))
@@ -92,8 +80,7 @@ class Scripts:
             if not original.exists() or not _has_room(tree, target):
                 continue
             if os.path.lexists(target):
-                is_our_copy = not target.is_symlink() and target.stat().st_mtime == _LONG_AGO
-                if not is_our_copy or _same(original, target):
+                if target.lstat().st_mtime != _LONG_AGO:  # It is not an earlier copy.
                     continue
                 target.unlink()
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -140,10 +127,6 @@ def _has_room(tree: Path, target: Path) -> bool:
     """A commit may have a file, or a link that leads out, where the checkout has a folder."""
     nearest = next(folder for folder in target.parents if os.path.lexists(folder))
     return nearest.is_dir() and nearest.resolve().is_relative_to(tree.resolve())
-
-
-def _same(original: Path, copy: Path) -> bool:
-    return original.stat().st_mode == copy.stat().st_mode and filecmp.cmp(original, copy, False)
 
 
 def _start_of(path: Path) -> bytes:
