@@ -119,33 +119,33 @@ def test_a_test_may_write_to_its_programs_file(shell, threads):
     assert shell.lines("log") == ["before", "1", "1"]
 
 
-def test_exceptions_arrive_whole(isolating):
+def test_an_exception_arrives_as_itself_or_as_text(isolating):
     isolating("""
-        import threading, traceback, urllib.error
-        def make():
-            class Local(OSError):
-                def __init__(self, size):
-                    super().__init__(28, f"no room for {size}")
-                    self.size, self.lock, self.itself = size, threading.Lock(), self
-            return Local
-        Local = make()
+        import threading
         class Doubling(Exception):
             def __init__(self, size):
                 super().__init__(f"size {size}")
-        def errors():
-            body = open(sys.executable, "rb")
-            http = urllib.error.HTTPError("url", 503, "Busy", {"Retry-After": "9"}, body)
-            return [http, Local(7), Doubling(7)]
-        def test(_):
-            raise ExceptionGroup("all", errors())
-        try:
-            find(test, [1])
-        except ExceptionGroup as group:
-            traceback.format_exception(group)
-            http, local, _ = arrived = group.exceptions
-        assert [(type(it), str(it)) for it in arrived] == [(type(it), str(it)) for it in errors()]
-        assert (http.code, http.headers) == (503, {"Retry-After": "9"})
-        assert (local.errno, local.size) == (28, 7)
+                self.size = size
+        class Picky(Exception):
+            def __init__(self, size, unit):
+                super().__init__(f"{size} {unit}")
+        def locked():
+            error = ValueError("held")
+            error.lock = threading.Lock()
+            return error
+        def arrived(make):
+            def throw(_):
+                raise make()
+            try:
+                find(throw, [1])
+            except Exception as error:
+                assert "in throw" in str(error.__cause__)
+                return error
+        error = arrived(lambda: Doubling(7))
+        assert (type(error), str(error), error.size) == (Doubling, "size 7", 7)
+        assert arrived(lambda: OSError(28, "full")).errno == 28
+        assert repr(arrived(lambda: Picky(7, "kB"))) == "RuntimeError('Picky: 7 kB')"
+        assert repr(arrived(locked)) == "RuntimeError('ValueError: held')"
     """)
 
 
