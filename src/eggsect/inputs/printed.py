@@ -29,11 +29,12 @@ _IN_WORDS = rf"""[0-9]+ [ ] (?P<word> day | hour | minute ) s? (?: ,? [ ] (?:and
 _PART = re.compile(rf"{CLOCK_TIME}|{_DECIMAL} ?[a-z]+")
 _NUMBER = re.compile(
     rf"""
-      (?<![\w:]) (?P<clock> {CLOCK_TIME} ) (?! [0-9:] | [ ]?[mnu\u00b5\u03bc]?s\b )
+    (?= [-+\u2212.0-9nNiI] )  # Only for speed: most characters can't start a number.
+    (?: (?<![\w:]) (?P<clock> {CLOCK_TIME} ) (?! [0-9:] | [ ]?[mnu\u00b5\u03bc]?s\b )
     | (?<![\w.]) (?P<compound> {_COMPOUND} | {_IN_WORDS} )
     | (?: (?<!\w) [-+\u2212] )?
       (?: \.?[0-9]+ (?: [,._'\u00a0\u2009\u202f] [0-9]+ )* (?: [eE][-+]?[0-9]+ )?
-        | \b (?i: nan | inf(?:inity)? ) \b )
+        | \b (?i: nan | inf(?:inity)? ) \b ) )
     """,
     re.VERBOSE,
 )
@@ -51,14 +52,16 @@ def number_in(match: "Match[str]") -> Amount:
     group = next((number for number, text in enumerate(match.groups(), 1) if text), 0)
     text, (start, end) = match.string, match.span(group)
     left, right = max(0, start - _CONTEXT), end + _CONTEXT
+    left = max(left, text.rfind("\n", left, start))  # No number spans two lines.
     found = _overlapping(text, left, right, start, end)
     if found and found[0].start() < start and _is_spelled_out(match, group, start - 1):
         _refuse_a_dropped_start(found[0], start)
         left = start
+        found = _overlapping(text, left, right, start, end)
     rest = text[end : found[-1].end()] if found else ""
-    if re.search("[0-9]", rest) and _is_spelled_out(match, group, end):
-        right = end
-    if len(found := _overlapping(text, left, right, start, end)) != 1:
+    if rest and re.search("[0-9]", rest) and _is_spelled_out(match, group, end):
+        found = _overlapping(text, left, end, start, end)
+    if len(found) != 1:
         raise InputError(
             f"--measure matched {quoted(match[group])}, not one number; "
             "put (parentheses) round the number alone"
@@ -84,8 +87,13 @@ def _refuse_a_dropped_start(number: re.Match[str], start: int) -> None:
 
 
 def _overlapping(text: str, left: int, right: int, start: int, end: int) -> list[re.Match[str]]:
-    numbers = _NUMBER.finditer(text, left, right)
-    return [number for number in numbers if number.start() < end and number.end() > start]
+    found = []
+    for number in _NUMBER.finditer(text, left, right):
+        if number.start() < end and number.end() > start:
+            found.append(number)
+        if number.end() >= end:
+            break
+    return found
 
 
 def _is_spelled_out(match: "Match[str]", group: int, place: int) -> bool:
