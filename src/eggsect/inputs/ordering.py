@@ -4,13 +4,13 @@ import re
 from array import array
 from collections.abc import Callable, Sequence
 from decimal import Decimal, InvalidOperation
-from itertools import islice, pairwise
+from itertools import pairwise
 from operator import gt, lt
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
 from eggsect.inputs import notation
-from eggsect.inputs.schemes import Reading, readings
+from eggsect.inputs.schemes import keys_by_scheme
 
 # Reading a version is slow, so a longer list is judged by its start and by evenly spaced values.
 _MOST_VERSIONS_READ = 2000
@@ -36,10 +36,6 @@ def _as_amounts(items: Sequence[str]) -> list[Decimal] | None:
         return None
 
 
-def _always(relation: Any, keys: Sequence[Any]) -> bool:
-    return all(map(relation, keys, islice(keys, 1, None)))
-
-
 class Disorder(NamedTuple):
     """`item` stands just before the lower `next_item`. If the list `falls`, so do all the rest."""
 
@@ -54,26 +50,18 @@ def disorder(items: Sequence[str]) -> Disorder | None:
         numbers = array("d", map(float, items))
     except ValueError:
         numbers = array("d", map(float, _as_amounts(items) or ()))
-    if numbers and (_always(lt, numbers) or _always(gt, numbers)):
+    if numbers and any(all(map(order, numbers, numbers[1:])) for order in (lt, gt)):
         return None
     sample = list(items[:_MOST_VERSIONS_READ])
     sample += items[len(sample) :: len(items) // _MOST_VERSIONS_READ + 1]
-    if numbers and not (any("." in item for item in sample) and _are_versions(sample)):
+    if numbers and not _may_be_versions(sample):
         return _disorder(numbers, items)
-    versions = []
-    for reading in readings(sample):
-        if not reading.unread and _never_falls(reading.keys):
-            return None  # Before any other scheme's library is loaded.
-        versions.append(reading)
-    unread = min(it.unread for it in versions)
+    schemes = keys_by_scheme(sample).values()
+    unread = min(keys.count(None) for keys in schemes)
     if unread > _UNREAD_SHARE * len(sample):
         return None
-    found = [_disorder(it.keys, sample) for it in versions if it.unread == unread]
+    found = [_disorder(keys, sample) for keys in schemes if keys.count(None) == unread]
     return None if None in found else max(filter(None, found), key=lambda it: it.falls)
-
-
-def _are_versions(items: Sequence[str]) -> bool:
-    return any(not reading.unread for reading in readings(items))
 
 
 def _disorder(keys: Sequence[Any], items: Sequence[str]) -> Disorder | None:
@@ -85,68 +73,56 @@ def _disorder(keys: Sequence[Any], items: Sequence[str]) -> Disorder | None:
 
 
 def _never_falls(keys: Sequence[Any]) -> bool:
-    return not any(map(lt, islice(keys, 1, None), keys))
+    return not any(map(lt, keys[1:], keys))
 
 
 def in_order(
     name: str, items: Sequence[str], notify: Callable[[str], None] = lambda _: None
 ) -> list[str]:
-    """Lowest first. It is an error if numbers and versions differ and either could be meant.
-
-    `notify` is told which scheme of versions was taken, if that was in doubt.
-    """
+    """Lowest first. `notify` is told which scheme of versions was taken, if that was in doubt."""
     if amounts := _as_amounts(items):
         return _sorted_by(amounts, items)
     numbers = as_numbers(items)
-    if numbers and not all(re.fullmatch(r"[0-9]+(\.(0|[1-9][0-9]*))?", item) for item in items):
-        return _sorted_by(numbers, items)
-    if numbers and not any("." in item for item in items):
+    if numbers and not _may_be_versions(items):
         return _sorted_by(numbers, items)
     ordered = _versions_in_order(name, items, notify)
     # 3.10 beside 3.9 is a version, since a number would have been written 3.1.
-    if numbers and not any(re.search(r"\.[0-9]+0$", item) for item in items):
-        for as_number, as_version in zip(_sorted_by(numbers, items), ordered, strict=True):
-            if as_number != as_version:
-                raise InputError(
-                    f"--sort can't tell whether {name} holds numbers, where {as_number} is below "
-                    f"{as_version}, or versions, where it is above; use sort -g or sort -V instead"
-                )
+    is_unclear = numbers and not any(re.search(r"\.[0-9]+0$", item) for item in items)
+    if is_unclear and (pair := _disorder(list(map(Decimal, ordered)), ordered)):
+        raise InputError(
+            f"--sort can't tell whether {name} holds numbers, where {pair.next_item} is below "
+            f"{pair.item}, or versions, where it is above; use sort -g or sort -V instead"
+        )
     return ordered
+
+
+def _may_be_versions(numbers: Sequence[str]) -> bool:
+    plain = all(re.fullmatch(r"[0-9]+(\.(0|[1-9][0-9]*))?", item) for item in numbers)
+    return plain and any("." in item for item in numbers)
 
 
 def _versions_in_order(name: str, items: Sequence[str], notify: Callable[[str], None]) -> list[str]:
     """By a scheme under which the list already rises or falls, or else by the likeliest."""
-    tried = list(readings(items))
-    if not (fitting := [it for it in tried if not it.unread]):
-        keys = min(tried, key=lambda it: it.unread).keys
-        odd = next(item for key, item in zip(keys, items, strict=True) if key is None)
+    tried = keys_by_scheme(items)
+    if not (fitting := [scheme for scheme, keys in tried.items() if None not in keys]):
+        odd = items[min(tried.values(), key=lambda keys: keys.count(None)).index(None)]
         raise InputError(
             f"--sort can't read {quoted(odd)} in {name} as a number, or as a version like the "
             "rest; give one bare value a line and remove any others, or order the list yourself"
         )
-    shown = [it for it in fitting if _never_falls(it.keys)]
-    shown += [it for it in fitting if _never_falls(it.keys[::-1])]
-    # The likeliest is always a rival, since `git tag` puts rc10 before rc2 just as SemVer does.
-    taken, *rivals = {it.scheme: it for it in [*shown, fitting[0]]}.values() if shown else fitting
-    places = _places(taken, items)
-    disputes = (
-        f"Sorted {name} as {taken.scheme.name}, with {items[low]} before {items[high]}. As "
-        f"{rival.scheme.name} it would come after; if you mean that, order the list yourself."
-        for rival in rivals
-        for low, high in pairwise(places)
-        if rival.keys[high] < rival.keys[low]
-    )
-    if dispute := next(disputes, None):
-        notify(dispute)
-    return [items[place] for place in places]
+    shown = [it for way in (1, -1) for it in fitting if _never_falls(tried[it][::way])]
+    # The likeliest is always a rival, since a tool may have sorted the list by the wrong scheme.
+    taken, *rivals = [*shown, fitting[0]] if shown else fitting
+    ordered = _sorted_by(tried[taken], items)
+    for rival in rivals:
+        if pair := _disorder(_sorted_by(tried[taken], tried[rival]), ordered):
+            notify(
+                f"Sorted {name} as {taken}, with {pair.item} before {pair.next_item}. As "
+                f"{rival} it would come after; if you mean that, order the list yourself."
+            )
+            break
+    return ordered
 
 
-def _places(reading: Reading, items: Sequence[str]) -> list[int]:
-    places = list(range(len(items)))
-    if reading.scheme.compares_slowly:  # A list that is nearly in order takes few comparisons.
-        places.sort(key=lambda place: list(map(int, re.findall("[0-9]+", items[place]))))
-    return sorted(places, key=reading.keys.__getitem__)
-
-
-def _sorted_by(keys: Sequence[Any], items: Sequence[str]) -> list[str]:
+def _sorted_by(keys: Sequence[Any], items: Sequence[Any]) -> list[Any]:
     return [items[place] for place in sorted(range(len(items)), key=keys.__getitem__)]
