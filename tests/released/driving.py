@@ -1,37 +1,42 @@
 """Driving eggsect from outside: its public names, its command, and its journal's format.
 
-Both the recorders and the tests play their cases through here, so that they can't drift apart.
+The recorder and the tests both play their cases through here, so that they can't drift apart.
 """
 
 import io
 import json
+import os
 import shlex
 import zlib
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from decimal import Decimal
-from itertools import groupby, islice
+from itertools import islice
 from math import isqrt
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import eggsect
 import histories
 from eggsect.cli import main
 
+# What a search is given wherever the order of its values is pinned: flags for `run`, `start` and
+# `sweep`, and keywords for `find`, `find_limits` and `Search`.
+EXACT_ORDER_FLAGS = ()
+EXACT_ORDER_KEYWORDS = {}
+
 HERE = Path(__file__).parent
 JOURNAL = ".eggsect/journal.jsonl"
+ANOTHER_BOOT = "00000000-0000-4000-8000-000000000000"
 RESULT_FIELDS = (
-    *("status", "last_pass", "first_fail"),
+    *("status", "last_pass", "first_fail", "reason"),
     *("trials", "failures", "rounds", "skipped", "conflict"),
 )
-ANOTHER_BOOT = "00000000-0000-4000-8000-000000000000"
-LOG_FIELDS = ("trial", "round", "value", "outcome", "measured", "detail")
 CURVES = {
     "line": lambda n: 150 + 3 * n,
     "square": lambda n: 80 + n * n // 50,
     "root": lambda n: isqrt(10_000 * n),
     "stairs": lambda n: 100 * (n // 16),
-    "noisy": lambda n: 10 * n + n * 7919 % 10,
     "quarters": lambda n: n / 4,
 }
 
@@ -81,8 +86,8 @@ def state(folder, words, *more):
     return json.loads(done.out.replace(str(folder), "<folder>")) | {"exit": done.code}
 
 
-def read_journal(folder):
-    records = [json.loads(line) for line in (folder / JOURNAL).read_text().splitlines()]
+def read_journal(folder, name=JOURNAL):
+    records = [json.loads(line) for line in (folder / name).read_text().splitlines()]
     return [{key: item for key, item in record.items() if key != "crc"} for record in records]
 
 
@@ -95,9 +100,9 @@ def sealed(records):
     return "".join(lines)
 
 
-def write_journal(folder, records):
-    path = folder / JOURNAL
-    path.parent.mkdir(exist_ok=True)
+def write_journal(folder, records, name=JOURNAL):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.touch(0o600)
     path.write_text(sealed(records))
 
@@ -106,23 +111,27 @@ def events(records, name):
     return [record for record in records if record["event"] == name]
 
 
-def rounds_begun(records):
-    rounds = groupby(events(records, "begin"), lambda begun: begun["round"])
-    return [sorted(begun["value"] for begun in trials) for _, trials in rounds]
-
-
 def this_boot():
     return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+
+
+def fields(result):
+    return plain({name: getattr(result, name) for name in RESULT_FIELDS})
 
 
 class Subject:
     """The values of a library case, and a test that notes what it is asked.
 
-    `boundary` is the position of the first failure, and each of `skips` a half-open stretch.
+    `boundary` is the position of the first failure, and each of `skips` a half-open stretch. With
+    relative steps, a value's position is its distance from the start. With a `curve`, the test
+    returns its number, but fails without one from `boundary` on. It raises on call `raises`.
     """
 
-    def __init__(self, case):
+    def __init__(self, case, exact=True):
         self._case, self.asked = case, []
+        self._options = dict(case["options"])
+        if exact and "confidence" not in self._options:
+            self._options |= EXACT_ORDER_KEYWORDS
         kind, *ends = case["values"]
         if kind == "list":
             # Falling labels, so that nothing can pass by sorting or comparing the values.
@@ -130,88 +139,42 @@ class Subject:
             self.position = self.values.index
             return
         start, stop, step = (Decimal(end) if isinstance(end, str) else end for end in ends)
-        self.values = (range if kind == "range" else eggsect.Steps)(start, stop, step)
-        self.position = lambda value: (value - start) // step
+        if "guess" in self._options:
+            self._options["guess"] = type(start)(self._options["guess"])
+        if kind == "ratio":
+            self.values = eggsect.Steps(start, stop, ratio=step)
+            self.position = lambda value: abs(value - start)
+        else:
+            self.values = (range if kind == "range" else eggsect.Steps)(start, stop, step)
+            self.position = lambda value: (value - start) // step
 
     def answer(self, value):
         position = self.position(value)
         if any(low <= position < high for low, high in self._case.get("skips", ())):
             return eggsect.SKIP
-        return position < self._case["boundary"]
+        passes = position < self._case["boundary"]
+        if not passes or "curve" not in self._case:
+            return passes
+        number = CURVES[self._case["curve"]](int(position))
+        return -number if "at_least" in self._options else number
 
     def __call__(self, value):
         self.asked.append(value)
+        if len(self.asked) == self._case.get("raises"):
+            raise ZeroDivisionError
         return self.answer(value)
 
     def find(self, **more):
-        return self.fields(eggsect.find(self, self.values, **self._case["options"], **more))
+        return fields(eggsect.find(self, self.values, **self._options | more))
 
     def search(self):
-        search = eggsect.Search(self.values, **self._case["options"])
+        search = eggsect.Search(self.values, **self._options)
         for value in self._case.get("told", ()):
             search.tell(value, self.answer(value))
         while not search.done:
             value = search.ask()
             search.tell(value, self(value))
-        return self.fields(search.result)
-
-    def fields(self, result):
-        return plain([getattr(result, name) for name in RESULT_FIELDS])
-
-
-class AdvisedSubject(Subject):
-    """A `Subject` that may also have relative steps, a guess, or a `curve` to measure.
-
-    With relative steps, a value's position is its distance from the start. With a curve, the
-    positions from `boundary` on fail without giving a number.
-    """
-
-    def __init__(self, case):
-        kind, start, *ends = case["values"]
-        options = dict(case["options"])
-        if "guess" in options and isinstance(start, str):
-            options["guess"] = Decimal(options["guess"])
-        case = case | {"options": options}
-        if kind != "ratio":
-            super().__init__(case)
-            return
-        self._case, self.asked = case, []
-        start, stop, ratio = (Decimal(it) if isinstance(it, str) else it for it in (start, *ends))
-        self.values = eggsect.Steps(start, stop, ratio=ratio)
-        self.position = lambda value: abs(value - start)
-
-    def answer(self, value):
-        answer = super().answer(value)
-        if answer is not True or "curve" not in self._case:
-            return answer
-        number = CURVES[self._case["curve"]](int(self.position(value)))
-        return -number if "at_least" in self._case["options"] else number
-
-    def fields(self, result):
-        history = [
-            [
-                trial.value,
-                "skip" if trial.outcome is eggsect.SKIP else trial.outcome,
-                trial.measured,
-            ]
-            for trial in result.history
-        ]
-        more = {name: getattr(result, name) for name in ("reason", "warnings", "confidence")}
-        return plain({"fields": super().fields(result), "history": history} | more)
-
-
-def play_history(folder, case):
-    """The commits that `run --git` tries and names, each by its number."""
-    hashes = histories.build(folder, case["parents"])
-    script = commit_script(case["parents"], case["culprit"], case["skips"])
-    result = state(folder, f"run --git good..main {case['flags']}", "--", "sh", "-c", script)
-    if "--jobs" in case["flags"]:
-        # Which of a round's passes gets the credit depends on which ended first.
-        del result["last_pass"]
-    text = json.dumps({"tried": rounds_begun(read_journal(folder)), "result": result})
-    for number, name in enumerate(hashes):
-        text = text.replace(f'"{name}"', str(number))
-    return json.loads(text)
+        return fields(search.result)
 
 
 def commit_script(parents, culprit, skips=()):
@@ -220,99 +183,91 @@ def commit_script(parents, culprit, skips=()):
     return f"read n < n; case $n in {skipped}) exit 125;; {failing}) exit 1;; esac"
 
 
-def place_journal(folder, case, stop):
-    """Put the first `stop["lines"]` records in `folder`."""
-    text = json.dumps(case["journal"][: stop["lines"]])
-    text = text.replace("<boot>", ANOTHER_BOOT if stop["rebooted"] else this_boot())
-    write_journal(folder, json.loads(text.replace("<folder>", str(folder))))
+def place(folder, saved, stop):
+    """Put a saved state folder in `folder`, with one of its journals cut short as `stop` says."""
+    boot = ANOTHER_BOOT if stop["rebooted"] else this_boot()
+    text = json.dumps(saved).replace("<boot>", boot).replace("<folder>", str(folder))
+    for name, content in json.loads(text).items():
+        if name.endswith(".jsonl"):
+            write_journal(folder, content[: stop["lines"].get(name)], name)
+        else:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(content)
 
 
-def play_journal(folder, case, stop):
-    """Take a search from where its journal was cut to its end."""
-    if "parents" in case:
-        histories.build(folder, case["parents"])
-    place_journal(folder, case, stop)
-    seen = {"status": state(folder, "status"), "resume": state(folder, f"resume {stop['flags']}")}
-    if "answers" in case:
-        now, tried = seen["resume"], []
-        while (value := now["next"]) is not None:
-            tried.append(value)
-            now = state(folder, case["answers"][value])
-        return seen | {"tried": tried, "end": now}
-    log = folder / "recovered"
-    return seen | {
-        "tried": rounds_begun(read_journal(folder)[stop["lines"] :]),
-        "recovered": sorted(log.read_text().split()) if log.exists() else [],
-    }
-
-
-def play_steps(folder, case, stop=None):
-    """What each of a case's steps gives, or each of a `stop`'s after its journal is put in place.
+def play(folder, case, stop=None):
+    """What each of a case's steps gives, or each of a `stop`'s once its journals are in place.
 
     A step is one of these:
 
-        "WORDS"             a command; `run` is given the case's `script`
-        {"find": options}   `find` on the case's `search`, kept in the state folder; with
-                            `"raises": n`, its test raises on call n
-        {"write": files}    the files' texts, by name
-        {"cut": n}          the journal loses its last n records, as in a crash
+        "WORDS"                    a command; `run` and `sweep` are given the case's `script`
+        {"find": options}          `find` on the case's `search`, kept in the state folder; with
+                                   `"raises": n`, its test raises on call n
+        {"find_limits": options}   the table of `row * value <= 4000`, for the step's `rows`
+        {"find_change": options}   the search of a number that rises by a quarter at each of `at`
+        {"write": files}           the files' texts, by name
+        {"crash": true}            the journal loses all that follows its last `begin`
+
+    Commits are given by their numbers.
     """
     hashes = []
     if "parents" in case:
         hashes = histories.build(folder, case["parents"], case.get("touched"))
     if stop:
-        place_journal(folder, case, stop)
-    seen = [_play_step(folder, case, step) for step in (stop or case)["steps"]]
+        place(folder, case["saved"], stop)
+    exact = not stop and "only" not in case
+    with chdir(folder), patch.dict(os.environ, ASKED=str(folder / "asked")):
+        seen = [_play_step(folder, case, step, exact) for step in (stop or case)["steps"]]
     text = json.dumps(seen).replace(str(folder), "<folder>")
     for number, name in enumerate(hashes):
         text = text.replace(f'"{name}"', str(number))
     return json.loads(text)
 
 
-def _play_step(folder, case, step):
+def _play_step(folder, case, step, exact):
     if isinstance(step, str):
-        return _play_command(folder, step, case.get("script"))
+        return _play_command(folder, case, step, exact)
     if "find" in step:
-        return _play_find(folder, case["search"], step)
-    if "cut" in step:
-        write_journal(folder, read_journal(folder)[: -step["cut"]])
+        return _play_find(case["search"], step, exact)
+    if "find_limits" in step:
+        return _play_find_limits(step, exact)
+    if "find_change" in step:
+        return _play_find_change(step)
+    if "crash" in step:
+        records = read_journal(folder)
+        write_journal(folder, records[: records.index(events(records, "begin")[-1]) + 1])
     for name, text in step.get("write", {}).items():
         (folder / name).write_bytes(text.encode(step.get("encoding", "utf-8")))
     return {}
 
 
-def _play_command(folder, words, script):
-    def records():
-        return read_journal(folder) if (folder / JOURNAL).exists() else []
-
-    before = len(records())
-    trial = ("--", "sh", "-c", script) if words.startswith("run") else ()
-    done = command(folder, f"{words} --json", *trial)
+def _play_command(folder, case, words, exact):
+    verb = words.split()[0]
+    more = list(EXACT_ORDER_FLAGS) if exact and verb in ("run", "start", "sweep") else []
+    if verb in ("run", "sweep"):
+        more += [
+            "--",
+            "sh",
+            "-c",
+            'echo $EGGSECT_ROW "$EGGSECT_VALUE" >> "$ASKED"; ' + case["script"],
+        ]
+    done = command(folder, f"{words} --json", *more)
     seen = json.loads(done.out or "{}") | {"exit": done.code}
-    seen["tried"] = rounds_begun(records()[before:])
-    for key in seen.keys() & {"history", "unfinished"}:
-        seen[key] = [[entry[name] for name in LOG_FIELDS] for entry in seen[key]]
-    for name in ("received", "recovered"):
-        if (folder / name).exists():
-            seen[name] = (folder / name).read_text().splitlines()
-            (folder / name).unlink()
+    for name in ("asked", "recovered"):
+        path = folder / name
+        seen[name] = path.read_text().splitlines() if path.exists() else []
+        path.unlink(missing_ok=True)
+    if "--jobs" in words:
+        # The trials of a round start in any order.
+        seen["asked"].sort()
     return seen
 
 
-class _Breaking(AdvisedSubject):
-    def __call__(self, value):
-        answer = super().__call__(value)
-        if len(self.asked) == self._case["raises"]:
-            raise ZeroDivisionError
-        return answer
-
-
-def _play_find(folder, search, step):
+def _play_find(search, step, exact):
     options = search["options"] | step["find"]
-    subject = _Breaking(search | {"options": options, "raises": step.get("raises")})
+    subject = Subject(search | {"options": options, "raises": step.get("raises")}, exact)
     try:
-        with chdir(folder):
-            seen = subject.find(state=".eggsect")
+        seen = subject.find(state=".eggsect")
     except eggsect.EggsectError:
         seen = {"raises": "EggsectError"}
     except ZeroDivisionError:
@@ -320,6 +275,21 @@ def _play_find(folder, search, step):
     return seen | {"asked": plain(subject.asked)}
 
 
-def unworded(seen):
-    """Wording is free to change, so all that is kept of warnings is whether there are any."""
-    return {key: bool(item) if key == "warnings" else item for key, item in seen.items()}
+def _play_find_limits(step, exact):
+    asked, options = [], step["find_limits"] | (EXACT_ORDER_KEYWORDS if exact else {})
+
+    def test(row, value):
+        asked.append([row, value])
+        return row * value if "at_most" in options else row * value <= 4000
+
+    table = eggsect.find_limits(test, step["rows"], range(1, 501), **options)
+    return {"rows": [{"row": row} | fields(table[row]) for row in table], "asked": asked}
+
+
+def _play_find_change(step):
+    def measure(value):
+        return 64 * 1.25 ** sum(value >= place for place in step["at"])
+
+    result = eggsect.find_change(measure, range(1, 41), **step["find_change"])
+    changes = [{"before": change.before, "after": change.after} for change in result.changes]
+    return fields(result) | {"changes": changes}

@@ -1,0 +1,81 @@
+"""What the releases' manuals promise still holds. record.py made the data."""
+
+import pytest
+
+from released.driving import Subject, as_released, in_rounds, load, plain, play, state
+
+SEARCHES = load("searches.jsonl")
+RESULT_KEYS = {
+    *("status", "reason", "warnings", "last_pass", "first_fail", "next", "trials", "failures"),
+    *(
+        "rounds",
+        "skipped",
+        "conflict",
+        "confidence",
+        "recommended",
+        "measured",
+        "changes",
+        "worktree",
+    ),
+}
+TRIAL_KEYS = {"trial", "round", "value", "outcome", "detail", "seconds", "measured", "log"}
+
+pytestmark = pytest.mark.usefixtures("seeded_coin")
+
+
+@pytest.mark.parametrize(("way", "lacks"), [("find", "told"), ("search", "round_sizes")])
+def test_the_library_asks_for_the_same_values(way, lacks):
+    for case in (case for case in SEARCHES if lacks not in case):
+        subject = Subject(case)
+        assert as_released(getattr(subject, way)(), case["result"]) == case["result"], case
+        if "asked" in case:
+            sizes = case.get("round_sizes", ())
+            assert in_rounds(plain(subject.asked), sizes) == in_rounds(case["asked"], sizes), case
+
+
+@pytest.mark.parametrize("case", load("commands.jsonl"), ids=lambda case: case["name"])
+def test_commands_give_the_same_results(tmp_path, case):
+    for step, now, then in zip(case["steps"], play(tmp_path, case), case["seen"], strict=True):
+        assert as_released(now, then) == then, step
+
+
+def test_the_json_has_the_documented_keys(tmp_path):
+    script = ("--", "sh", "-c", "echo took $((80 + 20 * ({} >= 2)))")
+    result = state(tmp_path, "run --range 1..2 --find-change --measure 'took (.*)'", *script)
+    assert result.keys() >= RESULT_KEYS
+    assert isinstance(result["warnings"], list)
+    assert result["confidence"] == 0.95
+    [change] = result["changes"]
+    assert change["low"] <= change["ratio"] <= change["high"]
+    assert change["ratio"] == pytest.approx(1.25)
+    log = state(tmp_path, "log")
+    assert log.keys() >= RESULT_KEYS | {"history", "unfinished"}
+    assert log["history"][0].keys() >= TRIAL_KEYS
+    table = state(tmp_path, "sweep --for w=1 --range 1..2", "--", "test", "{}", "-le", "{w}")
+    assert table["rows"][0].keys() >= RESULT_KEYS | {"row"}
+
+
+@pytest.mark.parametrize(
+    ("case", "stop"),
+    [
+        pytest.param(case, stop, id=f"{case['name']}: {stop['name']}")
+        for case in load("journals.jsonl")
+        for stop in case["stops"]
+    ],
+)
+def test_a_released_journal_opens_whole_and_goes_on(tmp_path, case, stop):
+    logs = [step for step in stop["steps"] if str(step).startswith("log")]
+    seen = play(tmp_path, case, stop | {"steps": stop["steps"] + logs})
+    for step, now, then in zip(stop["steps"], seen, stop["seen"], strict=False):
+        if "recovered" in then:
+            # A recovery that was owed comes first. Later failures may add more.
+            now["recovered"] = now["recovered"][: len(then["recovered"])]
+        assert as_released(now, then) == then, step
+
+    # Going on may rewrite the journal. New settings may judge a trial again, or take a skip back.
+    def runs(log):
+        kept = (trial for trial in log["history"] if trial["outcome"] != "skip")
+        return {(trial["trial"], trial["value"], trial["seconds"]) for trial in kept}
+
+    for before, after in zip(seen, seen[-len(logs) :], strict=False):
+        assert runs(before) <= runs(after)
