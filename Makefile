@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench picture
+.PHONY: demo test lint bench bench-full picture
 
 demo: .venv/has-eggsect
 	@$(BIN)/eggsect plan --eggs 2 --floors 36
@@ -19,9 +19,10 @@ lint: .venv/has-lint
 # A step back fails the run, but only after every script has had its turn.
 bench: .venv/has-eggsect
 	$(BIN)/python -m compileall -q src
-	status=0; for name in solver learning search history flaky noise changes slowdown tables advice; do \
-		$(BIN)/python benchmarks/$$name.py || status=1; \
-	done; exit $$status
+	status=0; for script in benchmarks/*.py; do $(BIN)/python $$script || status=1; done; exit $$status
+
+bench-full:
+	EGGSECT_FULL_BENCH=1 $(MAKE) bench
 
 picture: .venv/has-eggsect
 	$(BIN)/eggsect plan --eggs 2 --floors 36 -o docs/plan.svg

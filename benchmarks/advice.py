@@ -6,12 +6,12 @@ from decimal import Decimal
 from importlib.util import find_spec
 from statistics import mean
 
-from measure import row
+from measure import mean_is_at_most, row, sample
 
 from eggsect import Steps, find
 
 VALUES = range(1, 4097)
-SEEDS = range(1000)
+SEEDS = sample(range(1000))
 
 
 def guessing(spread):
@@ -119,13 +119,13 @@ def devices():
 
 
 if __name__ == "__main__":
-    row("Advice, 4,096 values, 1,000 seeds", "Eggs", "Mean trials", "Floor", True)
+    row(f"Advice, 4,096 values, {len(SEEDS):,} seeds", "Eggs", "Mean trials", "Floor", True)
     for label, (search, *targets) in CASES.items():
         for eggs, target in zip((None, 3), targets, strict=True):
             counts = list(trials(search, eggs))
             measured, met = (
                 f"{mean(counts):.1f}, most {max(counts)}",
-                mean(counts) <= (target or 99),
+                mean_is_at_most(counts, target or 99),
             )
             row(label, str(eggs or "unlimited"), measured, str(target or ""), met)
     devices()

@@ -13,7 +13,7 @@ from functools import partial
 from statistics import mean, median, quantiles
 from unittest import mock
 
-from measure import every, row
+from measure import every, mean_is_at_most, row, sample, share_is_at_least
 
 from eggsect import find_change
 from eggsect.inputs.values import Ancestry, TextList
@@ -23,7 +23,7 @@ from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import observe_number
 from eggsect.search.record.options import Options
 
-SEEDS = range(1000, 1200)
+SEEDS = sample(range(1000, 1200))
 VALUES = range(101)
 
 
@@ -130,11 +130,13 @@ def cell(sizes, noise, least_right=0.0, most_runs=200, creep=0):
         f"{right:.1%} ({halved:.0%})",
         f"{innocent:.1%}, {runs:g} runs",
         f"{least_right:.0%}, 5%, {most_runs}",
-        right >= least_right and innocent <= 0.05 and runs <= most_runs,
+        share_is_at_least([it["right"] for it in results], least_right)
+        and mean_is_at_most([it["innocent"] for it in results], 0.05)
+        and share_is_at_least([it["runs"] <= most_runs for it in results], 0.5),
     )
     endings = ", ".join(f"{n} {it}" for it, n in Counter(it["status"] for it in results).items())
     bounds = f"bounds held {mean(held):.1%}" if held else ""
-    row(f"  {endings}", "", bounds, "", mean(held or [1]) >= 0.88)
+    row(f"  {endings}", "", bounds, "", share_is_at_least(held or [True], 0.88))
 
 
 def time_to_choose(label, values, noise, size, most):
@@ -161,7 +163,7 @@ def commits(count):
 
 if __name__ == "__main__":
     row(
-        "101 values at 95%, 200 searches a row",
+        f"101 values at 95%, {len(SEEDS)} searches a row",
         "Right (halving)",
         "Innocent, median",
         "Floor",

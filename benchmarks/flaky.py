@@ -5,10 +5,6 @@ for a plateau were set by the first and fifth of PLATEAUS, and by the runs that 
 rows, the rises and the second of OTHERS. The remaining rows played no part.
 """
 
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The cases run side by side already.
-
 import math
 import random
 import sys
@@ -17,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import mean
 
-from measure import every, row
+from measure import every, mean_is_at_most, row, sample, share_is_at_least
 
 from eggsect import Search, find
 from eggsect.inputs.values import Ancestry, Items
@@ -29,7 +25,7 @@ from eggsect.search.record.options import Options
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories
 
-SEEDS = range(400)
+SEEDS = sample(range(400))
 # The floors stand a little below the published figures, so that only a step back fails.
 MOST_RUNS = {(0, 1): 17, (0, 0.5): 64, (0, 0.3): 119, (0.05, 1): 22, (0.1, 0.9): 41}
 # The two rates, the number of values and the confidence.
@@ -91,37 +87,42 @@ def theirs(case):
         outcomes.append(test(size - 1 - place))
         bisector.record(place, not outcomes[-1])
     found = size - 1 - bisector.distribution.argmax()
-    return found == first_bad, len(outcomes), outcomes.count(False), False
+    return int(found) == first_bad, len(outcomes), outcomes.count(False), False
 
 
-def means(search, good, bad, size=1000, **options):
-    """The share that was right, the runs, the cost if a failure costs 20, and the share warned."""
+def columns(search, good, bad, size=1000, **options):
+    """For each seed: whether it was right, its runs, its cost, and whether it warned."""
     results = every(search, [(good, bad, size, seed, options) for seed in SEEDS])
-    columns = zip(*results, strict=True)
-    right, runs, failures, warned = (mean(map(float, column)) for column in columns)
-    return right, runs, runs + 19 * failures, warned
+    right, runs, failures, warned = zip(*results, strict=True)
+    costs = [count + 19 * failed for count, failed in zip(runs, failures, strict=True)]
+    return right, runs, costs, warned
+
+
+def shown(right, runs):
+    return f"{mean(right):.1%}", f"{mean(runs):.1f} runs"
 
 
 def steps():
     for rates, most in MOST_RUNS.items():
-        right, runs, _, warned = means(ours, *rates)
-        met = right >= 0.93 and runs <= most
-        row(f"rates {rates}", f"{right:.1%}", f"{runs:.1f} runs", f"93%, {most} runs", met)
-        row("  with a warning", "", f"{warned:.1%}", "", True)
-        right, _, cost, _ = means(ours, *rates, fail_cost=20)
+        right, runs, _, warned = columns(ours, *rates)
+        met = share_is_at_least(right, 0.93) and mean_is_at_most(runs, most)
+        row(f"rates {rates}", *shown(right, runs), f"93%, {most} runs", met)
+        row("  with a warning", "", f"{mean(warned):.1%}", "", True)
+        right, _, cost, _ = columns(ours, *rates, fail_cost=20)
+        met = share_is_at_least(right, 0.93)
         if not find_spec("git_bayesect"):
-            row("  a failure costs 20", f"{right:.1%}", f"cost {cost:.0f}", "93%", right >= 0.93)
+            row("  a failure costs 20", f"{mean(right):.1%}", f"cost {mean(cost):.0f}", "93%", met)
             continue
-        their_right, their_runs, their_cost, _ = means(theirs, *rates)
-        row("  git_bayesect", f"{their_right:.1%}", f"{their_runs:.1f} runs", "", True)
+        their_right, their_runs, their_cost, _ = columns(theirs, *rates)
+        row("  git_bayesect", *shown(their_right, their_runs), "", True)
         share = 1 if rates == (0.1, 0.9) else 0.85
-        met = right >= 0.93 and cost <= share * their_cost
-        measured = f"{cost / their_cost:.2f} of its cost"
-        row("  a failure costs 20", f"{right:.1%}", measured, f"93%, {share}", met)
+        met = met and mean_is_at_most(cost, share * mean(their_cost))
+        measured = f"{mean(cost) / mean(their_cost):.2f} of its cost"
+        row("  a failure costs 20", f"{mean(right):.1%}", measured, f"93%, {share}", met)
     for good, bad, size, confidence in TUNED + OTHERS:
-        right, runs, *_ = means(ours, good, bad, size, confidence=confidence)
+        right, runs, *_ = columns(ours, good, bad, size, confidence=confidence)
         label, least = f"rates {good, bad}, {size} values, {confidence:.0%}", confidence - 0.03
-        row(label, f"{right:.1%}", f"{runs:.1f} runs", f"{least:.0%}", right >= least)
+        row(label, *shown(right, runs), f"{least:.0%}", share_is_at_least(right, least))
 
 
 def rise(case):
@@ -153,15 +154,10 @@ def plateau(case):
 def plateaus():
     for size, stretch, rate, floor in PLATEAUS:
         results = every(plateau, [(size, stretch, rate, seed) for seed in SEEDS])
-        honest, runs = (mean(column) for column in zip(*results, strict=True))
+        honest, runs = zip(*results, strict=True)
         label = f"a plateau at {rate:.0%}, {len(stretch)} of {size} values"
-        row(
-            label,
-            f"{honest:.1%}",
-            f"{runs:.1f} runs",
-            f"{floor:.0%} safe or warned",
-            honest >= floor,
-        )
+        met = share_is_at_least(honest, floor)
+        row(label, *shown(honest, runs), f"{floor:.0%} safe or warned", met)
 
 
 def with_few_eggs(case):
@@ -212,19 +208,20 @@ def speed():
 
 
 if __name__ == "__main__":
-    row("Flaky trials, 400 seeds a row", "Right", "Measured", "Floor", True)
+    row(f"Flaky trials, {len(SEEDS)} seeds a row", "Right", "Measured", "Floor", True)
     steps()
     for width in (10, 30, 100):
         results = every(rise, [(width, seed) for seed in SEEDS])
-        safe, runs = (mean(column) for column in zip(*results, strict=True))
-        met = safe >= 0.9 and runs < 66
-        row(f"a rise {width} wide", f"{safe:.1%}", f"{runs:.1f} runs", "90%, 66 runs", met)
+        safe, runs = zip(*results, strict=True)
+        met = share_is_at_least(safe, 0.9) and mean_is_at_most(runs, 66)
+        row(f"a rise {width} wide", *shown(safe, runs), "90%, 66 runs", met)
     plateaus()
     for eggs in (3, 5, 10):
         endings = every(with_few_eggs, [(eggs, seed) for seed in SEEDS])
         right, wrong = (endings.count(it) / len(SEEDS) for it in ("right", "wrong"))
         label = f"rates (0.05, 1), {eggs} eggs"
-        row(label, f"{right:.1%}", f"{wrong:.1%} wrong", "at most 7% wrong", wrong <= 0.07)
+        met = mean_is_at_most([it == "wrong" for it in endings], 0.07)
+        row(label, f"{right:.1%}", f"{wrong:.1%} wrong", "at most 7% wrong", met)
     unmasked = mean(every(coin, SEEDS))
     row("a coin toss is called random", f"{unmasked:.1%}", "", "", True)
     speed()

@@ -4,7 +4,7 @@ import random
 from functools import cache
 from statistics import mean
 
-from measure import every, row
+from measure import every, mean_is_at_most, row, sample
 
 from eggsect import Plan, Search
 
@@ -59,7 +59,9 @@ def shown(times):
 
 def compare(size, passes, fails):
     exact = size < LARGE
-    boundaries = range(size + 1) if exact else random.Random(0).sample(range(size + 1), 1000)
+    boundaries = range(size + 1)
+    if not exact:
+        boundaries = sample(random.Random(0).sample(boundaries, 1000))
 
     def times(**options):
         return every(total, [(size, passes, fails, options, safe) for safe in boundaries])
@@ -73,7 +75,8 @@ def compare(size, passes, fails):
         row("  costs given", "", shown(given), f"optimum {float(best):.1f}", met)
     learned = times(learn_costs=True)
     over, most = mean(learned) / best - 1, MOST_OVER[size][ratio]
-    row("  costs learned", f"{over:+.1%}", shown(learned), f"{most:+.0%}", over <= most)
+    met = over <= most if exact else mean_is_at_most(learned, (1 + most) * best)
+    row("  costs learned", f"{over:+.1%}", shown(learned), f"{most:+.0%}", met)
     if exact and ratio > 1:
         bound = best_learner(size, ratio)
         row("  bound for any learner", f"{bound / best - 1:+.1%}", f"{bound:.1f}", "", True)

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from unittest import mock
 
-from measure import EGGSECT, best_of, every, row, run
+from measure import EGGSECT, best_of, every, row, run, sample
 
 from eggsect import find
 from eggsect.runner.saved.folder import StateFolder
@@ -17,16 +17,24 @@ from eggsect.search.record.observations import Cause, Observation, Outcome
 
 
 def real_processes(folder):
+    boundaries = sample(random.Random(0).sample(range(1001), 10))
+
     def total(*flags):
         seconds = 0
-        for safe in random.Random(0).sample(range(1001), 10):
+        for safe in boundaries:
             script = f"test {{}} -le {safe} && exec sleep 0.02; sleep 0.4; false"
             command = (EGGSECT, "run", "--range", "1..1000", *flags, "--", "sh", "-c", script)
             seconds += best_of(1, run, *command, cwd=folder)
         return seconds
 
     plain = total()
-    row("real processes, 10 boundaries: bisection", f"{plain:.1f} s", "", "", True)
+    row(
+        f"real processes, {len(boundaries)} of 10 boundaries: bisection",
+        f"{plain:.1f} s",
+        "",
+        "",
+        True,
+    )
     for label, flags in [
         ("costs given", ["--fail-cost", "20"]),
         ("costs learned", ["--learn-costs"]),

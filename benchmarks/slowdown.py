@@ -16,7 +16,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from measure import EGGSECT, row
+from measure import EGGSECT, row, sample
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories
@@ -83,7 +83,7 @@ def verdict(named, planted):
 
 def cell(size, busy):
     counts, theirs, runs = Counter(), Counter(), []
-    for culprit in random.Random(0).sample(range(2, COMMITS + 1), SEARCHES):
+    for culprit in sample(random.Random(0).sample(range(2, COMMITS + 1), SEARCHES)):
         with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
             hashes = plant(folder := Path(name), size, culprit)
             for _ in range(busy * os.cpu_count()):
@@ -104,7 +104,8 @@ def cell(size, busy):
         "/".join(str(it[kind]) for kind in ("right", "unsure", "wrong")) for it in (counts, theirs)
     ]
     label = f"{size:+.0%}, {'a busy loop on every core' if busy else 'quiet'}"
-    row(label, tallies[0], f"{median(runs):g}", tallies[1] if theirs else "", counts["wrong"] <= 1)
+    met = counts["wrong"] <= 1 and counts["wrong"] < len(runs)
+    row(label, tallies[0], f"{median(runs):g}", tallies[1] if theirs else "", met)
 
 
 if __name__ == "__main__":

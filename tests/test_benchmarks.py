@@ -21,11 +21,20 @@ def test_a_script_fails_after_its_last_row(met, status):
     assert "last" in done.stdout
 
 
-@pytest.mark.parametrize("missing", ["nothing", "solver"])
+@pytest.mark.parametrize(("full", "printed"), [("", "27 True False"), ("1", "400 False False")])
+def test_only_a_part_of_a_sample_is_allowed_bad_luck(monkeypatch, full, printed):
+    monkeypatch.setenv("EGGSECT_FULL_BENCH", full)
+    script = """from measure import *
+right = sample([n % 10 > 0 for n in range(400)])
+print(len(right), share_is_at_least(right, 0.93), share_is_at_least(right, 0.99))"""
+    assert run(sys.executable, "-c", script, cwd=ROOT / "benchmarks").stdout.strip() == printed
+
+
+@pytest.mark.parametrize("missing", ["nothing", "advice"])
 def test_make_fails_after_its_last_script(tmp_path, missing):
     python = tmp_path / "python"
     python.write_text(f'#!/bin/sh\necho "$1"\ntest "$1" != benchmarks/{missing}.py\n')
     python.chmod(0o755)
     done = run("make", "-s", "-o", ".venv/has-eggsect", "bench", f"BIN={tmp_path}", cwd=ROOT)
     assert (done.returncode == 0) == (missing == "nothing")
-    assert "benchmarks/advice.py" in done.stdout
+    assert "benchmarks/solver.py" in done.stdout
