@@ -5,11 +5,10 @@ The limits lie well between a search with the safeguard and one without, so prio
 
 import random
 from concurrent.futures import ThreadPoolExecutor
-from statistics import mean, median
 
 import pytest
 
-from eggsect import find
+from eggsect import Search, find
 from released.driving import events, read_journal, write_journal
 from support import bounds
 
@@ -20,17 +19,28 @@ def flaky(first_bad, good, bad, seed):
     return lambda n: rng.random() >= (bad if n >= first_bad else good)
 
 
-def test_a_test_that_errs_both_ways_needs_more_evidence_than_was_asked_for():
+@pytest.mark.parametrize(
+    ("good", "bad", "errs_both_ways"),
+    [(0.08, 0.6, True), (0.3, 0.9, True), (0, 0.6, False), (0.08, 0.9, False), (0.3, 1, False)],
+)
+def test_only_a_test_that_errs_both_ways_needs_more_evidence_than_was_asked_for(
+    good, bad, errs_both_ways
+):
     """Its odds run high, so stopping as soon as they reach the confidence would overstate it."""
-    found = []
-    for seed in range(40):
-        first_bad = 4 + seed % 24
-        result = find(flaky(first_bad, 0.15, 0.65, seed), range(32), confidence=0.95)
-        if result.status == "found":
-            found.append((result.confidence, result.first_fail == first_bad))
-    assert len(found) >= 25
-    assert median(confidence for confidence, _ in found) >= 0.975
-    assert mean(right for _, right in found) >= 0.75
+
+    def confidence_at_the_end(seed):
+        search, test = Search(range(64), confidence=0.8), flaky(20 + seed, good, bad, seed)
+        # These runs show the two rates, so that the ending doesn't hang on a lucky estimate.
+        for run in range(100):
+            search.tell(63, run >= 100 * bad)
+            search.tell(0, run >= 100 * good)
+        while not search.done:
+            search.tell(value := search.ask(), test(value))
+        return search.result.confidence if search.result.status == "found" else None
+
+    reached = [*filter(None, map(confidence_at_the_end, range(8)))]
+    assert len(reached) >= 5
+    assert (min(reached) >= 0.95) == errs_both_ways, reached
 
 
 def test_dear_failures_are_traded_for_passes_under_a_confidence():
