@@ -358,7 +358,7 @@ def judging():
         SECONDS,
         f"{run} --at-most 900",
         "resume --at-most 900ms",
-        only=ANSWER,
+        only=CULPRIT,
     )
     yield case("several limits", TWO_NUMBERS, f"run --range 1..60 {TWO_LIMITS}", "log")
     script = "for n in 3 1 5 4 2; do echo took $(({} * n)); done"
@@ -457,7 +457,7 @@ def format_1():
         case("hooks", UP_TO_23, f"run --range 1..36 --eggs 3 --setup true {RECOVER}"),
         ("search", "resume"),
         ("rebooted begin", "resume", "resume --on-crash retry"),
-        ("ready", "resume --on-crash fail"),
+        ("ready", "resume --on-crash retry"),
         ("end exit 1", "resume"),
         ("recover", "resume"),
         ("rebooted recover", "resume"),
@@ -537,6 +537,8 @@ def format_2():
         case("set-up", UP_TO_23, f"run --range 18..26 --margin 10% {SETUP}", "resume --setup true"),
         ("end --setup ended with", "resume"),
         ("end --setup ended with", "resume --setup :"),
+        ("amend", "resume"),
+        ("last", "resume"),
         ("undo", "resume"),
     )
     yield (
@@ -587,7 +589,7 @@ def format_2():
             ("last", {"find": {}}),
         )
     yield (
-        case("--confidence", "test {} -le 5", "run --range 1..8 --confidence 90", only=ANSWER),
+        case("--confidence", "test {} -le 40", "run --range 1..99 --confidence 95", only=ANSWER),
         ("begin", "resume --on-crash retry"),
         ("end exit 1", "resume"),
         ("last", "resume"),
