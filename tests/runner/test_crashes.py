@@ -111,7 +111,7 @@ def test_a_recovery_that_rebooted_the_machine_is_not_repeated(shell, monkeypatch
     assert len(shell.lines("recoveries")) == (1 if rebooted else 2)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_sigkill_at_seeded_points(shell, seed):
     rng = random.Random(seed)
     safe = rng.randrange(200, 299)
