@@ -77,7 +77,9 @@ def serve(descriptor):
 
     for module in pkgutil.walk_packages(eggsect.__path__, "eggsect."):
         import_module(module.name)
-    gc.freeze()
+    for name in "regex", "rich.live":  # eggsect itself puts these off.
+        import_module(name)
+    gc.freeze()  # Or each fork's collector would touch, and so copy, all of this memory.
     requests, messages = socket.socket(fileno=descriptor), Connection(os.dup(descriptor))
     while streams := socket.recv_fds(requests, 1, 3)[1]:
         request = messages.recv()

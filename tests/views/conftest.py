@@ -4,6 +4,19 @@ from eggsect.cli import main
 from views import browsers
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "in_one_browser: Chromium alone runs this test")
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [
+        test
+        for test in items
+        if not test.get_closest_marker("in_one_browser")
+        or test.callspec.params["tab"] == "chromium"
+    ]
+
+
 # Not for the whole run: while Playwright is open, no other event loop can start.
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
 def tab(request, tmp_path_factory):

@@ -14,6 +14,8 @@ from views.samples import PLANS
 
 PHONE = (360, 700)
 TIMED = "--eggs 3 --floors 100 --pass-cost 5m --fail-cost 30m"
+# For the script's own logic and words. Input, layout, history and huge numbers need both browsers.
+in_one_browser = pytest.mark.in_one_browser
 
 
 def play(page, *floors):
@@ -146,6 +148,7 @@ def answers(page, buildings):
         (("7/3", "1"), (4, 13), [(4, 50)]),
     ],
 )
+@in_one_browser
 def test_the_page_makes_the_drops_that_a_plan_makes(visit, costs, heights, larger):
     page = visit(f"--floors 0 --pass-cost {costs[0]} --fail-cost {costs[1]}")
     buildings = [(eggs, floors) for eggs in (1, 2, 3, None) for floors in heights] + larger
@@ -170,6 +173,7 @@ def test_the_answer_is_exact_up_to_the_limit(visit, fail_cost):
 
 
 @pytest.mark.parametrize(("a", "b"), [(1, 1), (1, 4), (3, 2)])
+@in_one_browser
 def test_the_table_and_the_game_match_exhaustive_search(visit, a, b):
     page = visit(f"--floors 0 --pass-cost {a} --fail-cost {b}")
     first_move = """floor => {
@@ -192,6 +196,7 @@ def test_the_table_and_the_game_match_exhaustive_search(visit, a, b):
 
 
 @pytest.mark.parametrize("costs", ["5m --fail-cost 1h30m", "1/3 --fail-cost 2.5"])
+@in_one_browser
 def test_the_command_for_another_building_keeps_the_costs(visit, costs):
     page = visit(f"--eggs 2 --floors 9 --pass-cost {costs}")
     ask(page, 3, 20)
@@ -258,6 +263,7 @@ def test_a_long_walk_shows_every_drop_and_the_tree_keeps_up(visit):
     assert all(inside(item, whole) for item in page.js("all('#walk li').map(box)"))
 
 
+@in_one_browser
 def test_winning_the_game(visit):
     page = visit("--eggs 2 --floors 36")
     play(page, 8, 99, 1, 2, 3, 4, 5, 6, 7)
@@ -265,6 +271,7 @@ def test_winning_the_game(visit):
     assert page.js("one('#game .advice').hidden")
 
 
+@in_one_browser
 def test_losing_the_game(visit):
     page = visit("--eggs 2 --floors 100")
     play(page, 50)
@@ -287,6 +294,7 @@ def test_a_double_click_drops_once_and_the_box_is_ready_for_the_next_floor(visit
     assert len(page.texts("#game li")) == 3
 
 
+@in_one_browser
 def test_with_costs_the_game_adds_them_up(visit):
     page = visit("--floors 6 --fail-cost 5")
     play(page, 3, 2, 1)
@@ -298,6 +306,7 @@ def test_with_costs_the_game_adds_them_up(visit):
     "costs",
     ["5m --fail-cost 7h", "1/3 --fail-cost 1000", "0.25 --fail-cost 90s", "1/7 --fail-cost 1d"],
 )
+@in_one_browser
 def test_the_script_writes_a_total_as_python_does(visit, costs):
     page = visit(f"--eggs 2 --floors 9 --pass-cost {costs}")
     for safe in "059":
@@ -384,6 +393,7 @@ def test_axis_labels_are_whole_and_apart_on_a_phone(visit, words):
     assert_apart(labels)
 
 
+@in_one_browser
 def test_costs_are_in_the_users_units_everywhere(visit):
     page = visit(TIMED)
     assert page.text("h1") == "3 eggs, 100 floors; surviving costs 5m, breaking 30m"
@@ -401,6 +411,7 @@ def test_a_cell_shows_where_it_came_from(visit):
     assert marked == [[1, 7, "7"], [2, 28, "7"], [2, 36, "8"]]
 
 
+@in_one_browser
 def test_of_first_drops_that_tie_the_table_marks_the_plans(visit):
     page = visit("--eggs 3 --floors 1000")
     page.point(".cells tr:last-child td:last-child")
@@ -428,6 +439,7 @@ def test_in_a_large_table_the_cell_and_its_sources_stay_in_view(visit, size):
     assert page.text("#table .status").startswith("2 eggs and 66 floors take 11 drops")
 
 
+@in_one_browser
 def test_the_table_explains_itself(visit):
     page = visit("--floors 31")
     notes = page.text("#table")
@@ -443,6 +455,7 @@ def test_the_table_explains_itself(visit):
     assert "stops at 107 eggs, because more would take it over 13,000" in page.text("#table")
 
 
+@in_one_browser
 def test_the_tree_has_a_key_and_things_have_one_name_and_commas(visit):
     page = visit("--eggs 2 --floors 1000 --pass-cost 100 --fail-cost 2000")
     assert len(page.texts("#walk .legend svg")) == 5
