@@ -70,10 +70,11 @@ def test_noisy_steps_are_named_and_their_bounds_mostly_hold():
 
 @pytest.mark.parametrize("place", range(8))
 def test_one_spike_anywhere_misleads_nothing(place):
+    """If the spike had a full weight, it would pass for noise that takes far more runs."""
     measure, runs = stepped({42: 1.2}, 0.02), itertools.count()
-    assert named(
-        find_change(lambda v: measure(v) * (1 + 2 * (next(runs) == place)), range(101))
-    ) == [42]
+    result = find_change(lambda v: measure(v) * (1 + 2 * (next(runs) == place)), range(101))
+    assert named(result) == [42]
+    assert result.trials < 50
 
 
 @pytest.mark.parametrize(
@@ -97,6 +98,11 @@ def test_a_step_within_a_creep_and_steps_that_look_like_one():
     sizes = [*itertools.accumulate(random.Random(0).choices(range(2000), k=300), initial=10**6)]
     assert named(find_change(lambda n: sizes[n] + 10**5 * (n >= 123), range(301))) == [123]
     assert named(find_change(lambda n: 1.1**n, range(5))) == [1, 2, 3, 4]
+
+
+def test_steps_up_and_down_are_not_taken_for_noise():
+    numbers = [3, 1, 2, 3, 3, 4.5]
+    assert named(find_change(numbers.__getitem__, range(6))) == [1, 2, 3, 5]
 
 
 def test_too_much_noise_is_inconclusive_and_a_warming_machine_is_no_change():

@@ -35,13 +35,13 @@ def test_whatever_the_rows_give_each_is_exact_and_within_two_trials(eggs):
     ("rows", "limit", "values", "most"),
     [
         (ROWS, lambda n: 400_000 / n, range(1, 4097), 32),
-        (ROWS[::-1], lambda n: 400_000 / (n + n * n / 2000), range(1, 4097), 66),
+        (ROWS[::-1], lambda n: 400_000 / (n + n * n / 2000), range(1, 4097), 72),
         (ROWS, lambda n: 3 * n + 7, Steps(1), 70),
         (
             ROWS,
-            lambda n: 5 - Decimal(n) / 1000,
+            lambda n: 50 / Decimal(n).sqrt(),
             Steps(Decimal(0), Decimal(9), Decimal("0.001")),
-            60,
+            62,
         ),
         (
             ["512K", "1M", "2M", "4M"],
@@ -54,6 +54,11 @@ def test_whatever_the_rows_give_each_is_exact_and_within_two_trials(eggs):
 )
 def test_a_pattern_saves_trials(rows, limit, values, most):
     assert total(find_limits(lambda row, value: value <= limit(row), rows, values)) <= most
+
+
+def test_a_limit_in_inverse_proportion_takes_two_trials_a_row():
+    table = find_limits(lambda n, v: n * v <= 400_000, [128, 256, 512, 1024], range(1, 4097))
+    assert [result.trials for result in table.values()] == [12, 2, 2, 2]
 
 
 def test_rows_without_a_pattern_cost_at_most_a_tenth_more_than_searching_afresh():

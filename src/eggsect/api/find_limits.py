@@ -56,7 +56,7 @@ def find_limits(
             index = guesser.guess(place)
             folder = table.row_folder(stable_text(row)) if table else None
             own = guess if index is None else given.at(index)
-            if folder and (begun := SavedSearch.find(folder)):  # It keeps the guess that it had.
+            if folder and (begun := SavedSearch.find(folder)):  # A new guess would not match it.
                 own = _saved_guess(begun, given)
             results[row] = result = find(
                 partial(test, row),
@@ -71,6 +71,6 @@ def find_limits(
 
 
 def _saved_guess(search: SavedSearch, given: Values[T]) -> T | None:
-    """None too if the values have shrunk, which `find` then explains."""
+    """None if the guess is past the last value, so that `find` can say the values changed."""
     index = None if search.options.guess is None else search.values.guessed(search.options.guess)
     return None if index is None or index >= (given.count or index + 1) else given.at(index)

@@ -1,6 +1,6 @@
 """Finding where a noisy number changes.
 
-A model proposes, and a bet that assumes nothing about the noise decides. `noise` and `model` say
-which steps the runs suggest, and `places` where those may lie. `evidence` gathers that, `inquiry`
-chooses what to run, and `wagers` alone can name a value.
+A model of the noise suggests where a change is, but only a won bet (`wagers`) can name a value, and
+a bet is fair even if the model is wrong. `noise` and `model` say which steps the runs suggest, and
+`places` where those may lie. `evidence` gathers that, and `inquiry` chooses what to run.
 """

@@ -1,18 +1,18 @@
-"""What the runs so far say of each cell: by its own edges, by the model, and by the bets."""
+"""What the runs so far say of each cell, which is a stretch where a step may lie."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from eggsect.search.policies.changes.model import Lead, robust_fit
-from eggsect.search.policies.changes.noise import Array
+from eggsect.search.policies.changes.model import Fit, Lead
+from eggsect.search.policies.changes.noise import Array, run_weights
 from eggsect.search.policies.changes.places import Places
 from eggsect.search.policies.changes.sizes import Sizes
 from eggsect.search.policies.changes.wagers import Pair
 
 _CREEP_SHARE = 0.1  # Before any run, a creep is taken to be a tenth as likely as a step.
-_LEAST_SHARE = 1e-300
+_LEAST_SHARE = 1e-300  # In a huge range, a share would round to 0, which has no log.
 
 
 class Runs(NamedTuple):
@@ -24,34 +24,36 @@ class Runs(NamedTuple):
 
 
 class Evidence:
-    """The model has a column for each cell, and last one for the `creep`, which all values share.
+    """The model has a column for each cell, and a last one for a `creep`: a slow, even change.
 
-    `rises` says how far the number moves across each cell, by the runs at its edges alone, and
-    `errors` how sure that is. `steps` are the columns that the model believes in. Of those, the
-    `named` have also won their bets.
+    `rises` says how far the number moves across each cell, by the runs at its edges alone, with
+    standard `errors`. `steps` are the columns that the model believes in, and `named` are those
+    that have also won their bets. A cell `is_open` if it could be named and has not been.
     """
 
     def __init__(self, runs: Runs, places: Places, won: set[Pair], confidence: float) -> None:
         self.runs, self.places, self.won = runs, places, won
         self.tried = sorted(set(runs.indexes))
-        self.cells, behind = places.cells(self.tried, runs.skipped)
+        self.cells, has_step = places.cells(self.tried, runs.skipped)
         self.creep, count = len(self.cells), sum(cell.size for cell in self.cells)
         self.shares = np.array([max(cell.size / count, _LEAST_SHARE) for cell in self.cells])
-        self.rows = np.column_stack([behind, behind @ self.shares])
+        self.rows = np.column_stack([has_step, has_step @ self.shares])
 
-        self.sizes = Sizes(runs.indexes, runs.logs, confidence)
-        rises, self.errors = self.sizes.sums(np.linalg.pinv(behind - behind.mean(axis=0), 1e-9))
+        columns = self.rows_of(runs.indexes)
+        weights = run_weights(columns, runs.logs)
+        self.sizes = Sizes(runs.indexes, runs.logs, weights, confidence)
+        rises, self.errors = self.sizes.sums(np.linalg.pinv(has_step - has_step.mean(axis=0), 1e-9))
         self.rises = abs(rises)
 
         pairs = [*map(self.pairs, range(self.creep))]
         unwon = [not won.issuperset(own) for own in pairs]
         certain = [column for column, own in enumerate(pairs) if len(own) == 1 and own[0] in won]
-        self.fit, self.steps = robust_fit(
-            self.rows_of(runs.indexes),
-            runs.logs,
-            np.append(self.shares, _CREEP_SHARE),
-            lambda fit: fit.steps(certain),
-        )
+        shares = np.append(self.shares, _CREEP_SHARE)
+        # A spike at a value that was run only once shows beside the others between the same steps.
+        likely = Fit(columns, runs.logs, weights, shares).steps(certain)
+        weights = np.minimum(weights, run_weights(columns[:, likely], runs.logs))
+        self.fit = Fit(columns, runs.logs, weights, shares)
+        self.steps = self.fit.steps(certain)
         # A step with no parent came before the range.
         may_be_blamed = [bool(own) and not self._only_inherits(it) for it, own in enumerate(pairs)]
         self.is_open = np.logical_and(may_be_blamed, unwon)
@@ -84,25 +86,25 @@ class Evidence:
         return self.cells[column].size == 1 and sides.isdisjoint(self.runs.skipped)
 
     def most_telling(self, lead: Lead) -> int:
-        """The index about whose number the possible steps disagree the most."""
+        """The index whose number depends the most on where the step is."""
         choices, rows, within = list(self.tried), [*self.rows], [0.0] * len(self.tried)
-        behind = self.rows[:, :-1]
+        has_step = self.rows[:, :-1]
         for column, cell in enumerate(self.cells):
             if cell.middle is not None:
-                # Its middle has half of its own steps, and those that all its descendants have.
-                row = behind[behind[:, column] > 0].min(axis=0, initial=1)
+                # The middle comes after half of this cell, and after every cell before it.
+                row = has_step[has_step[:, column] > 0].min(axis=0, initial=1)
                 row[column] = 0.5
                 choices.append(cell.middle)
                 rows.append(np.append(row, row @ self.shares))
                 within.append(lead.chances[column] * lead.sizes[column] ** 2 / 4)
-        effects = self.fit.news(lead, np.array(rows)) * lead.sizes
+        effects = self.fit.unexplained(lead, np.array(rows)) * lead.sizes
         return self._best(
             choices, effects**2 @ lead.chances - (effects @ lead.chances) ** 2 + within
         )
 
     def most_telling_of(self, column: int, lead: Lead) -> int:
         """The tried index that would say the most about one step's size."""
-        return self._best(self.tried, abs(self.fit.news(lead, self.rows)[:, column]))
+        return self._best(self.tried, abs(self.fit.unexplained(lead, self.rows)[:, column]))
 
     def _best(self, indexes: list[int], scores: Array) -> int:
         scores[[index in self.runs.skipped for index in indexes]] = -1

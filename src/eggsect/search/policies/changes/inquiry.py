@@ -15,14 +15,14 @@ from eggsect.search.policies.changes.wagers import Pair
 
 # These were set on the tuning cases of benchmarks/changes.py. They decide what is run, and how
 # soon the search ends, but not whether a value is named.
-_WORTH_A_BET = 0.7
+_WORTH_A_BET = 0.7  # The chance that the step is at one value.
 _WORTH_A_RUN, _WORTH_MORE_RUNS = 0.5, 0.1  # A step's chance, before and after one is confirmed.
-_SURELY_HIDDEN = 0.99
+_SURELY_HIDDEN = 0.99  # The chance that it is among skipped values.
 _FEWEST_AT_AN_END = 4
 _ERRORS_OF_A_DIFFERENCE = 4  # Levels are compared after every run, so chance gets many tries.
 _ERRORS_OF_A_BOUND = 2
-# A creep counts as one once no step can hide in it that is three times the noise, or failing
-# that, a quarter of the whole. A step of a thirtieth of the whole is never looked for.
+# A change is called gradual once no step of three times the noise can hide in it. That size is
+# kept between 1/32 and 1/4 of the whole change.
 _NOISES_IN_A_STEP, _PARTS_OF_A_CREEP = 3, (32, 4)
 _EDGE = 1e-9  # A change of exactly --min-change counts.
 
@@ -40,8 +40,8 @@ class Confirm(NamedTuple):
 class Inquiry:
     """`move` is what to do next, or the status to end with.
 
-    Working it out also finds the `suspect` with its chance, the columns where skips have `hidden`
-    a step, and in a creep, the `largest_unseen` step that there may be.
+    `suspect` is the likeliest cell with its chance, `hidden` are the columns where skips hide a
+    step, and `largest_unseen` is the largest step that a creep may still hold.
     """
 
     def __init__(self, evidence: Evidence, ends: Pair, min_change: float) -> None:
@@ -82,10 +82,9 @@ class Inquiry:
 
     def _follow_the_model(self) -> Run | Confirm | None:
         evidence, below = self.evidence, np.vectorize(NormalDist().cdf)
-        has_room = evidence.rises + _ERRORS_OF_A_DIFFERENCE * evidence.errors >= self._least
         for lead in self._leads():
             matters = np.minimum(1, 2 * below((abs(lead.sizes) - self._least) / lead.errors))
-            chances = (lead.chances * matters)[:-1] * has_room * evidence.is_open
+            chances = (lead.chances * matters)[:-1] * evidence.is_open
             if chances.sum() < (_WORTH_MORE_RUNS if evidence.named else _WORTH_A_RUN):
                 continue
             column = int(chances.argmax())
@@ -95,14 +94,14 @@ class Inquiry:
                 # Where the creep would give the same numbers, more runs can't raise the chance.
                 needed = _WORTH_A_BET * (1 - lead.chances[evidence.creep])
             if cell.middle is not None or chance < needed:
-                return self._first_look(column) or Run(evidence.most_telling(lead))
+                return self._run_before_a_bet(column) or Run(evidence.most_telling(lead))
             if move := self._close_in(column, lead.known):
                 return move
         self.suspect = None
         return None
 
     def _follow_a_rise(self) -> Run | Confirm | None:
-        """Many steps can fool the model, but not a plain comparison of neighbours."""
+        """Compare neighbours directly, since the model may take many steps for noise."""
         evidence, rises = self.evidence, self.evidence.rises
         least = max(self._least, rises.sum() / _PARTS_OF_A_CREEP[0])
         plain = rises >= np.maximum(least, _ERRORS_OF_A_DIFFERENCE * evidence.errors)
@@ -112,8 +111,8 @@ class Inquiry:
                 return move
         return None
 
-    def _first_look(self, column: int) -> Run | None:
-        """For a single suspect: an untried side, or the start of a branch that it merges."""
+    def _run_before_a_bet(self, column: int) -> Run | None:
+        """What to run before a bet on one value: it, its parents, and where its branches began."""
         evidence, last = self.evidence, self.evidence.cells[column].last
         if not evidence.is_single(column):
             return None
@@ -132,7 +131,7 @@ class Inquiry:
         if not evidence.is_single(column):
             self.hidden = sorted({*self.hidden, column})
             return None
-        if move := self._first_look(column):
+        if move := self._run_before_a_bet(column):
             return move
         pair = next(pair for pair in evidence.pairs(column) if pair not in evidence.won)
         (before, after), width = evidence.fit.forecast([*known, column], evidence.rows_of(pair))
@@ -144,7 +143,7 @@ class Inquiry:
         known = [evidence.creep, *evidence.named, *self.hidden]
         [whole], _ = evidence.fit.estimate(known, np.eye(1, len(known)))
         lead = evidence.fit.lead(known)
-        # An even creep lets every run count. For an uneven one, the cell's own edges know better.
+        # Use the surer estimate of each rise: the model's even creep, or the cell's own edges.
         even = lead.errors[:-1] < evidence.errors
         rises = np.where(even, abs(whole * evidence.shares + lead.sizes[:-1]), evidence.rises)
         margins = _ERRORS_OF_A_BOUND * np.minimum(lead.errors[:-1], evidence.errors)
@@ -171,5 +170,5 @@ class Inquiry:
             size, error = self.evidence.sizes.estimate(self._ends)
             if abs(size) >= max(self._least, _ERRORS_OF_A_DIFFERENCE * error):
                 return self._search_the_creep() or ("inconclusive" if self.hidden else "gradual")
-        # First, last, last, first: a steady drift cancels, and so does a rhythm of two.
+        # First, last, last, first: a steady drift cancels, and so does an odd-even pattern.
         return Run(self._ends[first % 2 if first == last else last < first])

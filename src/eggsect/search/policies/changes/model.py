@@ -5,69 +5,59 @@ A *column* stands for one possible cause, and says how much of it each run has: 
 drift and noise width is tried, and weighed by how well it fits.
 """
 
-from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from eggsect.search.policies.changes import noise
-from eggsect.search.policies.changes.noise import DRIFT_CHANCES, DRIFTS, WIDTHS, Array
+from eggsect.search.policies.changes.noise import DRIFT_CHANCES, WIDTHS, Array
 
 _USUAL_SIZES = np.array([0.05, 0.5])  # Before any run, a step is as likely small as large.
 _ODDS_OF_FIRST, _ODDS_OF_MORE = 2, 0.3  # That there is a step. Set by benchmarks/changes.py.
 _MOST_PROPOSED = 8
-_ROUNDS_FOR_SPIKES = 3
 _TINY = 1e-9
 
 
 class Lead(NamedTuple):
-    """One step more than the `known` ones. By column: its chance, and if so, its size and error."""
+    """A possible step besides the `known` ones. By column: its chance, its size and the error."""
 
     known: list[int]
     chances: Array
     sizes: Array
     errors: Array
-    drift: int
-    width: float
-
-    @property
-    def chance(self) -> float:
-        return float(self.chances.sum())
-
-    @property
-    def likeliest(self) -> int:
-        return int(self.chances.argmax())
+    drift: int  # The likeliest of `DRIFTS`, by index.
 
 
 class Fit:
     """`shares` are the columns' chances of being a step, before any run."""
 
     def __init__(self, columns: Array, logs: Array, weights: Array, shares: Array) -> None:
-        self.table, self.weights, self._shares = np.column_stack([columns, logs]), weights, shares
-        self._filtered = forecasts, variances = noise.follow(self.table, weights)
+        table = np.column_stack([columns, logs])
+        self._runs, self._shares = len(logs), shares
+        self._filtered = forecasts, variances = noise.follow(table, weights)
         # The first run only sets the level.
         variances = variances[:, 1:-1] + 1 / weights[1:]
-        news = (self.table[1:] - forecasts[:, 1:-1]) / np.sqrt(variances)[:, :, None]
-        self._products = np.einsum("dti,dtj->dij", news, news)
+        errors = (table[1:] - forecasts[:, 1:-1]) / np.sqrt(variances)[:, :, None]
+        self._products = np.einsum("dti,dtj->dij", errors, errors)
         self._log_prior = np.log(DRIFT_CHANCES) - np.log(variances).sum(axis=1) / 2
-        self._without, self._left = cache(self._solve), cache(self._unexplained)
+        self._solved, self._left = cache(self._solve), cache(self._leftovers)
 
     def _solve(self, *known: int) -> tuple[Array, Array]:
-        """By drift: the known columns' inverse products, and their fit to every column."""
+        """By drift, least squares with the known columns X: inv(X'X), and every column's fit."""
         own = self._products[:, known]
         inverse = np.linalg.inv(own[:, :, known] + _TINY * np.eye(len(known)))
         return inverse, inverse @ own
 
-    def _unexplained(self, *known: int) -> tuple[Array, Array, Array]:
-        """What `known` leaves unexplained: each column's square, and its product with the logs.
+    def _leftovers(self, *known: int) -> tuple[Array, Array, Array]:
+        """With `known` fitted away: each column's sum of squares, and its product with the logs.
 
         Then the log of each drift's and width's chance, if there is no other step.
         """
-        products, (inverse, fitted) = self._products, self._without(*known)
+        products, (inverse, fitted) = self._products, self._solved(*known)
         squares = np.einsum("dii->di", products) - (products[:, known] * fitted).sum(axis=1)
         with_logs = products[:, -1] - np.einsum("dk,dki->di", products[:, known, -1], fitted)
-        squares, free = np.maximum(squares, _TINY), len(self.table) - 1 - len(known)
+        squares, free = np.maximum(squares, _TINY), self._runs - 1 - len(known)
         by_drift = self._log_prior + np.linalg.slogdet(inverse)[1] / 2
         scores = by_drift[:, None] - free * np.log(WIDTHS) - squares[:, -1:] / WIDTHS**2 / 2
         return squares[:, :-1], with_logs[:, :-1], scores
@@ -91,21 +81,16 @@ class Fit:
         chances, none = np.exp(log_chances - top), np.exp(scores - top)
         whole = (chances * total).sum() + none.sum()
         noises = (none + (given * chances).sum(axis=(0, 3))) / whole
-        drift, width = noises.sum(axis=1).argmax(), np.exp(noises.sum(axis=0) @ np.log(WIDTHS))
-        return Lead(known, chances * total / whole, size, error, int(drift), float(width))
+        return Lead(known, chances * total / whole, size, error, int(noises.sum(axis=1).argmax()))
 
     def steps(self, certain: list[int]) -> list[int]:
-        """`certain`, and then the likely steps: added one by one, and each thought over again."""
+        """`certain`, and then the likeliest step, for as long as one more is likelier than not."""
         known = list(certain)
-        while (
-            len(known) < len(certain) + _MOST_PROPOSED and (lead := self.lead(known)).chance > 0.5
-        ):
-            known.append(lead.likeliest)
-        proposed = known[len(certain) :]
-        for column in proposed if len(proposed) > 1 else ():
-            known.remove(column)
-            if (lead := self.lead(known)).chance > 0.5:
-                known.append(lead.likeliest)
+        for _ in range(_MOST_PROPOSED):
+            chances = self.lead(known).chances
+            if chances.sum() <= 0.5:
+                break
+            known.append(int(chances.argmax()))
         return known
 
     def noises(self, known: list[int]) -> Array:
@@ -116,43 +101,25 @@ class Fit:
 
     def estimate(self, known: list[int], amounts: Array) -> tuple[Array, Array]:
         """The known columns' sizes summed by each row of `amounts`, and the standard errors."""
-        (inverse, fitted), chances = self._without(*known), self.noises(known)
+        (inverse, fitted), chances = self._solved(*known), self.noises(known)
         sums, by_drift = fitted[:, :, -1] @ amounts.T, chances.sum(axis=1)
         means = by_drift @ sums
         own = (np.einsum("ri,dij->drj", amounts, inverse) * amounts).sum(axis=2)
         return means, np.sqrt(chances @ WIDTHS**2 @ own + by_drift @ (sums - means) ** 2)
 
-    def news(self, lead: Lead, rows: Array) -> Array:
-        """How much of each column a next run with one of these `rows` would have unforeseen."""
+    def unexplained(self, lead: Lead, rows: Array) -> Array:
+        """For a next run with each of `rows`: what drift and known steps leave of each column."""
         fresh = rows - self._filtered.forecasts[lead.drift, -1, :-1]
-        fitted = self._without(*lead.known)[1][lead.drift]
-        unforeseen: Array = fresh - fresh[:, lead.known] @ fitted[:, :-1]
-        return unforeseen
+        fitted = self._solved(*lead.known)[1][lead.drift]
+        left: Array = fresh - fresh[:, lead.known] @ fitted[:, :-1]
+        return left
 
     def forecast(self, known: list[int], rows: Array) -> tuple[Array, float]:
         """The log that a next run would give with each of these `rows`, and how far it may miss."""
-        (inverse, fitted), chances = self._without(*known), self.noises(known)
+        (inverse, fitted), chances = self._solved(*known), self.noises(known)
         drift = chances.sum(axis=1).argmax()
         level = self._filtered.forecasts[drift, -1]
         fresh = (rows - level[:-1])[:, known]
         doubt = self._filtered.variances[drift, -1] + (fresh @ inverse[drift] * fresh).sum(1).mean()
         width = np.exp(chances[drift] @ np.log(WIDTHS) / chances[drift].sum())
         return level[-1] + fresh @ fitted[drift, :, -1], float(width * np.sqrt(1 + doubt))
-
-
-def robust_fit(
-    columns: Array, logs: Array, shares: Array, choose: Callable[[Fit], list[int]]
-) -> tuple[Fit, list[int]]:
-    """A fit that allows for spikes, and the steps that `choose` takes from it."""
-    weights = noise.first_weights(columns, logs)
-    fit = Fit(columns, logs, weights, shares)
-    known = choose(fit)
-    weights = np.minimum(weights, noise.first_weights(columns[:, known], logs))
-    for _ in range(_ROUNDS_FOR_SPIKES):
-        drift = DRIFTS[fit.noises(known).sum(axis=1).argmax()]
-        weights = noise.weights_for_spikes(fit.table[:, [*known, -1]], weights, drift)
-        if np.allclose(weights, fit.weights, rtol=0.2, atol=0):
-            break
-        fit = Fit(columns, logs, weights, shares)
-        known = choose(fit)
-    return fit, known

@@ -10,7 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from eggsect.search.findings import Change, Ratio
-from eggsect.search.policies.changes.model import robust_fit
+from eggsect.search.policies.changes.model import Fit
 from eggsect.search.policies.changes.noise import WIDTHS, Array
 from eggsect.search.policies.changes.wagers import Pair
 
@@ -22,13 +22,13 @@ def _tidy_exp(log: float) -> float:
 
 
 class Sizes:
-    def __init__(self, indexes: list[int], logs: Array, confidence: float) -> None:
+    def __init__(self, indexes: list[int], logs: Array, weights: Array, confidence: float) -> None:
         self._tried = sorted(set(indexes))
         self._places, self._logs = np.array([self._tried.index(it) for it in indexes]), logs
-        # The first value's level is the machine's, and needs no column.
+        # Levels are relative to the first value's, so that needs no column.
         columns = np.eye(len(self._tried))[self._places, 1:]
-        every = list(range(columns.shape[1]))
-        self._fit, self._known = robust_fit(columns, logs, np.ones(len(every)), lambda _: every)
+        self._known = list(range(columns.shape[1]))
+        self._fit = Fit(columns, logs, weights, np.ones(len(self._known)))
         self._errors_in_bounds = NormalDist().inv_cdf((1 + confidence) / 2)
 
     @property
