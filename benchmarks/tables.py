@@ -75,7 +75,7 @@ if __name__ == "__main__":
         for label, limit, most in [
             ("400,000 / n", lambda n: 400_000 / n, (45, 22)),
             ("400,000 / (n + n^2 / 2,000)", lambda n: 400_000 / (n + n * n / 2000), (77, 35)),
-            ("900 for six rows, then 40", lambda n: 900 if n <= 1024 else 40, (81,)),
+            ("900 for six rows, then 40", lambda n: 900 if n <= 1024 else 40, (70,)),
         ]:
             line(label, [limit], eggs, *((0.7,) if eggs else most))
         line("without a pattern, 20 tables", map(patternless, range(20)), eggs, 1.1)

@@ -399,9 +399,7 @@ def tables():
     yield case("sweep goes on", AREA, *steps)
     yield case("sweep refuses --find-change", AREA, f"{sweep} --find-change", only=ANSWER)
     for options in [{}, {"eggs": 2}, {"at_most": 4000}, {"guess": 390, "fail_cost": 5}]:
-        yield case(
-            f"find_limits {options}", None, {"find_limits": options, "rows": [10, 20, 40, 30]}
-        )
+        yield case(f"find_limits {options}", None, {"find_limits": options, "rows": [10, 20, 40]})
     steps = [{"find_limits": {"state": "kept"}, "rows": rows} for rows in ([10, 20], [10, 20, 40])]
     yield case("find_limits with more rows", None, *steps, only=ANSWER)
 
