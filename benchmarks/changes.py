@@ -17,11 +17,11 @@ from measure import every, mean_is_at_most, row, sample, share_is_at_least
 
 from eggsect import find_change
 from eggsect.inputs.values import Ancestry, TextList
-from eggsect.runner.session import Session, Store
 from eggsect.search.policies.changes import wagers
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import observe_number
 from eggsect.search.record.options import Options
+from eggsect.search.session import Session, Store
 
 SEEDS = sample(range(1000, 1200))
 VALUES = range(101)

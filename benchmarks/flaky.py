@@ -17,10 +17,10 @@ from measure import every, mean_is_at_most, row, sample, share_is_at_least
 
 from eggsect import Search, find
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
+from eggsect.search.session import Session, Store
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories

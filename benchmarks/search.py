@@ -11,7 +11,7 @@ from unittest import mock
 from measure import EGGSECT, best_of, every, row, run, sample
 
 from eggsect import find
-from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.observations import Cause, Observation, Outcome
 

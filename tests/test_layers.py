@@ -67,4 +67,4 @@ def test_only_the_loop_and_its_session_make_events():
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in events
     }
-    assert makers == {"eggsect.runner.drive", "eggsect.runner.session"}
+    assert makers == {"eggsect.runner.drive", "eggsect.search.session"}

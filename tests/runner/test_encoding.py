@@ -7,7 +7,7 @@ from math import inf
 import pytest
 
 from eggsect.inputs.amounts import Amount
-from eggsect.runner.saved.encoding import decode, encode
+from eggsect.runner.disk.encoding import decode, encode
 from eggsect.search.record.events import Cancel, End
 from eggsect.search.record.limits import Limit, Reading
 from eggsect.search.record.observations import Cause, Observation, Outcome, no_result

@@ -8,7 +8,7 @@ import tempfile
 import pytest
 
 from eggsect.cli import main
-from eggsect.runner.saved.journal_file import JournalFile, write_whole
+from eggsect.runner.disk.journal_file import JournalFile, write_whole
 from support import ROOT, bounds
 
 RUN = ("run --range 1..6 --eggs 2 --recover true -- sh -c", "echo {} >>tried; test {} -le 3")

@@ -14,7 +14,6 @@ import histories
 from eggsect import SKIP, EggsectError, Steps, find, find_change
 from eggsect.inputs.values import Ancestry, TextList
 from eggsect.runner.drive import Listener, drive
-from eggsect.runner.session import Session, Store
 from eggsect.runner.trials.function import FunctionTrials
 from eggsect.runner.trials.function import Test as Runner
 from eggsect.search.policies.changes import noise, wagers
@@ -22,6 +21,7 @@ from eggsect.search.policies.changes.wagers import toss as real_toss
 from eggsect.search.record.events import Bet
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
+from eggsect.search.session import Session, Store
 
 pytestmark = pytest.mark.usefixtures("seeded_coin")
 

@@ -13,7 +13,6 @@ import histories
 from eggsect import SKIP, EggsectError, Search, Steps, find
 from eggsect.api.result import result_of
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.runner.session import Session, Store
 from eggsect.search.policies.confident import posterior
 from eggsect.search.policies.confident.cells import LineCells
 from eggsect.search.policies.confident.graph_cells import GraphCells
@@ -22,6 +21,7 @@ from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import Tally
+from eggsect.search.session import Session, Store
 from support import bounds
 
 

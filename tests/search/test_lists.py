@@ -6,10 +6,10 @@ from itertools import pairwise
 import pytest
 
 from eggsect import EggsectError, Search, find
+from eggsect.inputs.doubts import MaybeHeader, NotBare, doubts_about
 from eggsect.inputs.lists import read_list
 from eggsect.inputs.ordering import disorder, in_order
 from eggsect.inputs.sources import Listed
-from eggsect.inputs.suspicions import MaybeHeader, NotBare, suspicions
 
 VALUES = ["v9", "v10", "café 2", "1,5"]
 
@@ -66,7 +66,7 @@ def test_other_layouts_give_the_clean_list(text):
 def test_values_that_only_look_like_layout_stay(text):
     values = read_list("list", text.encode())
     assert values == text.split("\n")
-    assert not any(isinstance(it, MaybeHeader) for it in suspicions(Listed(tuple(values))))
+    assert not any(isinstance(it, MaybeHeader) for it in doubts_about(Listed(tuple(values))))
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ MADISON = """\
 )
 def test_layout_that_stays_in_the_values_is_noticed(text):
     values = read_list("list", text.encode())
-    assert isinstance(suspicions(Listed(tuple(values)))[0], NotBare)
+    assert isinstance(doubts_about(Listed(tuple(values)))[0], NotBare)
 
 
 @pytest.mark.parametrize("text", [NPM, "[ '1.0.0', '1.0.1' ]", MADISON.splitlines()[0]])
@@ -238,7 +238,7 @@ def test_layout_that_gives_no_list_is_refused(text):
     ],
 )
 def test_plain_values_raise_no_doubt(text):
-    assert suspicions(Listed(tuple(read_list("list", text.encode())))) == []
+    assert doubts_about(Listed(tuple(read_list("list", text.encode())))) == []
 
 
 def test_a_pasted_list_is_searched_with_a_warning_before_and_after(shell):

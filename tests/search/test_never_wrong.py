@@ -6,13 +6,13 @@ import pytest
 
 import histories
 from eggsect.inputs.sources import GitRange
+from eggsect.runner.disk import encoding
 from eggsect.runner.drive import settle
 from eggsect.runner.git import commits
-from eggsect.runner.saved import encoding
-from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
+from eggsect.search.session import Session, Store
 
 
 class Recorded(Store):

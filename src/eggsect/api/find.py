@@ -10,17 +10,17 @@ from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
+from eggsect.inputs.doubts import of_python_values
 from eggsect.inputs.steps import Steps
-from eggsect.inputs.suspicions import of_python_values
 from eggsect.inputs.values import Values, values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.runner.drive import Listener, drive
-from eggsect.runner.session import Session, Store
 from eggsect.runner.trials.base import Trials
 from eggsect.runner.trials.function import ExecutorTrials, FunctionTrials, Test, error_types
 from eggsect.search.record.events import Begin
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import options_among
+from eggsect.search.session import Session, Store
 
 T = TypeVar("T")
 
@@ -117,7 +117,7 @@ def _search(
         if isolate:
             if not hasattr(os, "fork"):
                 raise InputError("isolate and timeout need a system with fork; on Windows, use WSL")
-            from eggsect.runner.trials.isolated import IsolatedTrials
+            from eggsect.runner.trials.child.isolated import IsolatedTrials
 
             trials = IsolatedTrials(runner, value_of)
         elif executor is not None or options.jobs > 1:

@@ -11,7 +11,7 @@ from eggsect.api.journalled import stable_text
 from eggsect.api.result import Result
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import Values, values_of
-from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.tables.guessing import Guesser
 from eggsect.tables.rows import Rows, check

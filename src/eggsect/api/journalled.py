@@ -11,7 +11,7 @@ from typing import Any
 from eggsect.errors import InputError, Stopped
 from eggsect.inputs.sources import Listed, Range, Source
 from eggsect.inputs.values import Numbers, Values
-from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch, load_values
 from eggsect.search.record.options import Options

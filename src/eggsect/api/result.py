@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eggsect.search.findings import Reason, Status
+from eggsect.search.record.findings import Reason, Status
 from eggsect.search.record.observations import SKIP, Outcome
 from eggsect.search.report import Report
 from eggsect.views.search.doubts import warnings

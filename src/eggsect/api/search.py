@@ -6,14 +6,14 @@ from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
+from eggsect.inputs.doubts import of_python_values
 from eggsect.inputs.steps import Steps
-from eggsect.inputs.suspicions import of_python_values
 from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
-from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Cause, Outcome, observe
 from eggsect.search.record.options import options_among
+from eggsect.search.session import Session, Store
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class Search(Generic[T]):
     ) -> None:
         given = values_of(values)
         self._session = Session(Ledger(options_among(locals(), given)), Store(), given)
-        self._suspicions = of_python_values(values)
+        self._values_doubts = of_python_values(values)
         self._asked: tuple[T, int] | None = None
 
     @property
@@ -58,7 +58,7 @@ class Search(Generic[T]):
     @property
     def result(self) -> Result[T]:
         """What is known so far; its status is "searching" until the search is done."""
-        return result_of(self._session.report(self._suspicions))
+        return result_of(self._session.report(self._values_doubts))
 
     def ask(self) -> T:
         """The best value to try next: the same one until something is told."""

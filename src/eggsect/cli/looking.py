@@ -6,7 +6,7 @@ from pathlib import Path
 from eggsect.cli import show, show_table
 from eggsect.cli.files import write_whole
 from eggsect.errors import InputError
-from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.events import Begin, End
 from eggsect.search.record.ledger import Cancelled

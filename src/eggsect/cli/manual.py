@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from eggsect.cli import arguments, show
 from eggsect.errors import InputError
-from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.observations import Cause, Observation, Outcome

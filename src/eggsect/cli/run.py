@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from eggsect.cli import arguments, show, signals
 from eggsect.cli.narrator import Narrator
 from eggsect.errors import InputError, OutOfTime, Stopped
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.drive import drive
 from eggsect.runner.processes.tracing import Orphans
 from eggsect.runner.saved.amending import amend
-from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.opening import differences, open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.base import Halt, UnitChanged, Unrecorded

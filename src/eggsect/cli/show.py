@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from eggsect.cli import signals
-from eggsect.runner.saved.folder import log_tail
+from eggsect.runner.disk.folder import log_tail
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.report import Report
 from eggsect.views.search import account, doubts, record, words

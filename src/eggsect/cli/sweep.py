@@ -11,14 +11,14 @@ from eggsect.cli import arguments, run, show, show_table
 from eggsect.cli.narrator import RowNarrator
 from eggsect.cli.show_table import Searches
 from eggsect.errors import InputError, OutOfTime, Stopped, quoted
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.amending import amend
-from eggsect.runner.saved.folder import StateFolder
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.runner.session import Session, Store
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
 from eggsect.search.report import Report
+from eggsect.search.session import Session, Store
 from eggsect.tables.guessing import Guesser
 from eggsect.tables.rows import VARIABLE, Rows
 from eggsect.tables.saved import SavedTable

@@ -6,11 +6,11 @@ Only this and the `Session` write events. Trials just say what happened.
 import time
 
 from eggsect.errors import Evicted, InputError, Interrupted, OutOfTime, Stopped
-from eggsect.runner.session import Session
 from eggsect.runner.trials.base import Halt, Trials, UnitChanged, Unrecorded, Verdict
 from eggsect.search.record.events import Begin, Cancel, End, Ready, Recover, Recovered
 from eggsect.search.record.ledger import Owed
 from eggsect.search.record.observations import SKIP_CODE, Cause, Observation, Outcome, no_result
+from eggsect.search.session import Session
 
 _MOST_FAILED_SETUPS = 24  # Enough for a search to get round a long stretch of real skips.
 

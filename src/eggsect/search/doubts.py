@@ -6,12 +6,12 @@ from typing import Any
 from eggsect.inputs.printed import names_unit
 from eggsect.inputs.units import CLOCK
 from eggsect.inputs.values import Values
-from eggsect.search.findings import (
+from eggsect.search.record.findings import (
     Doubt,
     Finding,
     MixedPrograms,
     OldRules,
-    Sign,
+    PlainDoubt,
     TwoReadings,
     UnitAssumed,
 )
@@ -29,13 +29,13 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Do
         if end and (changed := _changed(end.seen, ledger.options_of(end.trial), ledger.options)):
             yield OldRules(outcome, changed)
     yield from finding.doubts
-    yield from _signs_of_a_misreading(finding, ledger)
+    yield from _of_a_misreading(finding, ledger)
     if len(used := dict.fromkeys(it.command for it in ledger.programs if it.command)) > 1:
         yield MixedPrograms(tuple(used))
     if ledger.unrecovered:
-        yield Sign.UNRECOVERED
+        yield PlainDoubt.UNRECOVERED
     if ledger.options.command and ledger.results:
-        yield from _signs_of_a_wrong_command(finding, ledger, values)
+        yield from _of_a_wrong_command(finding, ledger, values)
 
 
 def _changed(seen: Observation, then: Options, now: Options) -> tuple[str, ...]:
@@ -64,7 +64,7 @@ def assumed_units(ledger: Ledger) -> Iterator[UnitAssumed]:
             yield UnitAssumed(limit._replace(unit="s" if unit == CLOCK else unit))
 
 
-def _signs_of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[Doubt]:
+def _of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[Doubt]:
     if finding.status in ("all_pass", "all_fail"):
         yield from assumed_units(ledger)
     judged = [
@@ -75,24 +75,26 @@ def _signs_of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[Doubt]:
         if reading
     ]
     if any(reading.disputed for reading, _ in judged):
-        yield Sign.DISPUTED_MATCHES
+        yield PlainDoubt.DISPUTED_MATCHES
     for (amount, _, _), limit in judged:
         if limit.unit and limit.allows(amount) != limit.allows(amount, other_reading=True):
             yield TwoReadings(amount, limit)
             return
 
 
-def _signs_of_a_wrong_command(
+def _of_a_wrong_command(
     finding: Finding, ledger: Ledger, values: Values[Any]
-) -> Iterator[Sign]:
+) -> Iterator[PlainDoubt]:
     options, results = ledger.options, [end.seen for end in ledger.results]
     alike = len({it.outcome for it in results}) == 1 and finding.status not in ("found", "gradual")
     if all(seen.cause is Cause.SETUP_FAILED for seen in results):
-        yield Sign.SETUP_NEVER_WORKED
+        yield PlainDoubt.SETUP_NEVER_WORKED
     elif not ledger.failures and any(seen.unmatched for seen in results):
-        yield Sign.NOTHING_MATCHED
+        yield PlainDoubt.NOTHING_MATCHED
     elif alike and not _is_given_the_value(options, values):
-        yield Sign.BRACES_IN_SETUP if "{}" in (options.setup or "") else Sign.VALUE_UNUSED
+        yield (
+            PlainDoubt.BRACES_IN_SETUP if "{}" in (options.setup or "") else PlainDoubt.VALUE_UNUSED
+        )
 
 
 def _is_given_the_value(options: Options, values: Values[Any]) -> bool:

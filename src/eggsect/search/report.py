@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.search.findings import Doubt, Finding
 from eggsect.search.record.events import End
+from eggsect.search.record.findings import Doubt, Finding
 from eggsect.search.record.observations import Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import Tried, last_result

@@ -7,7 +7,7 @@ import re
 from itertools import count
 
 from eggsect.errors import InputError
-from eggsect.runner.saved.folder import StateFolder
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import set_aside
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.tables.rows import Rows

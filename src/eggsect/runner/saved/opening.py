@@ -11,10 +11,10 @@ from typing import Any
 from eggsect.errors import InputError
 from eggsect.inputs.ranges import typed
 from eggsect.inputs.sources import Listed, Range, Source
+from eggsect.runner.disk.folder import StateFolder
+from eggsect.runner.disk.journal import Journal
 from eggsect.runner.drive import settle
 from eggsect.runner.saved.amending import amend
-from eggsect.runner.saved.folder import StateFolder
-from eggsect.runner.saved.journal import Journal
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.events import End
 from eggsect.search.record.ledger import Ledger

@@ -5,20 +5,20 @@ from functools import lru_cache
 from pathlib import Path
 
 from eggsect.errors import Evicted, InputError, Stopped
+from eggsect.inputs.doubts import ValuesDoubt, doubts_about
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
-from eggsect.inputs.suspicions import Suspicion, suspicions
 from eggsect.inputs.values import TextList, Texts
+from eggsect.runner.disk.folder import StateFolder
+from eggsect.runner.disk.journal import Journal
+from eggsect.runner.disk.workspace import Workspace
 from eggsect.runner.git.commits import Commits
 from eggsect.runner.git.worktrees import KeptWorktrees, Worktrees
 from eggsect.runner.processes import tracing
-from eggsect.runner.saved.folder import StateFolder
-from eggsect.runner.saved.journal import Journal
-from eggsect.runner.saved.workspace import Workspace
-from eggsect.runner.session import Session
 from eggsect.search.record.events import Begin, Event, Recover
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
+from eggsect.search.session import Session
 
 
 def load_values(source: Source | None, *, with_outer_parents: bool = False) -> Texts:
@@ -42,7 +42,7 @@ class SavedSearch(Session):
         super().__init__(ledger, journal)
         self.folder, self.journal = folder, journal
         self._loaded: tuple[Source | None, Texts] | None = None
-        self._suspicions: tuple[Source | None, Sequence[Suspicion]] = None, ()
+        self._values_doubts: tuple[Source | None, Sequence[ValuesDoubt]] = None, ()
         self._told_of_eviction = False
         self._workspace: tuple[Options, Workspace] | None = None
 
@@ -93,11 +93,11 @@ class SavedSearch(Session):
         return self.log(trial).with_suffix(".pid")
 
     @property
-    def suspicions(self) -> Sequence[Suspicion]:
+    def values_doubts(self) -> Sequence[ValuesDoubt]:
         source = None if self.options.from_python else self.options.source
-        if self._suspicions[0] is not source:
-            self._suspicions = source, suspicions(source)
-        return self._suspicions[1]
+        if self._values_doubts[0] is not source:
+            self._values_doubts = source, doubts_about(source)
+        return self._values_doubts[1]
 
     def write(self, event: Event) -> None:
         super().write(event)

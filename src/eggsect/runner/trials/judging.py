@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from eggsect.errors import InputError
 from eggsect.inputs.amounts import Amount, exact
-from eggsect.runner.trials.measuring import NO_LIMIT, measure
 from eggsect.runner.trials.output import Output
+from eggsect.search.measuring import NO_LIMIT, measure
 from eggsect.search.record.limits import Reading
 from eggsect.search.record.observations import (
     SKIP_CODE,

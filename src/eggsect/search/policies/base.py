@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
-from eggsect.search.findings import Finding
 from eggsect.search.record.events import Bet
+from eggsect.search.record.findings import Finding
 from eggsect.search.record.observations import Outcome
 
 OPEN_ENDED_TRIALS = 200

@@ -3,21 +3,21 @@
 from collections.abc import Callable
 
 from eggsect.errors import quoted
+from eggsect.inputs.doubts import MaybeHeader, NotBare, OddRange
 from eggsect.inputs.ordering import Disorder
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import Range
-from eggsect.inputs.suspicions import MaybeHeader, NotBare, OddRange
 from eggsect.inputs.units import CLOCK
 from eggsect.numerals import counted
-from eggsect.search.findings import (
+from eggsect.search.record.findings import (
     ClosingFailures,
     Doubt,
     FailedRuns,
     MixedPrograms,
     OldRules,
+    PlainDoubt,
     Plateau,
     Scatter,
-    Sign,
     TwoReadings,
     UnitAssumed,
 )
@@ -30,30 +30,30 @@ from eggsect.views.search.words import short
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str]
 
-_SIGNS = {
-    Sign.FAILED_ONCE: "The first fail failed only once, and no egg could be spared to try it "
+_PLAIN = {
+    PlainDoubt.FAILED_ONCE: "The first fail failed only once, and no egg could be spared to try it "
     "again. {check}",
-    Sign.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
+    PlainDoubt.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
     "cause. {check}",
-    Sign.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
+    PlainDoubt.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
     "been slow. {check}",
-    Sign.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
+    PlainDoubt.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
     "limit, and the last one counted. To choose, begin again with --take max, min, median, first "
     "or last.",
-    Sign.MORE_CHANGES: "The runs were used up while there were signs of another change. To go on, "
+    PlainDoubt.MORE_CHANGES: "The runs were used up while there were signs of another change. To go on, "
     "allow more trials.",
-    Sign.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count in "
+    PlainDoubt.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count in "
     "1024s, and kB, MB and GB in 1000s. If the program means otherwise, a change of a few percent "
     "may be only that; have it print one unit.",
-    Sign.COARSE_NUMBERS: "The numbers have too few digits to show the least change that matters, "
+    PlainDoubt.COARSE_NUMBERS: "The numbers have too few digits to show the least change that matters, "
     "unless they are exact counts. Have the program print more.",
-    Sign.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
+    PlainDoubt.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
-    Sign.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
-    Sign.NOTHING_MATCHED: "No failure matched --fail-on; see the logs, and give resume a new one.",
-    Sign.BRACES_IN_SETUP: "Every trial came out alike. {{}} is not replaced in --setup; write "
+    PlainDoubt.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
+    PlainDoubt.NOTHING_MATCHED: "No failure matched --fail-on; see the logs, and give resume a new one.",
+    PlainDoubt.BRACES_IN_SETUP: "Every trial came out alike. {{}} is not replaced in --setup; write "
     '"$EGGSECT_VALUE" there.',
-    Sign.VALUE_UNUSED: "Every trial came out alike, and the command never mentions the value; put "
+    PlainDoubt.VALUE_UNUSED: "Every trial came out alike, and the command never mentions the value; put "
     "{placeholder} in its arguments, or have it read EGGSECT_VALUE.",
 }
 _ODD_RANGES = {
@@ -85,9 +85,9 @@ def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
             f"To settle it, use {again}.",
         )
     match doubt:
-        case Sign():
+        case PlainDoubt():
             resume, placeholder = (command or str)("resume"), report.options.placeholder
-            return _SIGNS[doubt].format(check=check, resume=resume, placeholder=placeholder)
+            return _PLAIN[doubt].format(check=check, resume=resume, placeholder=placeholder)
         case ClosingFailures(length):
             return (
                 f"The search ended on {counted(length, 'failure')} in a row, which is rare, but is "

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import quantiles
 
 from eggsect.inputs.amounts import Amount
-from eggsect.search.findings import Changes
+from eggsect.search.record.findings import Changes
 from eggsect.search.record.observations import Outcome
 from eggsect.search.report import Report
 from eggsect.views.markup import tag

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from eggsect.search.findings import LikelyBoundary, Misfit
+from eggsect.search.record.findings import LikelyBoundary, Misfit
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
 from eggsect.views.search import boundary, words

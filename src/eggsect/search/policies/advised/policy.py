@@ -9,13 +9,13 @@ from dataclasses import replace
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import depth_bound, worst_cost
 from eggsect.search.doubts import assumed_units
-from eggsect.search.findings import Bound, Boundary, Outlook
 from eggsect.search.policies.advised import guard
 from eggsect.search.policies.advised.adviser import Adviser
-from eggsect.search.policies.advised.signs import scatter
+from eggsect.search.policies.advised.doubts import scatter
 from eggsect.search.policies.base import Claim, Policy
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
+from eggsect.search.record.findings import Bound, Boundary, Outlook
 from eggsect.search.record.observations import Outcome
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eggsect.search.findings import Status
 from eggsect.search.policies.changes.evidence import Evidence
 from eggsect.search.policies.changes.model import Lead
 from eggsect.search.policies.changes.places import Cell
 from eggsect.search.policies.changes.wagers import Pair
+from eggsect.search.record.findings import Status
 
 # These were set on the tuning cases of benchmarks/changes.py. They decide what is run, and how
 # soon the search ends, but not whether a value is named.

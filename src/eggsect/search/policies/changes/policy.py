@@ -7,7 +7,6 @@ import numpy as np
 
 from eggsect.errors import InputError
 from eggsect.inputs.values import Values
-from eggsect.search.findings import Changes, Doubt, Outlook, Reason, Sign, Status
 from eggsect.search.policies.base import KEPT_BUILDS, OPEN_ENDED_TRIALS, Claim, Policy
 from eggsect.search.policies.changes import wagers
 from eggsect.search.policies.changes.evidence import Evidence, Runs
@@ -16,6 +15,7 @@ from eggsect.search.policies.changes.places import places_for
 from eggsect.search.policies.changes.signs import signs
 from eggsect.search.policies.changes.wagers import Pair, Wagers
 from eggsect.search.record.events import Bet
+from eggsect.search.record.findings import Changes, Doubt, Outlook, PlainDoubt, Reason, Status
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 
@@ -138,7 +138,7 @@ class Changing(Policy):
             if self._read < self._max_trials:
                 return "searching", None, []
             return (
-                ("found", None, [Sign.MORE_CHANGES])
+                ("found", None, [PlainDoubt.MORE_CHANGES])
                 if found
                 else ("inconclusive", "trial_limit", [])
             )

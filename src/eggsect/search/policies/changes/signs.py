@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from eggsect.search.findings import Doubt, FailedRuns, Sign, Status
+from eggsect.search.record.findings import Doubt, FailedRuns, PlainDoubt, Status
 from eggsect.search.record.tally import Tally
 
 _MOST_DECIMALS = 30
@@ -15,11 +15,11 @@ def signs(tally: Tally, status: Status, min_change: float) -> Iterator[Doubt]:
     if failed := sum(seen.went_wrong for seen in results):
         yield FailedRuns(failed)
     if any(reading.disputed for reading in readings):
-        yield Sign.DISPUTED_UNITS
+        yield PlainDoubt.DISPUTED_UNITS
     if status == "no_change":
         numbers = [Fraction(reading.amount.number) for reading in readings]
         if min(map(_last_digit, numbers)) > min_change * min(numbers):
-            yield Sign.COARSE_NUMBERS
+            yield PlainDoubt.COARSE_NUMBERS
 
 
 def _last_digit(number: Fraction) -> Fraction:

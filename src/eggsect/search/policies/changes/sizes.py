@@ -9,10 +9,10 @@ from statistics import NormalDist
 
 import numpy as np
 
-from eggsect.search.findings import Change, Ratio
 from eggsect.search.policies.changes.model import Fit
 from eggsect.search.policies.changes.noise import WIDTHS, Array
 from eggsect.search.policies.changes.wagers import Pair
+from eggsect.search.record.findings import Change, Ratio
 
 _DIGITS = 7  # Fewer than rounding errors reach, so that exact numbers give a plain ratio.
 

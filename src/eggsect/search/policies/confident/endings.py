@@ -5,10 +5,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from eggsect.puzzle.nodes import least
-from eggsect.search.findings import Misfit, Reason, Status
 from eggsect.search.policies.confident import plateaus
 from eggsect.search.policies.confident.cells import Answer
 from eggsect.search.policies.confident.posterior import Posterior
+from eggsect.search.record.findings import Misfit, Reason, Status
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 from eggsect.search.record.tally import Tally

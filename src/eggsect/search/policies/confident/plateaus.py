@@ -8,8 +8,8 @@ safe. Only a run of the safest value can tell the two apart.
 from math import exp, lgamma, log, log1p
 
 from eggsect.puzzle.nodes import least
-from eggsect.search.findings import Plateau
 from eggsect.search.policies.confident.posterior import Posterior
+from eggsect.search.record.findings import Plateau
 from eggsect.search.record.tally import Tally
 
 # The safest value's rate may be this many times lower by luck, since it gets only a few runs. It

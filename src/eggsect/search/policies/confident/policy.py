@@ -5,7 +5,6 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.puzzle.counts import min_drops
-from eggsect.search.findings import Doubt, LikelyBoundary, Outlook, Reason, Sign
 from eggsect.search.policies.advised.policy import Advised
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy
 from eggsect.search.policies.confident import choosing, plateaus
@@ -15,6 +14,7 @@ from eggsect.search.policies.confident.graph_cells import GraphCells
 from eggsect.search.policies.confident.posterior import Posterior
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
+from eggsect.search.record.findings import Doubt, LikelyBoundary, Outlook, PlainDoubt, Reason
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 from eggsect.search.spaces.choice import space_for
@@ -146,7 +146,7 @@ class Confident(Policy):
             return
         failed_once = ending.first_fail is not None and self._tally.fails[ending.first_fail] == 1
         if ending.status == "found" and failed_once and self._ledger.eggs_left == 1:
-            yield Sign.FAILED_ONCE
+            yield PlainDoubt.FAILED_ONCE
         if plateau := plateaus.suspected(posterior, self._tally, ending.last_pass):
             yield plateau
 

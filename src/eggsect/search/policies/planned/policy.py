@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from eggsect.inputs.values import Values
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
-from eggsect.search.findings import Bound, Boundary, Doubt, Outlook, Reason, Status
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy
 from eggsect.search.policies.planned import ranks
-from eggsect.search.policies.planned.signs import ClosingRun, is_ordinary, signs_of_a_false_failure
+from eggsect.search.policies.planned.doubts import ClosingRun, doubts_of_the_first_fail, is_ordinary
+from eggsect.search.record.findings import Bound, Boundary, Doubt, Outlook, Reason, Status
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 from eggsect.search.spaces.base import Space
@@ -123,7 +123,7 @@ class Planned(Policy):
                 run and is_ordinary(self.tally, self.values, last_pass, guess)
             ):
                 run = 0
-            doubts = tuple(signs_of_a_false_failure(self.tally, first_fail, run))
+            doubts = tuple(doubts_of_the_first_fail(self.tally, first_fail, run))
         return Boundary(
             status,
             reason,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
-from eggsect.inputs.suspicions import Suspicion
+from eggsect.inputs.doubts import ValuesDoubt
 from eggsect.inputs.values import Values
 from eggsect.search.doubts import doubts
 from eggsect.search.margin import as_expected, recommended
@@ -63,7 +63,7 @@ class Session:
         return self._policy[1]
 
     @property
-    def suspicions(self) -> Sequence[Suspicion]:
+    def values_doubts(self) -> Sequence[ValuesDoubt]:
         return ()
 
     def next_round(self) -> list[int]:
@@ -140,7 +140,7 @@ class Session:
         for trial in sorted(stale):
             self.undo(trial)
 
-    def report(self, noticed: Sequence[Suspicion] = ()) -> Report:
+    def report(self, noticed: Sequence[ValuesDoubt] = ()) -> Report:
         """A caller that holds the values in another form may have `noticed` more about them."""
         ledger, values, finding = self.ledger, self.values, self.policy.finding()
         if ledger.undecided:
@@ -151,7 +151,7 @@ class Session:
             finding,
             ledger.failures,
             ledger.rounds,
-            (*self.suspicions, *noticed, *found),
+            (*self.values_doubts, *noticed, *found),
             values.ancestry is not None,
             values.at,
             values.about,

@@ -12,8 +12,8 @@ from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.inputs.amounts import Amount, exact
-from eggsect.runner.saved import settings
-from eggsect.runner.saved.journal_file import Record
+from eggsect.runner.disk import settings
+from eggsect.runner.disk.journal_file import Record
 from eggsect.search.record.events import Amend, Begin, Bet, Cancel, End, Event, Programs
 from eggsect.search.record.limits import Limit, Reading
 from eggsect.search.record.observations import Cause, Observation, Outcome

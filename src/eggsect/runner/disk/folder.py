@@ -12,8 +12,8 @@ from itertools import count
 from pathlib import Path
 
 from eggsect.errors import InputError
-from eggsect.runner.saved import journal_file
-from eggsect.runner.saved.journal_file import Record
+from eggsect.runner.disk import journal_file
+from eggsect.runner.disk.journal_file import Record
 
 # By name and not as *, in case the folder also holds a user's files.
 _IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n/worktrees/\n"

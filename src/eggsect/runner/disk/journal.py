@@ -5,14 +5,14 @@ from itertools import chain
 from threading import Lock
 
 from eggsect.errors import InputError
+from eggsect.runner.disk import encoding, settings
+from eggsect.runner.disk.folder import StateFolder
+from eggsect.runner.disk.journal_file import JournalFile, Lost, Record
 from eggsect.runner.processes import kernel, tracing
-from eggsect.runner.saved import encoding, settings
-from eggsect.runner.saved.folder import StateFolder
-from eggsect.runner.saved.journal_file import JournalFile, Lost, Record
-from eggsect.runner.session import Stamp, Store
 from eggsect.search.record.events import Event
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
+from eggsect.search.session import Stamp, Store
 
 
 class Journal(Store):

@@ -1,4 +1,4 @@
-"""Signs that the values are not what their author meant."""
+"""Reasons to doubt that the values are what their author meant."""
 
 import re
 from collections.abc import Sequence
@@ -41,19 +41,19 @@ class OddRange(Enum):
     MISSES_MULTIPLES = auto()  # 1..4096 in steps of 8
 
 
-Suspicion = Disorder | MaybeHeader | NotBare | OddRange
+ValuesDoubt = Disorder | MaybeHeader | NotBare | OddRange
 
 
-def suspicions(source: Source | None) -> list[Suspicion]:
-    found: list[Suspicion | None] = []
+def doubts_about(source: Source | None) -> list[ValuesDoubt]:
+    found: list[ValuesDoubt | None] = []
     if isinstance(source, Listed):
         found = [_not_bare(source.items) or _header(source.items), disorder(source.items)]
     elif isinstance(source, Range) and source.last and not (source.ratio or source.unit):
         found = [_of_range(source.first, source.last, source.step)]
-    return [suspicion for suspicion in found if suspicion]
+    return [doubt for doubt in found if doubt]
 
 
-def of_python_values(values: object) -> list[Suspicion]:
+def of_python_values(values: object) -> list[ValuesDoubt]:
     """Only a list of strings can mislead, and reversing one is how Python looks for a fix."""
     if not (isinstance(values, list | tuple) and all(isinstance(it, str) for it in values)):
         return []

@@ -1,4 +1,4 @@
-"""Signs that measurements have misled a search."""
+"""Reasons to doubt the measurements."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.search.findings import Scatter
+from eggsect.search.record.findings import Scatter
 from eggsect.search.record.limits import Limit
 from eggsect.search.record.tally import Tally
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from eggsect.inputs.amounts import Amount
-from eggsect.inputs.suspicions import Suspicion
+from eggsect.inputs.doubts import ValuesDoubt
 from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Outcome
 
@@ -15,7 +15,7 @@ Status = Literal[
 Reason = Literal["skips", "trial_limit", "no_eggs", "conflict"]
 
 
-class Sign(Enum):
+class PlainDoubt(Enum):
     """The doubts that need no more facts."""
 
     FAILED_ONCE = auto()
@@ -89,7 +89,7 @@ class Plateau(NamedTuple):
 
 
 Doubt = (
-    Sign
+    PlainDoubt
     | Plateau
     | Scatter
     | UnitAssumed
@@ -98,7 +98,7 @@ Doubt = (
     | FailedRuns
     | OldRules
     | MixedPrograms
-    | Suspicion
+    | ValuesDoubt
 )
 
 
