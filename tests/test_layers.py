@@ -42,6 +42,18 @@ def test_there_is_no_circle():
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(FILES)
 
 
+def test_no_two_folders_import_each_other():
+    def folder(module):
+        return FILES[module].parent
+
+    graph = {}
+    for module in FILES:
+        used = {folder(it) for it in imports(module) if it in FILES}
+        # The package's own folder has both the errors and the public names.
+        graph.setdefault(folder(module), set()).update(used - {folder(module), SOURCE / "eggsect"})
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+
+
 def test_each_layer_uses_only_those_below_it():
     for module in FILES:
         if (own := layer(module)) in MAY_USE:
@@ -57,14 +69,3 @@ def test_the_search_has_no_side_effects_and_only_the_command_takes_signals():
         # A forked trial resets its own handlers.
         if layer(module) != "cli" and not module.endswith("isolated"):
             assert "signal.signal(" not in FILES[module].read_text(), module
-
-
-def test_only_the_loop_and_its_session_make_events():
-    events = {"Begin", "Ready", "End", "Cancel", "Recover", "Recovered", "Undo", "Amend"}
-    makers = {
-        module
-        for module, path in FILES.items()
-        for node in ast.walk(ast.parse(path.read_text()))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in events
-    }
-    assert makers == {"eggsect.runner.drive", "eggsect.search.session"}

@@ -17,10 +17,6 @@ class OutOfTime(Stopped):
     """A search stopped between two rounds, as it was asked to."""
 
 
-class Evicted(Stopped):
-    """A search lost its folder to another, and was saved elsewhere with its latest event."""
-
-
 class Interrupted(Stopped):
     """Ctrl-C stopped a search."""
 

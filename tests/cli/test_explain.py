@@ -2,7 +2,7 @@ import pytest
 
 from eggsect import min_drops
 from eggsect.cli import main
-from eggsect.puzzle.textbook.methods import METHODS
+from eggsect.puzzle.methods import METHODS
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What a trial gave must come back whole from a journal, in every format."""
+"""What a trial gave must come back whole from a journal."""
 
 import json
 from fractions import Fraction
@@ -36,7 +36,6 @@ OVER = Reading(Amount(Fraction("1.5"), "s"), Limit(Fraction(1), at_most=True))
         no_result("can't start (exit 1, measured 2: No such file)"),
     ],
 )
-@pytest.mark.parametrize("journal_format", [2, 3])
-def test_an_observation_comes_back_whole(seen, journal_format):
+def test_an_observation_comes_back_whole(seen):
     event = End(1, 1, 0, "5", seen, False) if seen.outcome else Cancel(1, seen)
-    assert decode(json.loads(json.dumps(encode(event, journal_format)))) == event
+    assert decode(json.loads(json.dumps(encode(event)))) == event

@@ -24,7 +24,7 @@ def search(parents, bad, skips=(), eggs=None, jobs=1):
     while commits := session.next_round():
         assert len(commits) <= min(jobs, session.ledger.eggs_left or jobs)
         assert all(
-            session.policy.weigh(commit, Outcome.FAIL) == (None, False, None) for commit in commits
+            session.policy.claim(commit, Outcome.FAIL) == (None, False, None) for commit in commits
         )
         for commit, begin in zip(commits, session.begin(commits), strict=True):
             outcomes[commit] = "skip" if commit in skips else "fail" if commit in bad else "pass"

@@ -7,7 +7,6 @@ import pytest
 import histories
 from eggsect.inputs.sources import GitRange
 from eggsect.runner.disk import encoding
-from eggsect.runner.drive import settle
 from eggsect.runner.git import commits
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Cause, Observation, Outcome
@@ -20,7 +19,7 @@ class Recorded(Store):
         self.records = []
 
     def append(self, event):
-        self.records.append(encoding.encode(event, 1))
+        self.records.append(encoding.encode(event))
 
 
 def search_with_kills(values, options, outcome_of, rng):
@@ -38,7 +37,7 @@ def search_with_kills(values, options, outcome_of, rng):
             for record in store.records:
                 session.ledger.apply(encoding.decode(dict(record)))
             guilty = any(outcome_of(begin.value) is Outcome.FAIL for begin in lost)
-            settle(session, rng.choice(["retry", "skip", *["fail"] * guilty]))
+            session.settle(rng.choice(["retry", "skip", *["fail"] * guilty]))
     return session.report()
 
 

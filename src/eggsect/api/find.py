@@ -17,6 +17,7 @@ from eggsect.puzzle.costs import Cost
 from eggsect.runner.drive import Listener, drive
 from eggsect.runner.trials.base import Trials
 from eggsect.runner.trials.function import ExecutorTrials, FunctionTrials, Test, error_types
+from eggsect.search.question import question_of
 from eggsect.search.record.events import Begin
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import options_among
@@ -64,7 +65,7 @@ def find(
     """
     given = values_of(values)
     options = options_among(locals(), given)
-    runner = Test(test, error_types(fails_on or ()), options)
+    runner = Test(test, error_types(fails_on or ()), question_of(options))
     return _search(runner, values, given, state, isolate, executor)
 
 
@@ -92,8 +93,7 @@ def find_change(
     """
     given = values_of(values)
     options = options_among(locals() | {"measure": (), "find_change": True}, given)
-    given.ends()  # Refuses values that have no two ends.
-    return _search(Test(measure, (), options), values, given, state, isolate)
+    return _search(Test(measure, (), question_of(options)), values, given, state, isolate)
 
 
 def _search(
@@ -104,7 +104,8 @@ def _search(
     isolate: bool,
     executor: Executor | None = None,
 ) -> Result[T]:
-    options = runner.options
+    runner.question.check(given)
+    options = runner.question.options
     isolate = isolate or options.timeout is not None
     if isolate and executor is not None:
         raise InputError("isolate and timeout can't reach into an executor; leave one of them out")

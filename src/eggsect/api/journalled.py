@@ -39,6 +39,7 @@ def journalled(
 
         pick_up(search, options.on_crash, refuse)
         yield search
+        search.finish()
 
 
 def stable_text(thing: object) -> str:

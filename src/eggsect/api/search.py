@@ -11,7 +11,7 @@ from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Outcome, observe
+from eggsect.search.record.observations import Cause, Outcome
 from eggsect.search.record.options import options_among
 from eggsect.search.session import Session, Store
 
@@ -79,7 +79,7 @@ class Search(Generic[T]):
         With `at_most` or `at_least`, the outcome is the number that was measured.
         """
         session = self._session
-        seen = observe(outcome, session.options.limits, Cause.TOLD)
+        seen = session.question.judge_answer(outcome, Cause.TOLD)
         if seconds is not None and not 0 <= float(seconds) < inf:
             raise InputError(f"seconds must be finite and 0 or more, not {seconds}")
         asked = self._asked

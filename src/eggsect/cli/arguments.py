@@ -11,7 +11,7 @@ from eggsect.inputs import lists, ordering, ranges
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
 from eggsect.runner.git import commits
 from eggsect.runner.saved.search import load_values
-from eggsect.search import margin
+from eggsect.search.question import question_of
 from eggsect.search.record.options import DECLARED, Options
 from eggsect.views.text import say
 
@@ -47,9 +47,7 @@ def settings(args: Namespace, saved: Source | None = None) -> dict[str, Any]:
 def options(args: Namespace) -> Options:
     """The options of a new search."""
     made = Options(**settings(args))
-    margin.check(made)
-    if made.find_change:
-        load_values(made.source).ends()  # Refuses values that have no two ends.
+    question_of(made).check(load_values(made.source))
     return made
 
 

@@ -5,9 +5,9 @@ from timeit import Timer
 from typing import Any
 
 from eggsect.puzzle.counts import min_drops
+from eggsect.puzzle.methods import MAX_EFFORT, METHODS, eggs_used
 from eggsect.puzzle.notes import ignore
-from eggsect.puzzle.textbook.methods import MAX_EFFORT, METHODS, eggs_used
-from eggsect.puzzle.textbook.working import Working
+from eggsect.puzzle.working import Working
 from eggsect.views import explanations, terminal
 from eggsect.views.text import as_json
 

@@ -7,6 +7,7 @@ from eggsect.errors import InputError
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
+from eggsect.search.record.events import Undo
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.views.search import account
 from eggsect.views.search.observations import outcome_name
@@ -52,7 +53,7 @@ def _only_awaited(search: SavedSearch, verb: str) -> str:
         raise InputError(
             f"the search is over; see {folder.command('status')}, or {folder.command('undo')}"
         )
-    if search.policy.bet and not search.ledger.undecided:
+    if search.round.bet and not search.ledger.undecided:
         raise InputError(f"a coin picks the next run; name the value, as in: eggsect {verb} VALUE")
     if len(awaited) > 1:
         raise InputError(
@@ -80,6 +81,6 @@ def undo(args: Namespace) -> int:
         if not search.ledger.results:
             raise InputError(f"there is no result to undo; see {folder.command('status')}")
         last = search.ledger.results[-1]
-        search.undo(last.trial)
+        search.write(Undo(last.trial))
         say(f"Took back the {outcome_name(last.seen)} at {last.value}.")
         return show.conclude(search, json=args.json)

@@ -23,7 +23,7 @@ class Narrator(Listener):
 
     @property
     def _left(self) -> str:
-        return account.remaining(self._report, self._search.ledger.timings)
+        return account.view(self._report).remaining(self._report, self._search.ledger.timings)
 
     def starting(self) -> None:
         options, say = self._search.options, self._progress.say
@@ -60,7 +60,7 @@ class Narrator(Listener):
         self._progress.say(line, outcome)
 
     def ended(self, end: End) -> None:
-        line = account.trial_line(self._report, end)
+        line = account.view(self._report).trial_line(self._report, end)
         running = list(self._search.ledger.undecided.values())
         if not running:  # What is left is known once the whole round has ended.
             self._report = self._search.report()

@@ -15,8 +15,9 @@ from eggsect.runner.processes.tracing import Orphans
 from eggsect.runner.saved.amending import amend
 from eggsect.runner.saved.opening import differences, open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.runner.trials.base import Halt, UnitChanged, Unrecorded
+from eggsect.runner.trials.base import Halt, Unrecorded
 from eggsect.runner.trials.command import CommandTrials
+from eggsect.search.question import UnitChanged
 from eggsect.search.record.observations import Outcome
 from eggsect.views.search import observations, words
 from eggsect.views.search.progress import Progress
@@ -117,13 +118,9 @@ def _explained(stop: Stopped, search: SavedSearch) -> str:
     command = search.folder.command
     if not isinstance(stop, Halt) or (seen := stop.seen) is None:
         return f"{stop}. You can {search.how_to_go_on()}"
-    if isinstance(stop, UnitChanged):
-        numbers = " and ".join(observations.with_unit(it.amount) for it in seen.numbers if it)
-        again = command(" ".join(["resume", *map(str, stop.limits)]))
-        return (
-            f"{stop}: a plain limit can't compare {numbers} with the earlier numbers. Give the "
-            f"limit the unit that you mean, as in {again}"
-        )
+    if isinstance(change := stop.__cause__, UnitChanged):
+        again = command(" ".join(["resume", *map(str, change.limits)]))
+        return f"{stop}: {change}. Give the limit the unit that you mean, as in {again}"
     if isinstance(stop, Unrecorded):
         record = command(observations.outcome_name(seen), str(stop.trial.value))
         return f"{stop}. Then record the trial with {record}, and use {command('resume')}"

@@ -76,13 +76,16 @@ def _one_screen() -> bool:
 def _lines(search: SavedSearch, report: Report) -> list[str]:
     lines = account.summary(report, command_for(search))
     if not search.finished or report.finding.reason in ("trial_limit", "no_eggs"):
-        lines.append(words.field("Left", account.remaining(report, search.ledger.timings)))
+        lines.append(
+            words.field("Left", account.view(report).remaining(report, search.ledger.timings))
+        )
     if search.finished:
-        return lines + account.next_steps(report, search.folder.command)
+        return lines + account.view(report).next_steps(report, search.folder.command)
     fields = {}
     values = search.awaited()
     awaited = words.listed(report, values)
-    if (search.options.from_python or search.options.find_change) and not search.ledger.undecided:
+    by_program = search.options.from_python or search.question.compares_neighbours
+    if by_program and not search.ledger.undecided:
         fields["Next"] = search.how_to_go_on()
     elif not search.ledger.undecided:
         fields |= {"Try next": ", ".join(values), "Worktree": str(search.offered() or "")}

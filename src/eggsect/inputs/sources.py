@@ -44,7 +44,7 @@ Source = Range | Listed | GitRange
 
 
 def encode(source: Source) -> dict[str, Any]:
-    fields = {name: getattr(source, name) for name in source._fields if _is_given(source, name)}
+    fields = source._asdict()
     if isinstance(source, Listed):
         return {"list": fields.pop("items"), **fields}
     if isinstance(source, GitRange):
@@ -62,15 +62,3 @@ def decode(saved: dict[str, Any]) -> Source:
         *ends, **{name: tuple(it) if isinstance(it, list) else it for name, it in fields.items()}
     )
     return source
-
-
-def journal_format(source: Source) -> int:
-    """The oldest format that can hold it."""
-    if isinstance(source, Listed | Range) and source[-1]:  # --find-fix and --unit.
-        return 3
-    return 2 if any(_is_given(source, name) for name in source._field_defaults) else 1
-
-
-def _is_given(source: Source, name: str) -> bool:
-    defaults = source._field_defaults
-    return name not in defaults or bool(getattr(source, name) != defaults[name])

@@ -2,10 +2,11 @@
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from heapq import heappop, heappush
 from operator import le
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -32,16 +33,29 @@ class Ancestry(NamedTuple):
     mirrored: bool = False
 
     def flip(self, index: int) -> int:
-        """The mirror: from a search's index to its commit, or back again."""
+        """From a search's index to its commit, or back again. They differ only if `mirrored`."""
         return len(self.parents) - 1 - index if self.mirrored else index
 
-    def ancestors(self, commit: int) -> set[int]:
-        """With `commit` itself."""
-        found = {commit}
-        for child in range(commit, 0, -1):
-            if child in found:
-                found.update(self.parents[child])
-        return found | {0}
+    def walk(
+        self, commits: Sequence[int], within: Callable[[int], bool] = lambda _: True
+    ) -> Iterator[tuple[int, int]]:
+        """`commits` and their ancestors, children first, as far as they are `within`.
+
+        Each comes with a bit for each of `commits` that it is, or is an ancestor of.
+        """
+        reached: dict[int, int] = {}
+        for bit, commit in enumerate(commits):
+            reached[commit] = reached.get(commit, 0) | 1 << bit
+        newest_first = sorted(-commit for commit in reached if within(commit))
+        while newest_first:
+            bits = reached.pop(commit := -heappop(newest_first))
+            yield commit, bits
+            for parent in self.parents[commit]:
+                if parent in reached:
+                    reached[parent] |= bits
+                elif within(parent):
+                    reached[parent] = bits
+                    heappush(newest_first, -parent)
 
     @property
     def is_linear(self) -> bool:
@@ -68,11 +82,6 @@ class Values(Generic[T]):
 
     def ends(self) -> tuple[int, int]:
         """The first index and the last, for a search that compares them."""
-        if (self.count or 0) < 2:
-            raise InputError(
-                "a search for a change compares the first value with the last; give at least two "
-                "values, and an end to a range"
-            )
         return 0, (self.count or 0) - 1
 
     @property
@@ -103,11 +112,14 @@ class Values(Generic[T]):
         """Whether one of these is as safe as another, or safer. Between branches, neither is."""
         if not (ancestry := self.ancestry):
             return le
-        commits = set(map(ancestry.flip, indexes))
-        before = {commit: commits & ancestry.ancestors(commit) for commit in commits}
-        if ancestry.mirrored:
-            return lambda one, other: ancestry.flip(other) in before[ancestry.flip(one)]
-        return lambda one, other: one in before[other]
+        commits = [*dict.fromkeys(map(ancestry.flip, indexes))]
+        heirs = dict(ancestry.walk(commits)) | {0: -1}  # The oldest end comes before them all.
+
+        def is_as_safe(*pair: int) -> bool:
+            older, newer = map(ancestry.flip, reversed(pair) if ancestry.mirrored else pair)
+            return bool(heirs[older] >> commits.index(newer) & 1)
+
+        return is_as_safe
 
     def up_to(self, number: Any) -> int | None:
         """For numbers in order: the last index that is not beyond `number`."""

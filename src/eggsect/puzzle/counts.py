@@ -37,7 +37,7 @@ def min_drops(eggs: SupportsIndex | None, floors: SupportsIndex, method: str = "
             eggs = floors.bit_length()
     if method == "fast":
         return fewest_drops(eggs, floors)
-    from eggsect.puzzle.textbook.methods import solve
+    from eggsect.puzzle.methods import solve
 
     return solve(method, eggs, floors)
 

@@ -1,22 +1,22 @@
 """The one loop behind `find`, `run` and `resume`: recover, plan, record, try, record.
 
-Only this and the `Session` write events. Trials just say what happened.
+Trials only say what happened. The loop records it, through the `Session`.
 """
 
 import time
 
-from eggsect.errors import Evicted, InputError, Interrupted, OutOfTime, Stopped
-from eggsect.runner.trials.base import Halt, Trials, UnitChanged, Unrecorded, Verdict
-from eggsect.search.record.events import Begin, Cancel, End, Ready, Recover, Recovered
+from eggsect.errors import InputError, Interrupted, OutOfTime, Stopped
+from eggsect.runner.trials.base import Halt, Trials, Unrecorded, Verdict
+from eggsect.search.record.events import Begin, Cancel, End, Ready, Recover, Recovered, Undo
 from eggsect.search.record.ledger import Owed
-from eggsect.search.record.observations import SKIP_CODE, Cause, Observation, Outcome, no_result
+from eggsect.search.record.observations import SKIP_CODE, Cause, Outcome, no_result
 from eggsect.search.session import Session
 
 _MOST_FAILED_SETUPS = 24  # Enough for a search to get round a long stretch of real skips.
 
 
 class Listener:
-    """Is told what the loop does. This one keeps quiet."""
+    """Hears what the loop does. This one ignores it; the command's `Narrator` prints it."""
 
     def starting(self) -> None: ...
     def trying(self, begun: list[Begin]) -> None: ...
@@ -68,7 +68,7 @@ def _round(session: Session, trials: Trials, listener: Listener, begun: list[Beg
             if verdict.error:
                 errors.append(verdict.error)
     except BaseException as error:
-        # The caller stopped the wait, or the trials couldn't start. Either way they are innocent.
+        # Ctrl-C, or trials that couldn't start. Left undecided, they could be blamed for a crash.
         for trial in list(session.ledger.undecided):
             session.write(Cancel(trial, no_result(f"stopped by {type(error).__name__}")))
         raise
@@ -77,29 +77,21 @@ def _round(session: Session, trials: Trials, listener: Listener, begun: list[Beg
 
 
 def _record(session: Session, listener: Listener, begin: Begin, verdict: Verdict) -> None:
+    if verdict.seen.outcome is None:
+        if not verdict.undecided:
+            session.write(Cancel(begin.trial, verdict.seen))
+        return
     try:
-        limits = session.ledger.limits_to_suit(verdict.seen)
-        if session.options.find_change:
-            verdict = verdict._replace(seen=session.ledger.comparable(verdict.seen))
+        end = session.end(begin, verdict.seen)
     except InputError as error:
         session.write(Cancel(begin.trial, unusable := no_result(str(error))))
         if not session.options.command:
             raise InputError(f"a run can't be used: {error}") from None
-        raise Halt(f"the run of {begin.value} can't be used", begin, unusable) from None
-    if limits != session.options.limits:
-        unjudged = no_result("its number is in another unit than the earlier ones")
-        session.write(Cancel(begin.trial, unjudged))
-        raise UnitChanged(begin, verdict.seen, limits)
-    if verdict.seen.outcome is not None:
-        try:
-            end = session.end(begin, verdict.seen)
-        except Evicted:
-            raise
-        except Stopped as error:
-            raise Unrecorded(str(error), begin, verdict.seen) from None
-        listener.ended(end)
-    elif not verdict.undecided:
-        session.write(Cancel(begin.trial, verdict.seen))
+        message = f"the run of {begin.value} can't be used, and no egg was spent"
+        raise Halt(message, begin, unusable) from error
+    except Stopped as error:
+        raise Unrecorded(str(error), begin, verdict.seen) from None
+    listener.ended(end)
 
 
 def _recover(session: Session, trials: Trials, owed: Owed) -> None:
@@ -132,32 +124,9 @@ def _stop_if_setup_never_works(session: Session, coming: int) -> None:
         return
     if all(end.seen.cause is Cause.SETUP_FAILED and end.seen.code != SKIP_CODE for end in results):
         for end in results:
-            session.undo(end.trial)
+            session.write(Undo(end.trial))
         raise Halt(
             f"--setup has never worked in {len(results)} trials; mend it, or give resume a "
             f"new one. If those values are meant to be skipped, have it exit {SKIP_CODE}",
             results[-1],
         )
-
-
-def settle(session: Session, choice: str) -> list[End]:
-    """Apply an on-crash choice to the undecided trials. Returns the results that it recorded.
-
-    If one of several trials brought the machine down, only the riskiest is sure to fail. Blaming
-    the others could give a wrong answer, so they stay untried, and keep their eggs.
-    """
-    position, lost = session.values.position, Observation(None, Cause.NEVER_ENDED)
-    trials = sorted(session.ledger.undecided.values(), key=lambda begin: position(begin.value))
-    ended = []
-    for begin in trials:
-        claim = session.policy.weigh(position(begin.value), Outcome.FAIL)
-        if choice == "retry" or claim.contradicts is not None:
-            session.write(Cancel(begin.trial, lost))
-        elif choice == "fail" and begin is not trials[-1] and not claim.settled:
-            session.write(Cancel(begin.trial, lost, holds_egg=True))
-        else:
-            seconds = session.store.seconds_until_reboot(begin.boot, begin.time) or None
-            ended.append(
-                session.end(begin, lost._replace(outcome=Outcome(choice), seconds=seconds))
-            )
-    return ended

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from eggsect.inputs.printed import names_unit
-from eggsect.inputs.units import CLOCK
 from eggsect.inputs.values import Values
+from eggsect.search.policies.advised.doubts import assumed_units
 from eggsect.search.record.findings import (
+    AnyDoubt,
     Doubt,
     Finding,
     MixedPrograms,
     OldRules,
-    PlainDoubt,
     TwoReadings,
-    UnitAssumed,
 )
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Cause, Observation, Outcome
@@ -23,7 +21,7 @@ from eggsect.search.record.tally import last_result
 _RULES = ("setup", "placeholder", "measure", "take", "forbid")
 
 
-def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Doubt]:
+def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[AnyDoubt]:
     for index, outcome in [(finding.last_pass, Outcome.PASS), (finding.first_fail, Outcome.FAIL)]:
         end = last_result(ledger.tally(values).order, index, outcome)
         if end and (changed := _changed(end.seen, ledger.options_of(end.trial), ledger.options)):
@@ -33,7 +31,7 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Do
     if len(used := dict.fromkeys(it.command for it in ledger.programs if it.command)) > 1:
         yield MixedPrograms(tuple(used))
     if ledger.unrecovered:
-        yield PlainDoubt.UNRECOVERED
+        yield Doubt.UNRECOVERED
     if ledger.options.command and ledger.results:
         yield from _of_a_wrong_command(finding, ledger, values)
 
@@ -55,16 +53,7 @@ def _changed(seen: Observation, then: Options, now: Options) -> tuple[str, ...]:
     return tuple(name for name, matters in changed.items() if matters)
 
 
-def assumed_units(ledger: Ledger) -> Iterator[UnitAssumed]:
-    """The plain limits whose latest number has a unit that their pattern doesn't name."""
-    options, readings = ledger.options, ledger.results[-1].seen.numbers if ledger.results else ()
-    for pattern, limit, reading in zip(options.measure, options.limits, readings, strict=False):
-        unit = reading and reading.amount.unit
-        if unit and limit.bound and not (limit.unit or names_unit(pattern, unit)):
-            yield UnitAssumed(limit._replace(unit="s" if unit == CLOCK else unit))
-
-
-def _of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[Doubt]:
+def _of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[AnyDoubt]:
     if finding.status in ("all_pass", "all_fail"):
         yield from assumed_units(ledger)
     judged = [
@@ -75,26 +64,22 @@ def _of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[Doubt]:
         if reading
     ]
     if any(reading.disputed for reading, _ in judged):
-        yield PlainDoubt.DISPUTED_MATCHES
+        yield Doubt.DISPUTED_MATCHES
     for (amount, _, _), limit in judged:
         if limit.unit and limit.allows(amount) != limit.allows(amount, other_reading=True):
             yield TwoReadings(amount, limit)
             return
 
 
-def _of_a_wrong_command(
-    finding: Finding, ledger: Ledger, values: Values[Any]
-) -> Iterator[PlainDoubt]:
+def _of_a_wrong_command(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Doubt]:
     options, results = ledger.options, [end.seen for end in ledger.results]
     alike = len({it.outcome for it in results}) == 1 and finding.status not in ("found", "gradual")
     if all(seen.cause is Cause.SETUP_FAILED for seen in results):
-        yield PlainDoubt.SETUP_NEVER_WORKED
+        yield Doubt.SETUP_NEVER_WORKED
     elif not ledger.failures and any(seen.unmatched for seen in results):
-        yield PlainDoubt.NOTHING_MATCHED
+        yield Doubt.NOTHING_MATCHED
     elif alike and not _is_given_the_value(options, values):
-        yield (
-            PlainDoubt.BRACES_IN_SETUP if "{}" in (options.setup or "") else PlainDoubt.VALUE_UNUSED
-        )
+        yield (Doubt.BRACES_IN_SETUP if "{}" in (options.setup or "") else Doubt.VALUE_UNUSED)
 
 
 def _is_given_the_value(options: Options, values: Values[Any]) -> bool:

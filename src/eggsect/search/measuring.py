@@ -1,15 +1,19 @@
 """Taking one number from all that a pattern matches in a run's output."""
 
 from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
+from typing import TYPE_CHECKING, Protocol
 
 from eggsect.errors import InputError, quoted
 from eggsect.inputs.amounts import Amount
 from eggsect.inputs.printed import number_in
-from eggsect.runner.trials.output import Output
 from eggsect.search.record.limits import Limit, Reading, differ_in_unit
+
+if TYPE_CHECKING:
+    from regex import Match
 
 # Reading a number is far slower than matching it, and these keep the time and the memory small.
 _MOST_COMPARED = 10_000
@@ -17,7 +21,17 @@ _MOST_SAMPLES = 100_000
 NO_LIMIT = Limit(Fraction(0), at_most=False)  # For a number that is only wanted, in any unit.
 
 
-def measure(output: Output, pattern: str, limit: Limit, take: str | None) -> Reading:
+class Printed(Protocol):
+    """What a run printed."""
+
+    def matches(self, pattern: str) -> "Iterator[Match[str]]": ...
+
+
+def first_match(patterns: tuple[str, ...], output: Printed) -> str | None:
+    return next((match[0] for pattern in patterns for match in output.matches(pattern)), None)
+
+
+def measure(output: Printed, pattern: str, limit: Limit, take: str | None) -> Reading:
     """Raises an InputError if there is no number that the limit can judge."""
     if take in ("min", "max", "median"):
         return limit.judge(_of_all(output, pattern, limit, take))
@@ -37,7 +51,9 @@ def _no_match(pattern: str) -> InputError:
     return InputError(f"nothing in its output matches --measure {quoted(pattern)}")
 
 
-def _of_all(output: Output, pattern: str, limit: Limit, take: str) -> Amount:
+def _of_all(output: Printed, pattern: str, limit: Limit, take: str) -> Amount:
+    if take == "median" and next(islice(output.matches(pattern), _MOST_SAMPLES, None), None):
+        raise InputError(f"--take median reads at most {_MOST_SAMPLES:,} matches; print fewer")
     kept: list[Amount] = []
     for amount in map(number_in, output.matches(pattern)):
         if amount.number != amount.number:
@@ -49,8 +65,6 @@ def _of_all(output: Output, pattern: str, limit: Limit, take: str) -> Amount:
         kept.append(amount)
         if take != "median":
             kept = [(min if take == "min" else max)(kept, key=limit.number)]
-        elif len(kept) > _MOST_SAMPLES:
-            raise InputError(f"--take median reads at most {_MOST_SAMPLES:,} matches; print fewer")
     if not kept:
         raise _no_match(pattern)
     kept.sort(key=limit.number)

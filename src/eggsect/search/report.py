@@ -7,7 +7,7 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.search.record.events import End
-from eggsect.search.record.findings import Doubt, Finding
+from eggsect.search.record.findings import AnyDoubt, Finding
 from eggsect.search.record.observations import Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import Tried, last_result
@@ -28,7 +28,7 @@ class Report:
     finding: Finding
     failures: int
     rounds: int
-    doubts: tuple[Doubt, ...]
+    doubts: tuple[AnyDoubt, ...]
     are_commits: bool
     at: Callable[[int], Any]
     about: Callable[[list[str]], dict[str, dict[str, str]]]
@@ -77,8 +77,8 @@ class Report:
 
     def detached(self) -> "Report":
         """The same account with only the values that were tried, so that it pickles with them."""
-        left = self.finding.left if self.options.find_change else None
-        indexes = [*(it.position for it in self.history), *(left[1:3] if left else ())]
+        left = self.finding.left
+        indexes = [*(it.position for it in self.history), left.first, left.last]
         return replace(
             self,
             options=replace(self.options, source=None),

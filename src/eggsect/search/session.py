@@ -9,9 +9,10 @@ from eggsect.inputs.doubts import ValuesDoubt
 from eggsect.inputs.values import Values
 from eggsect.search.doubts import doubts
 from eggsect.search.margin import as_expected, recommended
-from eggsect.search.policies.base import Policy
-from eggsect.search.policies.choice import policy_for
-from eggsect.search.record.events import Amend, Begin, End, Event, Programs, Undo
+from eggsect.search.policies.base import Policy, Round
+from eggsect.search.question import question_of
+from eggsect.search.record.events import Begin, Cancel, End, Event, Finish, Programs
+from eggsect.search.record.findings import Finding, translated
 from eggsect.search.record.ledger import Cancelled, Ledger
 from eggsect.search.record.observations import OPPOSITE, Cause, Observation, Outcome
 from eggsect.search.record.options import Options
@@ -19,7 +20,7 @@ from eggsect.search.report import Report
 
 
 class Stamp(NamedTuple):
-    """What a later process needs, to see what became of something that began."""
+    """Lets a later eggsect find a trial's processes, and see whether the machine has rebooted."""
 
     mark: int = 0
     boot: str = ""
@@ -45,7 +46,8 @@ class Session:
     def __init__(self, ledger: Ledger, store: Store, values: Values[Any] | None = None) -> None:
         self.ledger, self.store, self._values = ledger, store, values
         self._policy: tuple[int, Policy] | None = None
-        self._next: list[int] | None = None
+        self._round: Round | None = None
+        self.question = question_of(ledger.options)
 
     @property
     def options(self) -> Options:
@@ -59,17 +61,22 @@ class Session:
     @property
     def policy(self) -> Policy:
         if self._policy is None or self._policy[0] != self.ledger.revision:
-            self._policy = self.ledger.revision, policy_for(self.ledger, self.values)
+            self._policy = self.ledger.revision, self.question.policy(self.ledger, self.values)
         return self._policy[1]
 
     @property
     def values_doubts(self) -> Sequence[ValuesDoubt]:
         return ()
 
+    @property
+    def round(self) -> Round:
+        """The policy is asked once, since it may toss a coin."""
+        if self._round is None:
+            self._round = Round([]) if self.ledger.ending else self.policy.next_round()
+        return self._round
+
     def next_round(self) -> list[int]:
-        if self._next is None:
-            self._next = self.policy.next_round()
-        return self._next
+        return self.round.indexes
 
     @property
     def finished(self) -> bool:
@@ -81,18 +88,20 @@ class Session:
             cancelled
             for cancelled in self.ledger.stopped
             if (index := self.values.index(cancelled.begin.value)) is not None
-            and not self.policy.weigh(index, Outcome.FAIL).settled
+            and not self.policy.claim(index, Outcome.FAIL).settled
         ]
 
     def write(self, event: Event) -> None:
         self.store.append(event)
         self.ledger.apply(event)
-        self._next = None
+        self._round = None
+        if self.question.options is not self.ledger.options:
+            self.question = question_of(self.ledger.options)
 
     def begin(self, indexes: list[int], programs: Programs | None = None) -> list[Begin]:
         """Record that a round starts."""
         ledger, key, begun = self.ledger, self.values.key, []
-        bet = self.policy.bet
+        bet = self.round.bet
         for job, index in enumerate(indexes):
             trial = ledger.last_trial + 1, ledger.rounds + 1, job, key(index)
             known = ledger.programs[-1:] == [programs]
@@ -103,15 +112,13 @@ class Session:
     def end(self, begin: Begin, seen: Observation) -> End:
         """Record how a trial came out. Someone who reports a failure has also dealt with it."""
         owed = bool(self.options.recover) and seen.went_wrong and seen.cause is not Cause.TOLD
-        if self.options.find_change and seen.outcome is not Outcome.PASS:
-            seen = seen._replace(outcome=Outcome.SKIP)
-        self.write(end := End(*begin[:4], seen, owed))
+        self.write(end := End(*begin[:4], self.question.admit(seen, self.ledger), owed))
         return end
 
     def tell(self, index: int, seen: Observation) -> bool:
         """Record a trial that someone else ran, if it is news. Returns whether it was."""
         ledger, values, outcome = self.ledger, self.values, seen.outcome or Outcome.PASS
-        known, settled, contradicted = self.policy.weigh(index, outcome)
+        known, settled, contradicted = self.policy.claim(index, outcome)
         if known is outcome:
             return False
         if known not in (None, Outcome.SKIP):
@@ -130,21 +137,42 @@ class Session:
         self.end(next(begun, Begin(*fresh, *Stamp())), seen)
         return True
 
-    def undo(self, trial: int) -> None:
-        self.write(Undo(trial))
+    def settle(self, choice: str) -> list[End]:
+        """Apply an on-crash choice to the undecided trials, and return the results recorded.
 
-    def amend(self, changes: dict[str, Any]) -> None:
-        """The one event does it all. Earlier releases need the `Undo`s too, to read it alike."""
-        stale = self.ledger.stale_skips(changes)
-        self.write(Amend(changes))
-        for trial in sorted(stale):
-            self.undo(trial)
+        If one of several trials brought the machine down, only the riskiest is sure to fail.
+        Blaming the others could give a wrong answer, so they stay untried, and keep their eggs.
+        """
+        position, lost = self.values.position, Observation(None, Cause.NEVER_ENDED)
+        trials = sorted(self.ledger.undecided.values(), key=lambda begin: position(begin.value))
+        ended = []
+        for begin in trials:
+            claim = self.policy.claim(position(begin.value), Outcome.FAIL)
+            if choice == "retry" or claim.contradicts is not None:
+                self.write(Cancel(begin.trial, lost))
+            elif choice == "fail" and begin is not trials[-1] and not claim.settled:
+                self.write(Cancel(begin.trial, lost, holds_egg=True))
+            else:
+                seconds = self.store.seconds_until_reboot(begin.boot, begin.time) or None
+                ended.append(
+                    self.end(begin, lost._replace(outcome=Outcome(choice), seconds=seconds))
+                )
+        return ended
+
+    def finish(self) -> None:
+        """If the search is over, record how it ended."""
+        if self.finished and not self.ledger.ending:
+            self.write(Finish(translated(self.policy.finding().answer, self.values.key)))
+
+    def _finding(self) -> Finding:
+        finding, ledger = self.policy.finding(), self.ledger
+        if ledger.ending:
+            return replace(finding, **translated(ledger.ending.answer, self.values.position))
+        return replace(finding, status="searching", reason=None) if ledger.undecided else finding
 
     def report(self, noticed: Sequence[ValuesDoubt] = ()) -> Report:
         """A caller that holds the values in another form may have `noticed` more about them."""
-        ledger, values, finding = self.ledger, self.values, self.policy.finding()
-        if ledger.undecided:
-            finding = replace(finding, status="searching", reason=None)
+        ledger, values, finding = self.ledger, self.values, self._finding()
         found = () if finding.status == "searching" else doubts(finding, ledger, values)
         return Report(
             ledger.options,

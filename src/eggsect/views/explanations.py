@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from rich.console import RenderableType
 
 from eggsect.numerals import brief, counted
-from eggsect.puzzle.textbook.methods import METHODS
-from eggsect.puzzle.textbook.working import Call, Working
+from eggsect.puzzle.methods import METHODS
+from eggsect.puzzle.working import Call, Working
 from eggsect.views import terminal
 
 T = TypeVar("T")

@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import secrets
 import shlex
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from eggsect.errors import InputError
+from eggsect.errors import EggsectError, InputError
 from eggsect.runner.disk import journal_file
 from eggsect.runner.disk.journal_file import Record
 
@@ -48,8 +47,7 @@ class StateFolder:
             raise InputError("the current folder no longer exists; cd to one that does") from None
         self._named = name is not None
         self.name = _default_folder(here) if name is None else name
-        self._here, self.path = here, here / self.name
-        self.evicted_from: str | None = None
+        self.path = here / self.name
         self.notify: Callable[[str], None] = lambda _: None
         self._locks = ExitStack()
 
@@ -105,7 +103,7 @@ class StateFolder:
 
     def _take(self) -> bool:
         """Make the folder if need be, and lock it if nobody else has."""
-        from filelock import FileLock, Timeout  # Slow to import, and a reader needs no lock.
+        import fcntl  # Windows lacks it, and must get as far as a clear refusal.
 
         with self.writing():
             made = [folder for folder in self.path.parents if not folder.exists()]
@@ -114,28 +112,26 @@ class StateFolder:
                 journal_file.sync_folder(folder.parent)
             if not (self.path / ".gitignore").exists():
                 (self.path / ".gitignore").write_text(_IGNORED)
+            lock = self._locks.enter_context((self.path / "lock").open("a"))
             try:
-                self._locks.enter_context(
-                    FileLock(self.path / "lock", thread_local=False).acquire(0)
-                )
-            except Timeout:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
                 return False
+            self._locks.callback(fcntl.flock, lock, fcntl.LOCK_UN)  # A fork may still have it open.
         return True
 
     def reclaim(self) -> None:
-        """After the journal was deleted: take the folder back, or if it is in new hands, move."""
+        """Take the folder back after the journal was deleted."""
         self._locks.close()
-        if not self.journal.exists() and self._take() and not self.journal.exists():
-            self.notify(
-                f"{self.name} was deleted, perhaps by git clean, and has been restored. A crash at "
-                "that moment would lose the search, so keep --state out of the trials' reach."
+        if self.journal.exists() or not self._take() or self.journal.exists():
+            raise EggsectError(
+                f"{self.name} was deleted and now holds another search, so this one can't go on; "
+                "begin it again with a --state of its own"
             )
-            return
-        self._locks.close()
-        self.evicted_from, self._named = self.name, True
-        self.name = f"{self.name.rstrip('/')}-{secrets.token_hex(2)}"
-        self.path = self._here / self.name
-        self._take()
+        self.notify(
+            f"{self.name} was deleted, perhaps by git clean, and has been restored. A crash at "
+            "that moment would lose the search, so keep --state out of the trials' reach."
+        )
 
     def is_locked(self) -> bool:
         """Whether another process holds the lock. Taking it to find out could shut that one out."""

@@ -1,13 +1,14 @@
 """The store that survives a crash: events in a journal file."""
 
 import time
-from itertools import chain
+from collections.abc import Iterator
 from threading import Lock
 
 from eggsect.errors import InputError
 from eggsect.runner.disk import encoding, settings
 from eggsect.runner.disk.folder import StateFolder
-from eggsect.runner.disk.journal_file import JournalFile, Lost, Record
+from eggsect.runner.disk.journal_file import NEWEST_FORMAT, JournalFile, Lost, Record, Refused
+from eggsect.runner.disk.migration import migrated
 from eggsect.runner.processes import kernel, tracing
 from eggsect.search.record.events import Event
 from eggsect.search.record.ledger import Ledger
@@ -19,61 +20,60 @@ class Journal(Store):
     def __init__(self, folder: StateFolder) -> None:
         self._folder = folder
         self._file = JournalFile(folder.journal)
-        self._format = 1
+        self.is_older = False  # Whether the file still has an older format.
         self._lock = Lock()  # Jobs say from their own threads that they are ready.
 
     @staticmethod
     def create(folder: StateFolder, first: Options) -> "Journal":
-        header = {"event": "search", "format": first.journal_format, **settings.header(first)}
+        header = {"event": "search", "format": NEWEST_FORMAT, **settings.header(first)}
         folder.replace_journal([header], keep_old=True)
         journal = Journal(folder)
-        journal._format = first.journal_format
         journal._file.go_to_end()
         return journal
+
+    def _records(self) -> Iterator[Record]:
+        """In the newest format, whichever the file has."""
+        for number, record in enumerate(self._file.read()):
+            if number == 0:
+                self.is_older = record["format"] < NEWEST_FORMAT
+            yield migrated(record) if self.is_older else record
 
     def replay(self) -> Ledger | None:
         """None if not even the first line was written. This must come before `append`."""
         ledger = None
-        for record in self._file.read():
-            try:
+        try:
+            for record in self._records():
                 if ledger:
                     ledger.apply(encoding.decode(record))
                 else:
-                    ledger = Ledger(self._first_options(record))
-            except InputError as error:
-                raise InputError(
-                    f"{self._file.path} has {error} at line {self._file.line}; upgrade eggsect"
-                ) from None
-            except (AttributeError, LookupError, TypeError, ValueError):
-                raise self._file.damaged(self._file.line) from None
+                    del record["event"], record["format"]
+                    ledger = Ledger(Options(**settings.decode(record)))
+        except Refused:
+            raise
+        except InputError as error:
+            raise InputError(
+                f"{self._file.path} has {error} at line {self._file.line}; upgrade eggsect"
+            ) from None
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise self._file.damaged(self._file.line) from None
         return ledger
 
-    def _first_options(self, header: Record) -> Options:
-        del header["event"]
-        self._format = header.pop("format")
-        return Options(**settings.decode(header))
-
-    def make_room(self, wanted: Options) -> None:
-        """Move to the format that `wanted` needs. A crash leaves the old file or the new one."""
-        if wanted.journal_format > self._format:
-            self._format = wanted.journal_format
-            self._rewrite()
-
     def _rewrite(self) -> None:
-        records = self._file.read()
-        header = next(records) | {"format": self._format}
-        self._folder.replace_journal(chain([header], records), keep_old=False)
-        self._file = JournalFile(self._folder.journal)
+        """A crash leaves the old file or the new one."""
+        self._folder.replace_journal(self._records(), keep_old=False)
+        self._file, self.is_older = JournalFile(self._folder.journal), False
         self._file.go_to_end()
 
     def append(self, event: Event) -> None:
         with self._lock:
+            if self.is_older:
+                self._rewrite()
             try:
-                self._file.append(encoding.encode(event, self._format))
+                self._file.append(encoding.encode(event))
             except Lost:
                 self._folder.reclaim()
                 self._rewrite()
-                self._file.append(encoding.encode(event, self._format))
+                self._file.append(encoding.encode(event))
 
     def stamp(self) -> Stamp:
         return Stamp(tracing.new_mark(), kernel.boot_id(), round(time.time(), 3))

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from eggsect.errors import InputError, Stopped
 
-NEWEST_FORMAT = 3
+NEWEST_FORMAT = 4
 _CRC_KEY = b', "crc": '
 
 Record = dict[str, Any]
@@ -78,6 +78,10 @@ def _is_torn(line: bytes, rest: IO[bytes]) -> bool:
     return cut and line.count(b'{"event"') < 2
 
 
+class Refused(InputError):
+    """The file is damaged, or too new."""
+
+
 class Lost(Exception):
     """The journal's name no longer leads to the file that was read."""
 
@@ -90,6 +94,7 @@ class JournalFile:
         check_owner(path, path.stat())
         self._held = os.open(path, os.O_RDONLY)
         weakref.finalize(self, os.close, self._held)
+        check_owner(path, os.fstat(self._held))  # Another file may have taken its place.
         self.line = 0
         self._crc = 0
         self._length = 0
@@ -100,7 +105,6 @@ class JournalFile:
         self._crc = self._length = 0
         os.lseek(self._held, 0, os.SEEK_SET)
         with open(self._held, "rb", closefd=False) as file:
-            check_owner(self.path, os.fstat(file.fileno()))
             for number, line in enumerate(file, 1):
                 self.line = number
                 if line.strip():
@@ -126,7 +130,7 @@ class JournalFile:
             raise self.damaged(number)
         version = record.get("format")
         if isinstance(version, int) and version > NEWEST_FORMAT:
-            raise InputError(
+            raise Refused(
                 f"{self.path} has format {version}, newer than this eggsect's {NEWEST_FORMAT}; "
                 f"upgrade eggsect"
             )
@@ -137,7 +141,7 @@ class JournalFile:
         self._crc = crc
 
     def damaged(self, number: int) -> InputError:
-        return InputError(
+        return Refused(
             f"{self.path} is damaged at line {number}; restore it from a copy, "
             f"or begin again with --restart"
         )

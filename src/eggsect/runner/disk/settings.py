@@ -1,23 +1,16 @@
 """Options as a journal keeps them, and back."""
 
-from fractions import Fraction
 from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.inputs import sources
-from eggsect.search.record.limits import Limit
-from eggsect.search.record.options import DECLARED, DEFAULTS, SIDES, Options
+from eggsect.search.record.options import DECLARED, DEFAULTS, Options
 
 
 def header(options: Options) -> dict[str, Any]:
-    """The options for a journal's first line. Newer ones are left out unless they are used."""
-    unused = {
-        name
-        for name, option in DECLARED.items()
-        if option.journal_format > 1 and not options.has(name)
-    }
-    unused |= {name for name in ("from_python", "variables") if not getattr(options, name)}
-    return encode({name: value for name, value in vars(options).items() if name not in unused})
+    """The options for a journal's first line, without those that hold their defaults."""
+    usual = vars(Options())
+    return encode({name: value for name, value in vars(options).items() if value != usual[name]})
 
 
 def encode(settings: dict[str, Any]) -> dict[str, Any]:
@@ -26,8 +19,6 @@ def encode(settings: dict[str, Any]) -> dict[str, Any]:
     for name, value in settings.items():
         if name == "source":
             saved["values"] = sources.encode(value)
-        elif name == "limits" and len(value) == 1 and not value[0].unit:  # As format 2 has it.
-            saved |= dict.fromkeys(SIDES) | {SIDES[not value[0].at_most]: str(value[0].bound)}
         else:
             saved[name] = DECLARED[name].kind.save(value) if name in DECLARED else value
     return saved
@@ -38,8 +29,6 @@ def decode(saved: dict[str, Any]) -> dict[str, Any]:
     for name, value in saved.items():
         if name == "values":
             settings["source"] = sources.decode(value)
-        elif name in SIDES:
-            settings |= {"limits": (Limit(Fraction(value), name == "at_most"),)} if value else {}
         elif name in DECLARED:
             settings[name] = DEFAULTS[name] if value is None else DECLARED[name].kind.load(value)
         elif name == "command":

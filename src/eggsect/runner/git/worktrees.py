@@ -40,17 +40,7 @@ class Worktrees(Workspace):
     def _claims(self) -> dict[str, str | None]:
         with suppress(OSError, ValueError):
             return dict(json.loads(self._claims_file.read_text()))
-        # The first release kept no claims. Its worktrees are those of its jobs, and detached.
-        claims: dict[str, str | None] = {}
-        for job in range(self._options.jobs):
-            with suppress(GitError):
-                tree = self._root / f"job-{job}"
-                if git_in_worktree(tree, "rev-parse", "--abbrev-ref", "HEAD") == "HEAD":
-                    missing = git_in_worktree(
-                        tree, "diff", "--name-only", "--diff-filter=D", "HEAD"
-                    )
-                    claims[tree.name] = None if missing else commits.resolve(tree, "HEAD")
-        return claims
+        return {}
 
     def _save_claims(self) -> None:
         self._claims_file.parent.mkdir(parents=True, exist_ok=True)

@@ -7,9 +7,9 @@ from eggsect.errors import InputError
 from eggsect.inputs.sources import Range, Source
 from eggsect.numerals import counted
 from eggsect.runner.saved.search import SavedSearch, load_values
-from eggsect.search import margin
 from eggsect.search.policies.planned.policy import Planned
-from eggsect.search.record.events import Begin, End
+from eggsect.search.question import question_of
+from eggsect.search.record.events import Amend, Begin, End
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 from eggsect.search.record.options import Options
@@ -31,11 +31,12 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
         return
     if "command" in changes and (ledger.results or not now.command):
         raise InputError(f"the results so far were not those of that command; {_AFRESH}")
-    followed = now.find_change and any(end.seen.numbers for end in ledger.results)
+    followed = search.question.compares_neighbours and any(
+        end.seen.numbers for end in ledger.results
+    )
     if "find_change" in changes or (followed and changes.keys() & {"measure", "take"}):
         raise InputError(f"the results so far are not of that number; {_AFRESH}")
-    if wanted.find_change:
-        load_values(wanted.source).ends()
+    question_of(wanted).check(load_values(wanted.source))
     needed = _failures_under(ledger, wanted) + len(ledger.undecided)
     if (wanted.eggs or needed) < needed and changes.keys() & {"eggs", "limits"}:
         raise InputError(
@@ -43,9 +44,7 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
         )
     if "source" in changes:
         _check_order(search, wanted)
-    margin.check(wanted)
-    search.journal.make_room(wanted)
-    search.amend(changes)
+    search.write(Amend(changes))
 
 
 def _tried(ledger: Ledger) -> list[str]:

@@ -13,7 +13,6 @@ from eggsect.inputs.ranges import typed
 from eggsect.inputs.sources import Listed, Range, Source
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
-from eggsect.runner.drive import settle
 from eggsect.runner.saved.amending import amend
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.events import End
@@ -56,12 +55,12 @@ def pick_up(search: SavedSearch, choice: str | None, ask: Callable[[], str]) -> 
     search.refuse_if_running()
     if not search.ledger.undecided:
         return []
-    return settle(search, choice or search.options.on_crash or ask())
+    return search.settle(choice or search.options.on_crash or ask())
 
 
 def _refuse_if_unfinished(search: SavedSearch) -> None:
     folder = search.folder
-    if not search.finished:
+    if not (search.finished or _may_have_ended(search)):
         raise InputError(
             f"{folder.name} holds an unfinished search; {search.how_to_go_on()}, "
             "or set it aside with --restart"
@@ -73,12 +72,19 @@ def _refuse_if_unfinished(search: SavedSearch) -> None:
         )
 
 
+def _may_have_ended(search: SavedSearch) -> bool:
+    """An older journal records no ending, and today's odds may differ from those that ended it."""
+    ledger = search.ledger
+    at_rest = bool(ledger.results) and not (ledger.undecided or ledger.stopped)
+    return search.journal.is_older and at_rest and search.report().finding.confidence is not None
+
+
 def _continue_same(search: SavedSearch, wanted: Options) -> None:
     """Check that `wanted` is this search, or was until a change that kept its question."""
     versions = [search.options]
     if not wanted.from_python:  # A function's values are found by index, so they must be today's.
         earlier = search.ledger.earlier_options.values()
-        versions += (it for it in earlier if _question(it) == _question(search.options))
+        versions += (it for it in earlier if _rules(it) == _rules(search.options))
     if all(differences(version, wanted) for version in versions):
         remedy = (
             f"To change it, give the new setting to {search.folder.command('resume')}. To begin "
@@ -96,7 +102,7 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
             amend(search, {name: new})
 
 
-def _question(options: Options) -> tuple[object, ...]:
+def _rules(options: Options) -> tuple[object, ...]:
     """What draws the line between a pass and a failure."""
     return options.measure, options.limits, options.take, options.forbid, options.timeout
 

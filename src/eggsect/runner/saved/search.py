@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from eggsect.errors import Evicted, InputError, Stopped
+from eggsect.errors import InputError, Stopped
 from eggsect.inputs.doubts import ValuesDoubt, doubts_about
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
@@ -15,7 +15,7 @@ from eggsect.runner.disk.workspace import Workspace
 from eggsect.runner.git.commits import Commits
 from eggsect.runner.git.worktrees import KeptWorktrees, Worktrees
 from eggsect.runner.processes import tracing
-from eggsect.search.record.events import Begin, Event, Recover
+from eggsect.search.record.events import Begin, Recover
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
 from eggsect.search.session import Session
@@ -43,7 +43,6 @@ class SavedSearch(Session):
         self.folder, self.journal = folder, journal
         self._loaded: tuple[Source | None, Texts] | None = None
         self._values_doubts: tuple[Source | None, Sequence[ValuesDoubt]] = None, ()
-        self._told_of_eviction = False
         self._workspace: tuple[Options, Workspace] | None = None
 
     @classmethod
@@ -63,7 +62,8 @@ class SavedSearch(Session):
     def values(self) -> Texts:
         source = self.options.source
         if self._loaded is None or self._loaded[0] is not source:
-            self._loaded = source, load_values(source, with_outer_parents=self.options.find_change)
+            outer = self.question.compares_neighbours
+            self._loaded = source, load_values(source, with_outer_parents=outer)
         return self._loaded[1]
 
     @property
@@ -71,7 +71,7 @@ class SavedSearch(Session):
         options = self.options
         if self._workspace is None or self._workspace[0] is not options:
             if isinstance(options.source, GitRange):
-                kind = KeptWorktrees if options.find_change else Worktrees
+                kind = KeptWorktrees if self.question.compares_neighbours else Worktrees
                 self._workspace = options, kind(options, options.source, self.folder)
             else:
                 self._workspace = options, Workspace(options)
@@ -98,14 +98,6 @@ class SavedSearch(Session):
         if self._values_doubts[0] is not source:
             self._values_doubts = source, doubts_about(source)
         return self._values_doubts[1]
-
-    def write(self, event: Event) -> None:
-        super().write(event)
-        if (old := self.folder.evicted_from) and not self._told_of_eviction:
-            self._told_of_eviction = True
-            raise Evicted(
-                f"{old} now holds another search, so this one moved to {self.folder.name}"
-            )
 
     def how_to_go_on(self) -> str:
         """Words that can be followed as they stand."""
@@ -156,7 +148,8 @@ class SavedSearch(Session):
         return self.workspace.offered(self.awaited()[0])
 
     def tidy(self) -> None:
-        """After a change: bring the workspace into line."""
+        """After a change: record any ending, and clear the workspace or get it ready."""
+        self.finish()
         if self.finished and not self.ledger.unrecovered:
             self.workspace.remove()
         elif not self.options.command and not self.finished:

@@ -7,11 +7,10 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from eggsect.errors import Stopped
 from eggsect.search.record.events import Begin, End, Programs
-from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Observation, Outcome, no_result
 
 T = TypeVar("T")
-# Is told that a set-up has worked, and gives the mark for the processes that follow it.
+# Called once a set-up has worked. It returns a new mark for the command's processes.
 OnReady = Callable[[Begin], int]
 
 
@@ -27,7 +26,7 @@ class Verdict(NamedTuple):
 
 
 class Halt(Stopped):
-    """A stop that the log of `trial` explains. The views add the words for what was `seen`."""
+    """A stop that one `trial` caused. The command shows its log, and says what was `seen`."""
 
     def __init__(self, message: str, trial: Begin | End, seen: Observation | None = None) -> None:
         super().__init__(message)
@@ -38,15 +37,7 @@ class Unrecorded(Halt):
     """A trial had a result, but the store couldn't take it."""
 
 
-class UnitChanged(Halt):
-    """A plain limit met numbers in two units. `limits` would judge them all."""
-
-    def __init__(self, trial: Begin, seen: Observation, limits: tuple[Limit, ...]) -> None:
-        super().__init__(f"the unit changed at {trial.value}, and no egg was spent", trial, seen)
-        self.limits = limits
-
-
-# A pass that nobody timed: it may have taken longer than the time-out.
+# A pass while eggsect was suspended, which may have taken longer than the time-out.
 PAUSED = Verdict(no_result("eggsect kept being paused, so the run could not be timed"))
 INTERRUPTED = Verdict(no_result("interrupted"))
 _MOST_PAUSES = 3

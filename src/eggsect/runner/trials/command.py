@@ -1,6 +1,7 @@
 """Trials of a command: its set-up, its runs, and the recovery after a failure."""
 
 import os
+import re
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -19,11 +20,28 @@ from eggsect.runner.trials.base import (
     in_threads,
     repeated,
 )
-from eggsect.runner.trials.judging import judge, judge_setup
 from eggsect.runner.trials.launcher import Launcher
 from eggsect.runner.trials.output import Output
 from eggsect.search.record.events import Begin, End
 from eggsect.search.record.observations import Cause, Observation, Outcome, no_result
+
+_SUDO_REFUSED = re.compile(
+    r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",
+    re.MULTILINE | re.IGNORECASE,
+)
+
+
+def _stopped_by_sudo(code: int | None, output: Output) -> Observation | None:
+    """sudo exits 1, as a real failure does, so only its words can show that nothing was tried."""
+    why = "sudo wants a password, and a trial has no terminal; allow the command with NOPASSWD"
+    return no_result(why) if code and _SUDO_REFUSED.search(output.tail()) else None
+
+
+def _failed_setup(code: int | None, output: Output) -> Observation | None:
+    if code is None:
+        return no_result("--setup took longer than --hook-timeout")
+    skip = Observation(Outcome.SKIP, Cause.SETUP_FAILED, code) if code else None
+    return _stopped_by_sudo(code, output) or skip
 
 
 def _cannot_start(error: OSError) -> Observation:
@@ -40,7 +58,7 @@ class CommandTrials(Trials):
         self._values, self._options, self._stop = search.values, search.options, stop
         self._workspace, self._folder, self._orphans = search.workspace, search.folder, orphans
         self._workspace.notify = self._folder.notify = notify
-        self._launcher = Launcher(search, stop, orphans, notify)
+        self._launcher, self._question = Launcher(search, stop, orphans, notify), search.question
         self.programs = self._launcher.programs
 
     def prepare(self, job: int, index: int) -> None:
@@ -63,7 +81,7 @@ class CommandTrials(Trials):
             return INTERRUPTED._replace(error=error, undecided=True)
         seen = verdict.seen
         if seen.outcome is None and self._stop.signal:
-            # After Ctrl-C the trial is innocent. Any other signal may be its doing.
+            # Ctrl-C came from the user. Any other signal may be a shutdown that the trial caused.
             undecided = verdict.undecided or self._stop.signal != signal.SIGINT
             fate = "stays undecided" if undecided else "spent no egg"
             stop = self._stop.error(f"; what was running was ended, and {fate}")
@@ -86,7 +104,7 @@ class CommandTrials(Trials):
         if options.setup and not self._workspace.is_set_up():
             argv = ["/bin/sh", "-c", options.setup]
             with self._launcher.running(argv, begin, mark) as (family, output):
-                seen = judge_setup(self._await_hook(family), output)
+                seen = _failed_setup(self._await_hook(family), output)
             if self._stop.signal:
                 return INTERRUPTED
             if seen:
@@ -111,7 +129,8 @@ class CommandTrials(Trials):
     def _judged(self, code: int | None, seconds: float, output: Output) -> Verdict:
         """A run that went wrong, and whose output can't be judged, may still have done harm."""
         try:
-            return Verdict(judge(code, seconds, self._options, output))
+            refusal = _stopped_by_sudo(code, output)
+            return Verdict(refusal or self._question.judge_exit(code, seconds, output))
         except (InputError, Stopped) as error:
             return Verdict(no_result(str(error)), undecided=code != 0)
 
@@ -135,7 +154,7 @@ class CommandTrials(Trials):
         except OSError as error:
             seen = _cannot_start(error)
         seen = seen._replace(seconds=round(time.monotonic() - started, 6))
-        # If this may be a reboot under way, it stays open, to count as done after the boot.
+        # A recovery that a shutdown ended may be a reboot, and counts as done after the boot.
         undecided = seen.code in SHUTDOWN_CODES or self._stop.signal not in (None, signal.SIGINT)
         if self._stop.signal:
             return Verdict(seen, self._stop.error(), undecided)

@@ -8,16 +8,9 @@ from uuid import uuid4
 
 from eggsect.errors import Stopped
 from eggsect.runner.trials.base import OnReady, Trials, Verdict, as_finished, repeated
+from eggsect.search.question import Question
 from eggsect.search.record.events import Begin
-from eggsect.search.record.observations import (
-    Cause,
-    Observation,
-    Outcome,
-    no_result,
-    observe,
-    observe_number,
-)
-from eggsect.search.record.options import Options
+from eggsect.search.record.observations import Cause, Observation, Outcome, no_result
 
 ErrorTypes = tuple[type[BaseException], ...]
 _SPECIFIC = (ChildProcessError, ConnectionError, MemoryError, TimeoutError)
@@ -44,21 +37,19 @@ class Test(NamedTuple):
 
     function: Callable[[Any], object]
     fails_on: ErrorTypes
-    options: Options
+    question: Question
 
     def once(self, value: Any) -> Verdict:
         try:
             answer = self.function(value)
         except self.fails_on as error:
             return _failure(f"raised {type(error).__name__}")
-        if self.options.find_change:
-            return Verdict(observe_number(answer))
-        limits = self.options.limits
-        passed_silently = answer is None and self.fails_on and not limits
-        return Verdict(observe(True if passed_silently else answer, limits, Cause.RETURNED))
+        if answer is None and self.fails_on and not self.question.options.limits:
+            answer = True
+        return Verdict(self.question.judge_answer(answer, Cause.RETURNED))
 
     def trial(self, value: Any) -> Verdict:
-        return repeated(lambda: self.once(value), self.options.repeat, perf_counter())
+        return repeated(lambda: self.once(value), self.question.options.repeat, perf_counter())
 
 
 def _unique_trial(test: Test, value: Any, _token: str) -> Verdict:

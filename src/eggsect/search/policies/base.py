@@ -6,15 +6,22 @@ from eggsect.search.record.events import Bet
 from eggsect.search.record.findings import Finding
 from eggsect.search.record.observations import Outcome
 
-OPEN_ENDED_TRIALS = 200
+OPEN_ENDED_TRIALS = 200  # Where nothing else would end a search.
 KEPT_BUILDS = 16  # Of the values last run in a search for a change. Most searches try fewer.
 
 
-class Claim(NamedTuple):
-    """How a new result would sit with the others.
+class Round(NamedTuple):
+    """The indexes to try now, safest first; none once the search is done."""
 
-    Its value may have an outcome that is `known`, or be `settled` by other values' outcomes. It
-    `contradicts` the index whose outcome rules it out.
+    indexes: list[int]
+    bet: Bet | None = None  # What rides on it, if a coin chose it.
+
+
+class Claim(NamedTuple):
+    """How a new result would fit the earlier ones.
+
+    `known` is its value's last outcome. The value is `settled` if other values' outcomes already
+    say how it must come out. `contradicts` is an index whose outcome rules this result out.
     """
 
     known: Outcome | None = None
@@ -25,11 +32,10 @@ class Claim(NamedTuple):
 class Policy(Protocol):
     """It reads the ledger, and keeps nothing that the events cannot rebuild."""
 
-    bet: Bet | None = None  # What rides on the next round, if a coin chose it.
+    def next_round(self) -> Round: ...
 
-    def next_round(self) -> list[int]:
-        """The indexes to try now, safest first; none once the search is done."""
-
-    def weigh(self, index: int, outcome: Outcome) -> Claim: ...
+    def claim(self, index: int, outcome: Outcome) -> Claim:
+        """By default, any run may be repeated, and may disagree with any other."""
+        return Claim()
 
     def finding(self) -> Finding: ...

@@ -14,7 +14,7 @@ class Programs(NamedTuple):
 
 
 class Bet(NamedTuple):
-    """A coin chose between two `sides`, after the log of each one's number had been forecast."""
+    """The forecast log of each side's number, made before a coin chose which side to run."""
 
     sides: tuple[Key, Key]
     forecasts: tuple[float, float]
@@ -87,4 +87,10 @@ class Amend(NamedTuple):
     settings: dict[str, Any]
 
 
-Event = Begin | Ready | End | Cancel | Recover | Recovered | Undo | Amend
+class Finish(NamedTuple):
+    """The search ended with this `Finding.answer`, which a later model must not reopen."""
+
+    answer: dict[str, Any]
+
+
+Event = Begin | Ready | End | Cancel | Recover | Recovered | Undo | Amend | Finish

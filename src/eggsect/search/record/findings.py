@@ -1,8 +1,9 @@
 """What a search can conclude, and why it may doubt that. All of it is in indexes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from eggsect.inputs.amounts import Amount
 from eggsect.inputs.doubts import ValuesDoubt
@@ -15,7 +16,7 @@ Status = Literal[
 Reason = Literal["skips", "trial_limit", "no_eggs", "conflict"]
 
 
-class PlainDoubt(Enum):
+class Doubt(Enum):
     """The doubts that need no more facts."""
 
     FAILED_ONCE = auto()
@@ -88,8 +89,8 @@ class Plateau(NamedTuple):
     safest_runs: int
 
 
-Doubt = (
-    PlainDoubt
+AnyDoubt = (
+    Doubt
     | Plateau
     | Scatter
     | UnitAssumed
@@ -147,10 +148,38 @@ class Finding:
     skipped: tuple[int, ...]
     trials: int
     left: Outlook
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[AnyDoubt, ...] = ()
     conflict: tuple[int, ...] = ()
     confidence: float | None = None
     changes: tuple[Change, ...] = ()
+
+    @property
+    def answer(self) -> dict[str, Any]:
+        """The fields that programs act on."""
+        return {name: getattr(self, name) for name in _ANSWER}
+
+
+_ANSWER = (
+    "status",
+    "last_pass",
+    "first_fail",
+    "skipped",
+    "conflict",
+    "reason",
+    "confidence",
+    "changes",
+)
+
+
+def translated(answer: dict[str, Any], name: Callable[[Any], Any]) -> dict[str, Any]:
+    """An answer with each value under another `name`: from indexes to keys, or back again."""
+    ends = {it: name(answer[it]) for it in ("last_pass", "first_fail") if answer[it] is not None}
+    lists = {it: tuple(map(name, answer[it])) for it in ("skipped", "conflict")}
+    changes = tuple(
+        Change(name(before), name(after), Ratio(*size), tuple(typical))
+        for before, after, size, typical in answer["changes"]
+    )
+    return answer | ends | lists | {"changes": changes}
 
 
 class Boundary(Finding):

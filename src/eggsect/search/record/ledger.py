@@ -4,8 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from eggsect.errors import InputError
-from eggsect.inputs import units
 from eggsect.inputs.values import Key, Values
 from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search.record.events import (
@@ -15,19 +13,20 @@ from eggsect.search.record.events import (
     Cancel,
     End,
     Event,
+    Finish,
     Programs,
     Ready,
     Recover,
     Recovered,
     Undo,
 )
-from eggsect.search.record.limits import Limit, Reading
 from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import Tally
 from eggsect.search.record.timings import Timings
 
 _CAUSES_OF_SKIPS = {Cause.SETUP_FAILED: ("setup",), Cause.TIMED_OUT: ("timeout", "on_timeout")}
+_NO_PART_IN_THE_ANSWER = {"expect", "margin", "recover", "hook_timeout"}
 
 
 class Owed(NamedTuple):
@@ -51,6 +50,7 @@ class Ledger:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.earlier_options: dict[int, Options] = {}  # By the last trial that ran under them.
+        self.ending: Finish | None = None
         self.revision = 0
         self.last_trial = 0
         self.results: list[End] = []
@@ -61,7 +61,7 @@ class Ledger:
         self.stopped: list[Cancelled] = []  # Those of the latest round that still have no result.
         self.programs: list[Programs] = []  # The first, and each change since the first result.
         self.bets: dict[int, Bet] = {}
-        self.held: list[Key] = []
+        self.held: list[Key] = []  # Values lost in another's crash, which may have broken an egg.
         self.unrecovered: dict[int, Owed] = {}
         self._recovery_seconds: dict[int, float] = {}
         self._tally = Tally()
@@ -109,6 +109,7 @@ class Ledger:
             self.last_trial = max(self.last_trial, event.trial)
             self.undecided.pop(event.trial, None)
             self._count(event)
+            self.ending = None
             if self.stopped:
                 self.cancelled = [it for it in self.cancelled if it.begin.trial != event.trial]
                 self.stopped = [it for it in self.stopped if it.begin.value != event.value]
@@ -129,8 +130,11 @@ class Ledger:
             self._recovered(event)
         elif isinstance(event, Undo):
             self._take_back({event.trial})
+            self.ending = None
+        elif isinstance(event, Finish):
+            self.ending = event
         elif isinstance(event, Amend):
-            stale = self.stale_skips(event.settings)
+            stale = self._stale_skips(event.settings)
             self.earlier_options.setdefault(self.last_trial, self.options)
             self.options = replace(self.options, **event.settings)
             if any(limit.unit for limit in event.settings.get("limits", ())):
@@ -139,43 +143,10 @@ class Ledger:
                     end._replace(seen=end.seen.judged_by(limits)) for end in self.results
                 ]
             self._take_back(stale)
+            if not event.settings.keys() <= _NO_PART_IN_THE_ANSWER:
+                self.ending = None
 
-    def limits_to_suit(self, seen: Observation) -> tuple[Limit, ...]:
-        """The limits, with a unit for each plain one whose numbers `seen` gives in a new unit."""
-        limits = list(self.options.limits)
-        judged = seen.numbers[: len(limits)] if seen.cause is Cause.MEASURED else ()
-        for place, reading in enumerate(judged):
-            earlier = (
-                other.amount
-                for end in self.results
-                for other in end.seen.numbers[place : place + 1]
-                if other and other.amount.has_size and other.amount.unit is not None
-            )
-            if reading and reading.amount.unit is not None and (first := next(earlier, None)):
-                limits[place] = limits[place].to_suit(first, reading.amount) or limits[place]
-        return tuple(limits)
-
-    def comparable(self, seen: Observation) -> Observation:
-        """A run of a search for a change, with its number in the unit of the first run's.
-
-        It is disputed if that unit or its own has two readings, as MB has.
-        """
-        if seen.outcome is not Outcome.PASS:
-            return seen
-        earlier = (end.seen for end in self.results if end.seen.outcome is Outcome.PASS)
-        [first], [reading] = next(earlier, seen).numbers, seen.numbers
-        assert first
-        assert reading
-        if not (reading.amount.for_json or 0) > 0:
-            raise InputError(
-                "a change is a ratio, which needs a number above 0 and below 1e300; add a "
-                "constant, or search for a limit instead"
-            )
-        readings = units.factors(reading.amount.unit or "", first.amount.unit or "") or (1, 1)
-        converted = Reading(reading.amount.converted(first.amount.unit), None, len({*readings}) > 1)
-        return seen._replace(numbers=(converted,))
-
-    def stale_skips(self, changed: Collection[str]) -> set[int]:
+    def _stale_skips(self, changed: Collection[str]) -> set[int]:
         """The trials that were skipped because of one of these options."""
 
         def is_stale(seen: Observation) -> bool:

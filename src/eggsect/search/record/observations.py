@@ -1,10 +1,9 @@
 """What a trial gave."""
 
 from enum import Enum
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
-from eggsect.inputs.amounts import Amount, exact
-from eggsect.puzzle.checks import is_boolean
+from eggsect.inputs.amounts import Amount
 from eggsect.search.record.limits import Limit, Reading
 
 SKIP_CODE = 125
@@ -39,7 +38,8 @@ class Cause(Enum):
     OTHER = "other"
 
 
-_CHOSEN = (Cause.SETUP_FAILED, Cause.NEVER_ENDED, Cause.RETURNED, Cause.TOLD)  # Causes of skips.
+# A skip with one of these causes was chosen by someone, and is no failure in disguise.
+_CHOSEN = (Cause.SETUP_FAILED, Cause.NEVER_ENDED, Cause.RETURNED, Cause.TOLD)
 
 
 class Observation(NamedTuple):
@@ -88,33 +88,3 @@ def no_result(why: str) -> Observation:
 def by_numbers(readings: tuple[Reading | None, ...]) -> Observation:
     missed = any(reading and reading.missed for reading in readings)
     return Observation(Outcome.FAIL if missed else Outcome.PASS, Cause.MEASURED, numbers=readings)
-
-
-def observe_number(answer: Any) -> Observation:
-    """What a function returned in a search for a change."""
-    if answer is SKIP:
-        return Observation(SKIP, Cause.RETURNED)
-    if is_boolean(answer) or not hasattr(answer, "__float__"):
-        raise TypeError(
-            f"measure must return a number or eggsect.SKIP, not {type(answer).__name__}"
-        )
-    return by_numbers((Reading(Amount(exact(answer))),))
-
-
-def observe(answer: Any, limits: tuple[Limit, ...], cause: Cause) -> Observation:
-    """What a function returned, or `tell` was given. A truthy exit code must not read as a pass."""
-    if answer is SKIP:
-        return Observation(SKIP, cause)
-    if is_boolean(answer) and not (answer and limits):
-        return Observation(Outcome.PASS if answer else Outcome.FAIL, cause)
-    if not limits:
-        remedy = "; if failing raises an exception, give find fails_on" if answer is None else ""
-        raise TypeError(
-            f"an outcome must be True, False or eggsect.SKIP, not {type(answer).__name__}{remedy}"
-        )
-    if is_boolean(answer) or not hasattr(answer, "__float__"):
-        raise TypeError(
-            "with at_most or at_least, an outcome must be a number, False or eggsect.SKIP, "
-            f"not {answer if is_boolean(answer) else type(answer).__name__}"
-        )
-    return by_numbers((limits[0].judge(Amount(exact(answer))),))

@@ -137,12 +137,7 @@ def _save_fraction(number: Fraction | None) -> str | None:
 
 
 def several(kind: Kind) -> Kind:
-    return Kind(kind.metavar, kind.read, lambda _, items: tuple(items), repeatable=True)
-
-
-def _save_cost(cost: Fraction | None) -> str:
-    # Format 1 has no null here, so a cost of 1 that was really given is spelled differently.
-    return "1" if cost is None else "1/1" if cost == 1 else str(cost)
+    return Kind(kind.metavar, kind.read, lambda _, items: tuple(items), load=tuple, repeatable=True)
 
 
 SWITCH = Kind("", None, lambda _, value: bool(value))
@@ -156,11 +151,7 @@ MIN_CHANGE = Kind("P%", _read_min_change, _check_min_change)
 VALUE = Kind("VALUE")
 SHELL = Kind("SHELL")
 TEXT = Kind("TEXT", _not_empty)
-# Format 2 has one pattern, and no list.
-PATTERNS = several(Kind("REGEX", _regex))._replace(
-    save=lambda patterns: patterns[0] if len(patterns) == 1 else patterns,
-    load=lambda saved: (saved,) if isinstance(saved, str) else tuple(saved),
-)
+PATTERNS = several(Kind("REGEX", _regex))
 EGGS = whole()._replace(check=lambda _, eggs: egg_count(eggs, floors=1))
-COST = Kind("C", read_cost, exact_cost, _save_cost, lambda t: None if t == "1" else Fraction(t))
+COST = Kind("C", read_cost, exact_cost, _save_fraction, Fraction)
 TIME = Kind("T", read_cost, lambda name, value: float(exact_cost(name, value)))

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from functools import partial
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
-from eggsect.inputs import sources
-from eggsect.inputs.sources import GitRange, Listed, Source
+from eggsect.inputs.sources import Source
 from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search.record import option_types as types
@@ -20,15 +18,6 @@ ADVICE = "what you already know"
 JUDGING = "what counts as a failure"
 CHANGES = "finding a change in a noisy number"
 RUNNING = "running the trials"
-_MOST_RUNS = 5000  # Each choice of a run for a change reads all of the runs before it.
-_NOT_FOR_A_CHANGE = {
-    "jobs": "runs side by side disturb each other's timings",
-    "repeat": "it repeats runs as it needs to",
-    "limits": "it compares values with each other, and not with a limit",
-    **dict.fromkeys(("eggs", "fail_on"), "a run that fails is only skipped"),
-    **dict.fromkeys(("pass_cost", "fail_cost", "learn_costs"), "it has no failures to weigh"),
-    **dict.fromkeys(("guess", "expect", "margin"), "it looks for no last pass"),
-}
 
 
 class Option(NamedTuple):
@@ -38,15 +27,11 @@ class Option(NamedTuple):
     group: str
     help: str
     by_hand: bool = False
-    journal_format: int = 2
     flags: tuple[str, ...] = ()
 
 
 def _option(default: Any, *declared: Any, **more: Any) -> Any:
     return field(default=default, metadata={"option": Option(*declared, **more)})
-
-
-_format_1, _format_3 = (partial(_option, journal_format=number) for number in (1, 3))
 
 
 @dataclass(frozen=True)
@@ -60,23 +45,19 @@ class Options:
     from_python: bool = False
     variables: tuple[tuple[str, str], ...] = ()  # For the environment of its trials.
 
-    eggs: int | None = _format_1(
-        None,
-        types.EGGS,
-        BUDGET,
-        "failures that you can afford (default: unlimited)",
-        by_hand=True,
+    eggs: int | None = _option(
+        None, types.EGGS, BUDGET, "failures that you can afford (default: unlimited)", by_hand=True
     )
-    pass_cost: Fraction | None = _format_1(
+    pass_cost: Fraction | None = _option(
         None, types.COST, BUDGET, "cost of a pass: 2.5, 90s, 10m (default: 1)", by_hand=True
     )
-    fail_cost: Fraction | None = _format_1(
+    fail_cost: Fraction | None = _option(
         None, types.COST, BUDGET, "cost of a failure (default: 1)", by_hand=True
     )
-    learn_costs: bool = _format_1(
+    learn_costs: bool = _option(
         False, types.SWITCH, BUDGET, "time passes and failures, and plan by that"
     )
-    max_trials: int | None = _format_1(
+    max_trials: int | None = _option(
         None,
         types.whole(),
         BUDGET,
@@ -96,29 +77,22 @@ class Options:
         "the limit for each --measure, in order, as in 50, 900ms or 2GiB",
         flags=("--at-most", "--at-least"),
     )
-    take: str | None = _format_3(
+    take: str | None = _option(
         None,
         types.choice("last", "first", "min", "max", "median"),
         ADVICE,
         "which of several matches counts (default: last)",
     )
-    expect: str | None = _format_3(
+    expect: str | None = _option(
         None, types.VALUE, ADVICE, "exit 1 unless the last pass is this value or a riskier one"
     )
     margin: Fraction | None = _option(
-        None,
-        types.MARGIN,
-        ADVICE,
-        "also recommend a value this far back, as in 10%",
-        by_hand=True,
+        None, types.MARGIN, ADVICE, "also recommend a value this far back, as in 10%", by_hand=True
     )
-    timeout: float | None = _format_1(
-        None,
-        types.TIME,
-        JUDGING,
-        "a run that takes longer is ended, and fails: 90s, 10m, 1h30m",
+    timeout: float | None = _option(
+        None, types.TIME, JUDGING, "a run that takes longer is ended, and fails: 90s, 10m, 1h30m"
     )
-    fail_codes: tuple[int, ...] = _format_1(
+    fail_codes: tuple[int, ...] = _option(
         (),
         types.several(types.whole(255)),
         JUDGING,
@@ -128,14 +102,11 @@ class Options:
     fail_on: tuple[str, ...] = _option(
         (), types.PATTERNS, JUDGING, "a failure whose output matches none is a skip; repeatable"
     )
-    forbid: tuple[str, ...] = _format_3(
+    forbid: tuple[str, ...] = _option(
         (), types.PATTERNS, JUDGING, "output that is a failure, whatever the exit code; repeatable"
     )
     on_timeout: str = _option(
-        "fail",
-        types.choice("fail", "skip"),
-        JUDGING,
-        "what a time-out counts as (default: fail)",
+        "fail", types.choice("fail", "skip"), JUDGING, "what a time-out counts as (default: fail)"
     )
     confidence: float | None = _option(
         None,
@@ -144,41 +115,38 @@ class Options:
         "for flaky trials: try values again until this sure, such as 95",
         by_hand=True,
     )
-    repeat: int = _format_1(
+    repeat: int = _option(
         1, types.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
     )
-    on_crash: str | None = _format_1(
+    on_crash: str | None = _option(
         None,
         types.choice("fail", "retry", "skip"),
         JUDGING,
         "what resume makes of a trial that never ended",
     )
-    find_change: bool = _format_3(
+    find_change: bool = _option(
         False, types.SWITCH, CHANGES, "find where the --measure, or else the time, steps up or down"
     )
-    min_change: float | None = _format_3(
+    min_change: float | None = _option(
         None, types.MIN_CHANGE, CHANGES, "the smallest change that matters (default: 2%)"
     )
-    jobs: int = _format_1(
+    jobs: int = _option(
         1,
         types.whole(1024),
         RUNNING,
         "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
     )
-    setup: str | None = _format_1(
+    setup: str | None = _option(
         None, types.SHELL, RUNNING, "run before each trial; non-zero skips the value"
     )
-    recover: str | None = _format_1(
+    recover: str | None = _option(
         None, types.SHELL, RUNNING, "run after each failure; non-zero stops the search"
     )
     hook_timeout: float | None = _option(
         None, types.TIME, RUNNING, "end a --setup or --recover that takes longer, and stop"
     )
     placeholder: str = _option(
-        "{}",
-        types.TEXT,
-        RUNNING,
-        "stands for the value in place of {}, which is then left alone",
+        "{}", types.TEXT, RUNNING, "stands for the value in place of {}, which is then left alone"
     )
 
     def __post_init__(self) -> None:
@@ -186,27 +154,8 @@ class Options:
         for name, default in DEFAULTS.items():
             if given[name] is not default:
                 given[name] = DECLARED[name].kind.check(name, given[name])
-        if self.find_change:
-            self._check_for_a_change()
-        elif self.min_change:
-            raise InputError("--min-change goes with --find-change; leave it out")
-        elif self.command and len(self.measure) != len(self.limits):
-            raise InputError("each --measure needs one --at-most or --at-least, in the same order")
         if self.take and not self.measure:
             raise InputError("--take goes with --measure; leave it out")
-
-    def _check_for_a_change(self) -> None:
-        unfit = {flag(name): why for name, why in _NOT_FOR_A_CHANGE.items() if self.has(name)}
-        if isinstance(self.source, Listed | GitRange) and self.source.find_fix:
-            unfit["--find-fix"] = "a rise and a fall are both changes"
-        for its_flag, why in unfit.items():
-            raise InputError(f"--find-change takes no {its_flag}, since {why}; leave it out")
-        if len(self.measure) > 1:
-            raise InputError("--find-change follows one number; give one --measure")
-        if (self.max_trials or 0) > _MOST_RUNS:
-            raise InputError(
-                f"a search for a change makes at most {_MOST_RUNS:,} runs; allow fewer"
-            )
 
     def has(self, name: str) -> bool:
         return bool(getattr(self, name) != DEFAULTS[name])
@@ -229,18 +178,6 @@ class Options:
         if not self.has_costs:
             return EQUAL
         return Weights.of(self.pass_cost or Fraction(1), self.fail_cost or Fraction(1))
-
-    @property
-    def journal_format(self) -> int:
-        """The oldest format that can hold these options."""
-        several = len(self.measure) > 1 or len(self.fail_on) > 1
-        used = (DECLARED[name] for name in DEFAULTS if self.has(name))
-        return max(
-            3 if several or self.variables or any(limit.unit for limit in self.limits) else 1,
-            2 if self.from_python else 1,
-            sources.journal_format(self.source) if self.source else 1,
-            *(option.journal_format for option in used),
-        )
 
 
 DECLARED: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options) if f.metadata}

@@ -1,7 +1,6 @@
 """The space of commits, in which a failure is inherited through merges."""
 
 from collections import OrderedDict
-from collections.abc import Container, Iterator
 
 from eggsect.inputs.values import Ancestry
 from eggsect.search.record.observations import Outcome
@@ -20,7 +19,7 @@ class CommitGraph:
 
     def __init__(self, ancestry: Ancestry) -> None:
         self._parents = parents = ancestry.parents
-        self._forks, self._mirrored = ancestry.forks, ancestry.mirrored
+        self._forks, self._mirrored, self._walk = ancestry.forks, ancestry.mirrored, ancestry.walk
         self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
         self.merges = None if ancestry.is_linear else ancestry
         # An ordered set. A plain dict is slow to find its first key after many are deleted.
@@ -75,26 +74,21 @@ class CommitGraph:
     def __contains__(self, index: int) -> bool:
         return index in self._suspects or (index == GOOD and GOOD not in self._cleared_by)
 
-    def _ancestors(self, commit: int, within: Container[int] | None = None) -> Iterator[int]:
-        """`commit` and its ancestors, as far as they are `within`, or else not yet cleared."""
-        seen, pending = {commit}, [commit]
-        while pending:
-            commit = pending.pop()
-            if commit not in self._cleared_by if within is None else commit in within:
-                yield commit
-                pending += (fresh := [p for p in self._parents[commit] if p not in seen])
-                seen.update(fresh)
+    def _uncleared_ancestors(self, commit: int) -> list[int]:
+        """With `commit` itself. A pass has cleared all of its own ancestors."""
+        return [it for it, _ in self._walk([commit], lambda it: it not in self._cleared_by)]
+
+    def _suspects_up_to(self, commit: int) -> set[int]:
+        return {it for it, _ in self._walk([commit], self._suspects.__contains__)}
 
     def contradiction(self, index: int, outcome: Outcome) -> int | None:
         if outcome is Outcome.PASS and self._failed:
-            return next(
-                (commit for commit in self._ancestors(index) if commit in self._failed), None
-            )
+            return next((it for it in self._uncleared_ancestors(index) if it in self._failed), None)
         return self._cleared_by.get(index) if outcome is Outcome.FAIL else None
 
     def narrow(self, index: int, outcome: Outcome) -> None:
         if outcome is Outcome.PASS:
-            for commit in list(self._ancestors(index)):
+            for commit in self._uncleared_ancestors(index):
                 self._cleared_by[commit] = self._latest_pass = index
                 self._suspects.pop(commit, None)
                 self._skipped.discard(commit)
@@ -102,7 +96,7 @@ class CommitGraph:
             self._failed.add(index)
             if index in self:
                 self.first_fail = index
-                earlier = set(self._ancestors(index, self._suspects)) - {index}
+                earlier = self._suspects_up_to(index) - {index}
                 self._suspects = OrderedDict.fromkeys(sorted(earlier))
                 self._skipped &= earlier
         elif index in self._suspects:
@@ -125,7 +119,7 @@ class CommitGraph:
         picked: list[int] = []
         for rank in reversed(ranks):
             if picked:
-                earlier = set(self._ancestors(picked[-1], self._suspects)) - {picked[-1]}
+                earlier = self._suspects_up_to(picked[-1]) - {picked[-1]}
                 pool = {commit: own for commit, own in pool.items() if commit in earlier}
             if pool:
                 picked.append(min((abs(own - rank), commit) for commit, own in pool.items())[1])
@@ -134,7 +128,7 @@ class CommitGraph:
     def nearest(self, index: int) -> tuple[int, int]:
         untried = (commit for commit in self._suspects if commit not in self._skipped)
         commit = min(untried, key=lambda commit: abs(commit - index))
-        return commit, len(set(self._ancestors(commit, self._suspects)) - self._skipped)
+        return commit, len(self._suspects_up_to(commit) - self._skipped)
 
     def _ranks_up_to(self, wanted: int) -> dict[int, int]:
         """The ranks of untried commits, far enough to find one at or near `wanted`."""

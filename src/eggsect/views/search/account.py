@@ -30,29 +30,21 @@ class View(Protocol):
 _VIEWS: dict[type[Finding], View] = {Boundary: boundary, LikelyBoundary: likely, Changes: changes}
 
 
-def _view(report: Report) -> View:
+def view(report: Report) -> View:
     return _VIEWS[type(report.finding)]
 
 
 def opening(report: Report) -> list[str]:
     warnings = doubts.warnings(report)
-    return [_view(report).opening(report), *(f"Warning: {warning}" for warning in warnings)]
-
-
-def trial_line(report: Report, end: End) -> str:
-    return _view(report).trial_line(report, end)
-
-
-def remaining(report: Report, timings: Timings) -> str:
-    return _view(report).remaining(report, timings)
+    return [view(report).opening(report), *(f"Warning: {warning}" for warning in warnings)]
 
 
 def _headline(report: Report) -> str:
-    return f"{_view(report).headline(report)} ({_view(report).tally(report)})."
+    return f"{view(report).headline(report)} ({view(report).tally(report)})."
 
 
 def _facts(report: Report) -> list[str]:
-    skipped, fields = report.finding.skipped, _view(report).fields(report) | commits.fields(report)
+    skipped, fields = report.finding.skipped, view(report).fields(report) | commits.fields(report)
     fields["Skipped"] = words.listed(report, map(report.at, skipped[:_MOST_LISTED]))
     if (more := len(skipped) - _MOST_LISTED) > 0:
         fields["Skipped"] += f" and {brief(more)} more, which --json lists"
@@ -68,11 +60,7 @@ def summary(report: Report, command: Command | None) -> list[str]:
     return [_headline(report), *_facts(report), *_warnings(report, command)]
 
 
-def next_steps(report: Report, command: Command) -> list[str]:
-    return _view(report).next_steps(report, command)
-
-
 def picture(report: Report, command: Command | None = None) -> str:
     parts, top = captions(_headline(report), _facts(report), _warnings(report, command))
-    drawn, top = _view(report).drawing(report, top) if report.history else ([], top)
+    drawn, top = view(report).drawing(report, top) if report.history else ([], top)
     return framed(_headline(report), parts + drawn, top)

@@ -10,12 +10,12 @@ from eggsect.inputs.sources import Range
 from eggsect.inputs.units import CLOCK
 from eggsect.numerals import counted
 from eggsect.search.record.findings import (
+    AnyDoubt,
     ClosingFailures,
     Doubt,
     FailedRuns,
     MixedPrograms,
     OldRules,
-    PlainDoubt,
     Plateau,
     Scatter,
     TwoReadings,
@@ -31,29 +31,29 @@ from eggsect.views.search.words import short
 Command = Callable[[str], str]
 
 _PLAIN = {
-    PlainDoubt.FAILED_ONCE: "The first fail failed only once, and no egg could be spared to try it "
+    Doubt.FAILED_ONCE: "The first fail failed only once, and no egg could be spared to try it "
     "again. {check}",
-    PlainDoubt.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
+    Doubt.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
     "cause. {check}",
-    PlainDoubt.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
+    Doubt.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
     "been slow. {check}",
-    PlainDoubt.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
+    Doubt.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
     "limit, and the last one counted. To choose, begin again with --take max, min, median, first "
     "or last.",
-    PlainDoubt.MORE_CHANGES: "The runs were used up while there were signs of another change. To go on, "
-    "allow more trials.",
-    PlainDoubt.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count in "
+    Doubt.MORE_CHANGES: "The runs were used up while there were signs of another change. To go "
+    "on, allow more trials.",
+    Doubt.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count in "
     "1024s, and kB, MB and GB in 1000s. If the program means otherwise, a change of a few percent "
     "may be only that; have it print one unit.",
-    PlainDoubt.COARSE_NUMBERS: "The numbers have too few digits to show the least change that matters, "
+    Doubt.COARSE_NUMBERS: "The numbers have too few digits to show the least change that matters, "
     "unless they are exact counts. Have the program print more.",
-    PlainDoubt.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
+    Doubt.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
-    PlainDoubt.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
-    PlainDoubt.NOTHING_MATCHED: "No failure matched --fail-on; see the logs, and give resume a new one.",
-    PlainDoubt.BRACES_IN_SETUP: "Every trial came out alike. {{}} is not replaced in --setup; write "
+    Doubt.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
+    Doubt.NOTHING_MATCHED: "No failure matched --fail-on; see the logs, and give resume a new one.",
+    Doubt.BRACES_IN_SETUP: "Every trial came out alike. {{}} is not replaced in --setup; write "
     '"$EGGSECT_VALUE" there.',
-    PlainDoubt.VALUE_UNUSED: "Every trial came out alike, and the command never mentions the value; put "
+    Doubt.VALUE_UNUSED: "Every trial came out alike, and the command never mentions the value; put "
     "{placeholder} in its arguments, or have it read EGGSECT_VALUE.",
 }
 _ODD_RANGES = {
@@ -75,7 +75,7 @@ def warnings(report: Report, command: Command | None = None) -> list[str]:
     return [_sentence(doubt, report, command) for doubt in report.doubts]
 
 
-def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
+def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
     more = "more eggs" if report.options.confidence else "confidence=0.95"
     check = settle = f"To check, search again with {more}."
     if command:
@@ -85,7 +85,7 @@ def _sentence(doubt: Doubt, report: Report, command: Command | None) -> str:
             f"To settle it, use {again}.",
         )
     match doubt:
-        case PlainDoubt():
+        case Doubt():
             resume, placeholder = (command or str)("resume"), report.options.placeholder
             return _PLAIN[doubt].format(check=check, resume=resume, placeholder=placeholder)
         case ClosingFailures(length):

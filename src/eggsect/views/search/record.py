@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from eggsect.search.record.events import Begin, End
+from eggsect.search.record.findings import translated
 from eggsect.search.record.ledger import Cancelled
 from eggsect.search.record.observations import Observation, Outcome
 from eggsect.search.report import Report
@@ -16,24 +17,17 @@ LogFile = Callable[[int], str | None]
 
 
 def state_json(report: Report, command: Command | None) -> dict[str, Any]:
-    finding = report.finding
-    return {
-        "status": finding.status,
-        "last_pass": report.value(finding.last_pass),
-        "first_fail": report.value(finding.first_fail),
-        "trials": finding.trials,
+    answer = translated(report.finding.answer, report.at)
+    changes = [
+        {"before": it.before, "after": it.after, **it.size._asdict()} for it in answer["changes"]
+    ]
+    return answer | {
+        "changes": changes,
+        "trials": report.finding.trials,
         "failures": report.failures,
         "rounds": report.rounds,
-        "skipped": [*map(report.at, finding.skipped)],
-        "conflict": [*map(report.at, finding.conflict)],
-        "confidence": finding.confidence,
         "recommended": report.value(report.recommended),
         "measured": _measured(report),
-        "changes": [
-            {"before": report.at(it.before), "after": report.at(it.after), **it.size._asdict()}
-            for it in finding.changes
-        ],
-        "reason": finding.reason,
         "warnings": warnings(report, command),
     }
 

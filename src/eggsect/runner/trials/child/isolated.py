@@ -67,7 +67,7 @@ class IsolatedTrials(Trials):
 
     def _trial(self, begin: Begin) -> Verdict:
         value, mark = self._value_of(begin), begin.mark or tracing.new_mark()
-        repeat = self._test.options.repeat
+        repeat = self._test.question.options.repeat
         verdict = repeated(lambda: self._once(value, mark), repeat, perf_counter())
         if verdict.seen.outcome is None and not verdict.error:
             return verdict._replace(error=Stopped(verdict.seen.note))
@@ -132,7 +132,7 @@ class IsolatedTrials(Trials):
                 family.await_start(
                     self._stop, lambda: os.fstat(report.fileno()).st_size > 0 or is_stuck()
                 )
-                code = family.wait(self._stop, self._test.options.timeout, is_stuck)
+                code = family.wait(self._stop, self._test.question.options.timeout, is_stuck)
             finally:
                 survivors = family.end()
             report.seek(0)

@@ -5,8 +5,11 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
+from eggsect.inputs.printed import names_unit
+from eggsect.inputs.units import CLOCK
 from eggsect.inputs.values import Values
-from eggsect.search.record.findings import Scatter
+from eggsect.search.record.findings import Scatter, UnitAssumed
+from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.limits import Limit
 from eggsect.search.record.tally import Tally
 
@@ -44,3 +47,12 @@ def _is_like_a_step(numbers: list[float], scatter: float) -> bool:
         for cut in range(1, len(numbers))
         for levels in [(numbers[:cut], numbers[cut:])]
     )
+
+
+def assumed_units(ledger: Ledger) -> Iterator[UnitAssumed]:
+    """The plain limits whose latest number has a unit that their pattern doesn't name."""
+    options, readings = ledger.options, ledger.results[-1].seen.numbers if ledger.results else ()
+    for pattern, limit, reading in zip(options.measure, options.limits, readings, strict=False):
+        unit = reading and reading.amount.unit
+        if unit and limit.bound and not (limit.unit or names_unit(pattern, unit)):
+            yield UnitAssumed(limit._replace(unit="s" if unit == CLOCK else unit))

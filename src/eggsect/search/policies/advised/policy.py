@@ -8,11 +8,10 @@ from dataclasses import replace
 
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import depth_bound, worst_cost
-from eggsect.search.doubts import assumed_units
 from eggsect.search.policies.advised import guard
 from eggsect.search.policies.advised.adviser import Adviser
-from eggsect.search.policies.advised.doubts import scatter
-from eggsect.search.policies.base import Claim, Policy
+from eggsect.search.policies.advised.doubts import assumed_units, scatter
+from eggsect.search.policies.base import Claim, Policy, Round
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
 from eggsect.search.record.findings import Bound, Boundary, Outlook
@@ -25,12 +24,12 @@ class Advised(Policy):
         self._space, self._tally = plan.space, plan.tally
         self._adviser = Adviser(self._options, plan.values, self._space, self._tally)
 
-    def weigh(self, index: int, outcome: Outcome) -> Claim:
-        return self._plan.weigh(index, outcome)
+    def claim(self, index: int, outcome: Outcome) -> Claim:
+        return self._plan.claim(index, outcome)
 
-    def next_round(self) -> list[int]:
-        planned = self._plan.next_round()
-        return (self._advice() or planned) if planned else self._check_of_the_unit()
+    def next_round(self) -> Round:
+        planned = self._plan.next_round().indexes
+        return Round((self._advice() or planned) if planned else self._check_of_the_unit())
 
     def finding(self) -> Boundary:
         finding = self._plan.finding()

@@ -62,7 +62,7 @@ class _Graph:
     """A commit has its ancestors' steps. One with no parents stands for all that came before it."""
 
     def __init__(self, ancestry: Ancestry) -> None:
-        self._parents = ancestry.parents
+        self._parents, self._walk = ancestry.parents, ancestry.walk
         self._ancestors: dict[int, np.ndarray[Any, Any]] = {}
         has_parents = np.array([*map(bool, self._parents)])
         self._roots = np.flatnonzero(~has_parents)
@@ -80,14 +80,9 @@ class _Graph:
         return found
 
     def _take_in(self, commit: int) -> None:
-        marks = bytearray(len(self._parents))
-        marks[commit] = True
-        for child in range(commit, GOOD, -1):
-            if marks[child]:
-                for parent in self._parents[child]:
-                    marks[parent] = True
-        self._ancestors[commit] = among = np.frombuffer(marks, bool)
-        if marks[GOOD]:  # It has all that came before the outer parents too.
+        self._ancestors[commit] = among = np.zeros(len(self._parents), bool)
+        among[[ancestor for ancestor, _ in self._walk([commit])]] = True
+        if among[GOOD]:  # It has all that came before the outer parents too.
             among[self._roots[1:]] = False
         halves = (cell[among[cell] == side] for cell in self._members for side in (True, False))
         self._members = sorted((half for half in halves if len(half)), key=lambda half: half[0])

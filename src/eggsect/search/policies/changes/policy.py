@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from eggsect.errors import InputError
 from eggsect.inputs.values import Values
-from eggsect.search.policies.base import KEPT_BUILDS, OPEN_ENDED_TRIALS, Claim, Policy
+from eggsect.search.policies.base import KEPT_BUILDS, OPEN_ENDED_TRIALS, Policy, Round
 from eggsect.search.policies.changes import wagers
 from eggsect.search.policies.changes.evidence import Evidence, Runs
 from eggsect.search.policies.changes.inquiry import Confirm, Inquiry, Run
@@ -15,7 +14,7 @@ from eggsect.search.policies.changes.places import places_for
 from eggsect.search.policies.changes.signs import signs
 from eggsect.search.policies.changes.wagers import Pair, Wagers
 from eggsect.search.record.events import Bet
-from eggsect.search.record.findings import Changes, Doubt, Outlook, PlainDoubt, Reason, Status
+from eggsect.search.record.findings import AnyDoubt, Changes, Doubt, Outlook, Reason, Status
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 
@@ -77,24 +76,19 @@ class Changing(Policy):
             self._inquiry = Inquiry(evidence, ends, self._min_change)
         return self._inquiry.move
 
-    def next_round(self) -> list[int]:
-        move, self.bet = self._move(), None
+    def next_round(self) -> Round:
+        move = self._move()
         if isinstance(move, str) or self._read >= self._max_trials:
-            return []
+            return Round([])
         if isinstance(move, Run):
-            return [move.position]
-        # A side that had to be built first would give the coin away.
+            return Round([move.position])
+        # A side that had to be built first could be told by its number, whatever its code.
         lately = [*dict.fromkeys(tried.position for tried in reversed(self._tally.order))]
         if cold := [side for side in move.pair if side not in lately[:KEPT_BUILDS]]:
-            return cold[:1]
+            return Round(cold[:1])
         before, after = map(self._values.key, move.pair)
-        self.bet = Bet((before, after), move.forecasts, move.width)
-        return [move.pair[wagers.toss()]]
-
-    def weigh(self, index: int, outcome: Outcome) -> Claim:
-        if outcome is Outcome.PASS:
-            raise InputError("a search for a change needs numbers, so only a skip can be told")
-        return Claim()
+        bet = Bet((before, after), move.forecasts, move.width)
+        return Round([move.pair[wagers.toss()]], bet)
 
     def finding(self) -> Changes:
         move, inquiry = self._move(), self._inquiry
@@ -133,12 +127,12 @@ class Changing(Policy):
 
     def _ending(
         self, move: Run | Confirm | Status, found: bool
-    ) -> tuple[Status, Reason | None, list[Doubt]]:
+    ) -> tuple[Status, Reason | None, list[AnyDoubt]]:
         if not isinstance(move, str):
             if self._read < self._max_trials:
                 return "searching", None, []
             return (
-                ("found", None, [PlainDoubt.MORE_CHANGES])
+                ("found", None, [Doubt.MORE_CHANGES])
                 if found
                 else ("inconclusive", "trial_limit", [])
             )

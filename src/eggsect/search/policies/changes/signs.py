@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from eggsect.search.record.findings import Doubt, FailedRuns, PlainDoubt, Status
+from eggsect.search.record.findings import AnyDoubt, Doubt, FailedRuns, Status
 from eggsect.search.record.tally import Tally
 
 _MOST_DECIMALS = 30
 
 
-def signs(tally: Tally, status: Status, min_change: float) -> Iterator[Doubt]:
+def signs(tally: Tally, status: Status, min_change: float) -> Iterator[AnyDoubt]:
     results = [tried.end.seen for tried in tally.order]
     readings = [reading for seen in results for reading in seen.numbers if reading]
     if failed := sum(seen.went_wrong for seen in results):
         yield FailedRuns(failed)
     if any(reading.disputed for reading in readings):
-        yield PlainDoubt.DISPUTED_UNITS
+        yield Doubt.DISPUTED_UNITS
     if status == "no_change":
         numbers = [Fraction(reading.amount.number) for reading in readings]
         if min(map(_last_digit, numbers)) > min_change * min(numbers):
-            yield PlainDoubt.COARSE_NUMBERS
+            yield Doubt.COARSE_NUMBERS
 
 
 def _last_digit(number: Fraction) -> Fraction:

@@ -23,6 +23,7 @@ class GraphCells:
 
     def __init__(self, ancestry: Ancestry, tally: Tally) -> None:
         self._parents, self._forks, self._mirrored = ancestry
+        self._walk = ancestry.walk
         self._flip, self._tally, self.count = ancestry.flip, tally, len(ancestry.parents)
         self.log_size = np.zeros(self.count)
         self.log_prior = np.full(self.count, -np.log(self.count))
@@ -46,12 +47,8 @@ class GraphCells:
         commits = list(map(self._flip, indexes))
         for start in range(0, len(commits), _AT_ONCE):
             batch, reach = commits[start : start + _AT_ONCE], [0] * self.count
-            for bit, commit in enumerate(batch):
-                reach[commit] |= 1 << bit
-            for commit in range(max(batch), 0, -1):
-                if bits := reach[commit]:
-                    for parent in self._parents[commit]:
-                        reach[parent] |= bits
+            for commit, bits in self._walk(batch):
+                reach[commit] = bits
             masks = np.array(reach)
             yield from ((masks >> bit) & 1 ^ self._mirrored for bit in range(len(batch)))
 

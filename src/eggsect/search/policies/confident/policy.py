@@ -6,7 +6,7 @@ from typing import Any
 from eggsect.inputs.values import Values
 from eggsect.puzzle.counts import min_drops
 from eggsect.search.policies.advised.policy import Advised
-from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy
+from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Policy, Round
 from eggsect.search.policies.confident import choosing, plateaus
 from eggsect.search.policies.confident.cells import Cells, LineCells
 from eggsect.search.policies.confident.endings import Decision, Ending, Endings
@@ -14,9 +14,8 @@ from eggsect.search.policies.confident.graph_cells import GraphCells
 from eggsect.search.policies.confident.posterior import Posterior
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
-from eggsect.search.record.findings import Doubt, LikelyBoundary, Outlook, PlainDoubt, Reason
+from eggsect.search.record.findings import AnyDoubt, Doubt, LikelyBoundary, Outlook, Reason
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
 from eggsect.search.spaces.choice import space_for
 
 # Without a limit from the user there is still one, so that no search runs for ever.
@@ -83,14 +82,16 @@ class Confident(Policy):
         highest_pass, index = max(self._tally.passes, default=-1), self._values.index
         return max(1, left - sum((index(key) or 0) > highest_pass for key in self._ledger.held))
 
-    def next_round(self) -> list[int]:
+    def next_round(self) -> Round:
         posterior, decision = self._now()
         if decision.ending or self._shortage():
-            return []
-        return self._guided() or list(decision.runs) or self._choose(posterior)
+            return Round([])
+        return Round(self._guided() or list(decision.runs) or self._choose(posterior))
 
     def _guided(self) -> list[int]:
-        return self._guide.next_round() if self._guide and self._ledger.eggs_left != 1 else []
+        return (
+            self._guide.next_round().indexes if self._guide and self._ledger.eggs_left != 1 else []
+        )
 
     def _choose(self, posterior: Posterior) -> list[int]:
         free, options = self._free_eggs(), self._options
@@ -101,10 +102,6 @@ class Confident(Policy):
             climb = [cleared + rank - 1 for rank in ranks.climbing(eggs, cleared, 0, jobs)]
             return climb if self._furthest == _FURTHEST else [min(climb[0], self._furthest - 1)]
         return choosing.best_runs(posterior, self._tally, self._ledger.weights, free, jobs)
-
-    def weigh(self, index: int, outcome: Outcome) -> Claim:
-        """Any run may be repeated, and may disagree with any other."""
-        return Claim()
 
     def finding(self) -> LikelyBoundary:
         posterior, (ending, _, misfit) = self._now()
@@ -141,12 +138,12 @@ class Confident(Policy):
             misfit=misfit,
         )
 
-    def _doubts(self, posterior: Posterior, ending: Ending) -> Iterator[Doubt]:
+    def _doubts(self, posterior: Posterior, ending: Ending) -> Iterator[AnyDoubt]:
         if ending.status == "searching":
             return
         failed_once = ending.first_fail is not None and self._tally.fails[ending.first_fail] == 1
         if ending.status == "found" and failed_once and self._ledger.eggs_left == 1:
-            yield PlainDoubt.FAILED_ONCE
+            yield Doubt.FAILED_ONCE
         if plateau := plateaus.suspected(posterior, self._tally, ending.last_pass):
             yield plateau
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from eggsect.inputs.values import Key, Values
-from eggsect.search.record.findings import ClosingFailures, Doubt, PlainDoubt
+from eggsect.search.record.findings import AnyDoubt, ClosingFailures, Doubt
 from eggsect.search.record.observations import Cause, Outcome
 from eggsect.search.record.tally import Tally, last_result
 
@@ -34,17 +34,17 @@ def is_ordinary(tally: Tally, values: Values[Any], last_pass: int, guess: Key | 
 
 def doubts_of_the_first_fail(
     tally: Tally, first_fail: int | None, closing_failures: int
-) -> Iterator[Doubt]:
+) -> Iterator[AnyDoubt]:
     if (end := last_result(tally.order, first_fail, Outcome.FAIL)) is None:
         return
     cause = end.seen.cause
     if cause is Cause.NEVER_ENDED:
-        yield PlainDoubt.NEVER_ENDED
+        yield Doubt.NEVER_ENDED
     others = {
         it.end.seen.cause for it in tally.order if it.outcome is Outcome.FAIL and it.end != end
     }
     if cause is Cause.TIMED_OUT and others and not others & {Cause.TIMED_OUT, Cause.NEVER_ENDED}:
-        yield PlainDoubt.LONE_TIME_OUT
+        yield Doubt.LONE_TIME_OUT
     if closing_failures and cause is not Cause.MEASURED:  # A rig that gives numbers is not dead.
         yield ClosingFailures(closing_failures)
 

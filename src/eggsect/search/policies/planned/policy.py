@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from eggsect.inputs.values import Values
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
-from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy
+from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy, Round
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.doubts import ClosingRun, doubts_of_the_first_fail, is_ordinary
-from eggsect.search.record.findings import Bound, Boundary, Doubt, Outlook, Reason, Status
+from eggsect.search.record.findings import AnyDoubt, Bound, Boundary, Outlook, Reason, Status
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 from eggsect.search.spaces.base import Space
@@ -17,7 +17,7 @@ from eggsect.search.spaces.choice import space_for
 
 
 class Outset(NamedTuple):
-    """The search when its values first had an end."""
+    """The counts when the values first had an end: at once, or at an open range's first failure."""
 
     untried: int
     passes: int = 0
@@ -42,8 +42,9 @@ class Planned(Policy):
 
     @property
     def space(self) -> Space:
-        """As the newest results leave it."""
-        for index, outcome, end in self.ledger.tally(self.values).order[self._read :]:
+        """The indexes that are left, once the newest results have been taken in."""
+        while self._read < len(self.ledger.results):
+            index, outcome, end = self.ledger.tally(self.values).order[self._read]
             self._read += 1
             self._take_in(index, outcome or Outcome.PASS, end.round)
         return self._space
@@ -75,20 +76,20 @@ class Planned(Policy):
         return exhausted or spent or bool(self._conflict)
 
     def free_eggs(self) -> int | None:
-        """The eggs that no lost trial holds. One is always free, or nothing could go on."""
+        """The eggs left, less those that a crashed round may have broken, but at least one."""
         if (left := self.ledger.eggs_left) is None:
             return None
         for index in map(self.values.index, self.ledger.held):
-            left -= index is not None and self.weigh(index, Outcome.FAIL).contradicts is None
+            left -= index is not None and self.claim(index, Outcome.FAIL).contradicts is None
         return self.usable(max(1, left))
 
-    def next_round(self) -> list[int]:
+    def next_round(self) -> Round:
         if self._is_done():
-            return []
+            return Round([])
         space = self._space
         if space.untried == 0 and space.unverified is not None:
-            return [space.unverified]
-        return space.pick(self._ranks()[: self.trials_left])
+            return Round([space.unverified])
+        return Round(space.pick(self._ranks()[: self.trials_left]))
 
     def _ranks(self) -> list[int]:
         space, free, jobs = self._space, self.free_eggs(), self._options.jobs
@@ -105,7 +106,7 @@ class Planned(Policy):
             )
         return ranks.planned(eggs, untried, self.ledger.weights, jobs)
 
-    def weigh(self, index: int, outcome: Outcome) -> Claim:
+    def claim(self, index: int, outcome: Outcome) -> Claim:
         space = self.space
         known = self.tally.latest.get(index)
         return Claim(known, index not in space, space.contradiction(index, outcome))
@@ -115,7 +116,7 @@ class Planned(Policy):
         bounds = space.last_pass, space.first_fail
         last_pass, first_fail = self._bounds_before_round if self._conflict else bounds
         bound = None if space.untried is None else self._bound(space.untried)
-        doubts: tuple[Doubt, ...] = ()
+        doubts: tuple[AnyDoubt, ...] = ()
         if status != "searching":
             run = 0 if space.untried or self._conflict else self._closing_run.length_if_unlikely()
             guess = self._options.guess

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from eggsect.errors import InputError
 from eggsect.numerals import counted
+from eggsect.puzzle import solvers
 from eggsect.puzzle.fast import fewest_drops
 from eggsect.puzzle.notes import Note, ignore
-from eggsect.puzzle.textbook import solvers
 
 # Effort is in units of about one addition; this many take a few seconds.
 MAX_EFFORT = 20_000_000

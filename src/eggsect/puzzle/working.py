@@ -4,7 +4,7 @@ from collections import Counter, deque
 from dataclasses import dataclass
 from typing import Any
 
-from eggsect.puzzle.textbook.methods import eggs_used, solve
+from eggsect.puzzle.methods import eggs_used, solve
 
 _FIRST_CALLS = 45
 _LAST_CALLS = 15

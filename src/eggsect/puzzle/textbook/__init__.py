@@ -1,1 +1,0 @@
-"""The textbook methods, and the working that they show."""

@@ -1,0 +1,74 @@
+"""Records of formats 1 to 3, as today's format has them. Nothing else knows of those formats."""
+
+import re
+from fractions import Fraction
+
+from eggsect.inputs.amounts import exact
+from eggsect.runner.disk.journal_file import NEWEST_FORMAT, Record
+
+# Formats 1 and 2 say how a trial ended only in a `detail`, with these fixed spellings.
+_CAUSES = {
+    "": "measured",
+    "timed out": "timed_out",
+    "never ended": "never_ended",
+    "by hand": "told",
+}
+_CAUSES |= dict.fromkeys(("passed", "returned False", "returned SKIP"), "returned")
+_HUGE = "a huge number"
+_DETAIL = re.compile(
+    r"(?P<setup>--setup ended with )?(?P<ending>.*?)"
+    r"(?P<unmatched>, but the output does not match --fail-on)?"
+    rf"(?:(?:^|, )measured (?P<number>{_HUGE}|[^ ,]+)(?: (?P<unit>[^ ,]+))??"
+    rf"(?:, (?P<side>over|under) (?P<bound>{_HUGE}|[^ ,]+))?"
+    r"(?P<disputed>, but its matches disagree)?)?(?: on run (?P<run>[0-9]+))?",
+    re.DOTALL,
+)
+
+
+def migrated(record: Record) -> Record:
+    if record["event"] == "search":
+        return _settings(record) | {"format": NEWEST_FORMAT}
+    if record["event"] == "amend":
+        return record | {"settings": _settings(record["settings"])}
+    if "detail" in record:
+        facts = _facts(record.pop("detail"), record.pop("measured", None))
+        return record | facts
+    return record
+
+
+def _settings(saved: Record) -> Record:
+    for side in ("at_most", "at_least"):
+        if bound := saved.pop(side, None):
+            saved["limits"] = [[bound, side == "at_most", ""]]
+    for name in ("measure", "fail_on", "forbid"):
+        if isinstance(saved.get(name), str):
+            saved[name] = [saved[name]]
+    # A cost of "1" was not given, and one of "1/1" was.
+    return saved | {name: None for name in ("pass_cost", "fail_cost") if saved.get(name) == "1"}
+
+
+def _facts(detail: str, measured: float | None) -> Record:
+    parts = _DETAIL.fullmatch(detail)
+    assert parts  # Every part of the pattern is optional.
+    facts: Record = {
+        "unmatched": bool(parts["unmatched"]),
+        "run": parts["run"] and int(parts["run"]),
+    }
+    if exited := re.match("(exit|signal) ([0-9]+)", ending := parts["ending"]):
+        code = int(exited[2]) * (1 if exited[1] == "exit" else -1)
+        facts |= {"cause": "setup_failed" if parts["setup"] else "exited", "code": code}
+    else:
+        facts |= (
+            {"cause": _CAUSES[ending]} if ending in _CAUSES else {"cause": "other", "note": ending}
+        )
+    if parts["number"]:
+        unwritable = "nan" if parts["number"] == "NaN" else "inf"
+        bound = str(Fraction((parts["bound"] or "0").replace(_HUGE, "1e300")))
+        reading = {
+            "number": unwritable if measured is None else str(exact(measured)),
+            "unit": parts["unit"] and parts["unit"].replace("units", ""),
+            "missed": parts["side"] and [bound, parts["side"] == "over", ""],
+            "disputed": bool(parts["disputed"]),
+        }
+        facts["numbers"] = [reading]
+    return facts

@@ -1,0 +1,217 @@
+"""What a search asks: where the values stop passing, or where a number changes.
+
+The question says which options it takes and which policy serves it, and it alone judges a run.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from eggsect.errors import InputError
+from eggsect.inputs import units
+from eggsect.inputs.amounts import Amount, exact
+from eggsect.inputs.sources import GitRange, Listed
+from eggsect.inputs.values import Values
+from eggsect.puzzle.checks import is_boolean
+from eggsect.search import margin
+from eggsect.search.measuring import NO_LIMIT, Printed, first_match, measure
+from eggsect.search.policies.advised.policy import Advised
+from eggsect.search.policies.base import Policy
+from eggsect.search.policies.planned.policy import Planned
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.limits import Limit, Reading
+from eggsect.search.record.observations import (
+    SKIP,
+    SKIP_CODE,
+    Cause,
+    Observation,
+    Outcome,
+    by_numbers,
+    no_result,
+)
+from eggsect.search.record.options import Options, flag
+
+_LONGEST_NOTE = 60
+_MOST_RUNS = 1000  # Each choice of a run for a change reads all of the runs before it.
+_NOT_FOR_A_CHANGE = {
+    "jobs": "runs side by side disturb each other's timings",
+    "repeat": "it repeats runs as it needs to",
+    "limits": "it compares values with each other, and not with a limit",
+    **dict.fromkeys(("eggs", "fail_on"), "a run that fails is only skipped"),
+    **dict.fromkeys(("pass_cost", "fail_cost", "learn_costs"), "it has no failures to weigh"),
+    **dict.fromkeys(("guess", "expect", "margin"), "it looks for no last pass"),
+}
+
+
+class UnitChanged(InputError):
+    """A plain limit met numbers in two units. `limits` would judge them all."""
+
+    def __init__(self, limits: tuple[Limit, ...]) -> None:
+        super().__init__("its number is in another unit than the earlier ones")
+        self.limits = limits
+
+
+class Question:
+    """Where do the values turn from passing to failing?"""
+
+    compares_neighbours = False  # If so, it runs each often, and needs numbers and not verdicts.
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    def check(self, values: Values[Any]) -> None:
+        """Refuse options and values that don't suit this question."""
+        options = self.options
+        if options.min_change:
+            raise InputError("--min-change goes with --find-change; leave it out")
+        if options.command and len(options.measure) != len(options.limits):
+            raise InputError("each --measure needs one --at-most or --at-least, in the same order")
+        margin.check(options)
+
+    def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
+        if self.options.confidence:
+            from eggsect.search.policies.confident.policy import Confident  # It loads NumPy.
+
+            return Confident(ledger, values)
+        plan = Planned(ledger, values)
+        return Advised(plan) if self.options.has_advice else plan
+
+    def judge_exit(self, code: int | None, seconds: float, output: Printed) -> Observation:
+        """How a command's run came out. `code` is None after a time-out."""
+        options = self.options
+        failure = Observation(Outcome.FAIL, Cause.TIMED_OUT if code is None else Cause.EXITED, code)
+        if (forbidden := first_match(options.forbid, output)) is not None:
+            failure = failure._replace(cause=Cause.FORBIDDEN, note=forbidden[:_LONGEST_NOTE])
+        elif code == 0:
+            try:
+                return self._judge_success(seconds, output)
+            except InputError as error:
+                return no_result(f"it exited 0, but {error}")
+        elif code is not None and not _is_failure(code, options):
+            return failure._replace(outcome=SKIP if code == SKIP_CODE else None)
+        elif code is None and options.on_timeout == "skip":
+            return failure._replace(outcome=SKIP)
+        elif options.fail_on and first_match(options.fail_on, output) is None:
+            return failure._replace(outcome=SKIP, unmatched=True)
+        readings = tuple(self._readings(output, needed=False))
+        return failure._replace(numbers=readings if any(readings) else ())
+
+    def _judge_success(self, seconds: float, output: Printed) -> Observation:
+        if self.options.measure:
+            return by_numbers(tuple(self._readings(output, needed=True)))
+        return Observation(Outcome.PASS, Cause.EXITED, 0)
+
+    def _readings(self, output: Printed, *, needed: bool) -> Iterator[Reading | None]:
+        for pattern, limit in zip(self.options.measure, self.options.limits, strict=False):
+            try:
+                yield measure(output, pattern, limit, self.options.take)
+            except InputError:
+                if needed:
+                    raise
+                yield None
+
+    def judge_answer(self, answer: Any, cause: Cause) -> Observation:
+        """What a function returned, or `tell` was given. A truthy exit code is no pass."""
+        limits = self.options.limits
+        if answer is SKIP:
+            return Observation(SKIP, cause)
+        if is_boolean(answer) and not (answer and limits):
+            return Observation(Outcome.PASS if answer else Outcome.FAIL, cause)
+        if not limits:
+            remedy = "; if failing raises an exception, give find fails_on" * (answer is None)
+            kind = type(answer).__name__
+            raise TypeError(f"an outcome must be True, False or eggsect.SKIP, not {kind}{remedy}")
+        rule = "with at_most or at_least, an outcome must be a number, False or eggsect.SKIP"
+        return by_numbers((limits[0].judge(_amount(answer, rule)),))
+
+    def admit(self, seen: Observation, ledger: Ledger) -> Observation:
+        """`seen` as it goes on record. Raises an InputError if it doesn't fit the earlier runs."""
+        if seen.cause is not Cause.MEASURED:
+            return seen
+        limits = list(self.options.limits)
+        for place, reading in enumerate(seen.numbers[: len(limits)]):
+            earlier = (
+                other.amount
+                for end in ledger.results
+                for other in end.seen.numbers[place : place + 1]
+                if other and other.amount.has_size and other.amount.unit is not None
+            )
+            if reading and reading.amount.unit is not None and (first := next(earlier, None)):
+                limits[place] = limits[place].to_suit(first, reading.amount) or limits[place]
+        if tuple(limits) != self.options.limits:
+            raise UnitChanged(tuple(limits))
+        return seen
+
+
+class ChangeQuestion(Question):
+    """Where does a number step up or down?"""
+
+    compares_neighbours = True
+
+    def check(self, values: Values[Any]) -> None:
+        options = self.options
+        unfit = {flag(name): why for name, why in _NOT_FOR_A_CHANGE.items() if options.has(name)}
+        if isinstance(options.source, Listed | GitRange) and options.source.find_fix:
+            unfit["--find-fix"] = "a rise and a fall are both changes"
+        for its_flag, why in unfit.items():
+            raise InputError(f"--find-change takes no {its_flag}, since {why}; leave it out")
+        if len(options.measure) > 1:
+            raise InputError("--find-change follows one number; give one --measure")
+        if (options.max_trials or 0) > _MOST_RUNS:
+            raise InputError(
+                f"a search for a change makes at most {_MOST_RUNS:,} runs; allow fewer"
+            )
+        if (values.count or 0) < 2:
+            raise InputError(
+                "a search for a change compares the first value with the last; give at least two "
+                "values, and an end to a range"
+            )
+
+    def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
+        from eggsect.search.policies.changes.policy import Changing  # It loads NumPy.
+
+        return Changing(ledger, values)
+
+    def _judge_success(self, seconds: float, output: Printed) -> Observation:
+        amount = Amount(exact(round(seconds, 6)), "s")
+        for pattern in self.options.measure:
+            amount = measure(output, pattern, NO_LIMIT, self.options.take).amount
+        return by_numbers((Reading(amount),))
+
+    def judge_answer(self, answer: Any, cause: Cause) -> Observation:
+        if answer is SKIP:
+            return Observation(SKIP, cause)
+        rule = "measure must return a number or eggsect.SKIP"
+        return by_numbers((Reading(_amount(answer, rule)),))
+
+    def admit(self, seen: Observation, ledger: Ledger) -> Observation:
+        """A failure is a skip, and a number is put in the unit of the first run's."""
+        if seen.outcome is not Outcome.PASS:
+            return seen._replace(outcome=SKIP)
+        if not seen.numbers:
+            raise InputError("a search for a change needs numbers, so only a skip can be told")
+        earlier = (end.seen for end in ledger.results if end.seen.outcome is Outcome.PASS)
+        [first], [reading] = next(earlier, seen).numbers, seen.numbers
+        assert first
+        assert reading
+        if not (reading.amount.for_json or 0) > 0:
+            raise InputError(
+                "a change is a ratio, which needs a number above 0 and below 1e300; add a "
+                "constant, or search for a limit instead"
+            )
+        readings = units.factors(reading.amount.unit or "", first.amount.unit or "") or (1, 1)
+        converted = Reading(reading.amount.converted(first.amount.unit), None, len({*readings}) > 1)
+        return seen._replace(numbers=(converted,))
+
+
+def question_of(options: Options) -> Question:
+    return (ChangeQuestion if options.find_change else Question)(options)
+
+
+def _is_failure(code: int, options: Options) -> bool:
+    return code in options.fail_codes or code < 0 or 1 <= code < SKIP_CODE or 129 <= code <= 192
+
+
+def _amount(answer: Any, rule: str) -> Amount:
+    if is_boolean(answer) or not hasattr(answer, "__float__"):
+        raise TypeError(f"{rule}, not {answer if is_boolean(answer) else type(answer).__name__}")
+    return Amount(exact(answer))
