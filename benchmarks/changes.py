@@ -19,7 +19,7 @@ from eggsect import find_change
 from eggsect.inputs.values import Ancestry, TextList
 from eggsect.search.policies.changes import wagers
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import observe_number
+from eggsect.search.record.observations import Cause
 from eggsect.search.record.options import Options
 from eggsect.search.session import Session, Store
 
@@ -149,7 +149,8 @@ def time_to_choose(label, values, noise, size, most):
             break
         seconds.append(time.process_time() - started)
         log = size * (values.count * 5 // 7 in slow(chosen[0])) + machine.run(noise, chosen[0])
-        session.end(*session.begin(chosen), observe_number(math.exp(log)))
+        seen = session.question.judge_answer(math.exp(log), Cause.RETURNED)
+        session.end(*session.begin(chosen), seen)
     worst = 1000 * quantiles(seconds[1:], n=20, method="inclusive")[-1]
     measured = f"{1000 * median(seconds):.0f} ms, {worst:.0f} ms"
     row(label, f"{len(seconds)} runs", measured, f"{most} ms", worst < most)

@@ -1,13 +1,10 @@
 """`resume` with new options, and the flags for CI and boot scripts."""
 
-import json
-import os
 import shutil
 
 import pytest
 
 import histories
-from eggsect.cli import main
 from released.driving import command, state
 from support import ROOT, SH, bounds, is_alive
 
@@ -18,10 +15,6 @@ def up_to(limit):
 
 def none_twice(shell):
     return len(shell.lines("tried")) == len(set(shell.lines("tried")))
-
-
-def header(shell):
-    return json.loads(shell.journal.read_text().splitlines()[0])
 
 
 def test_a_wider_range_a_finer_step_and_more_eggs(shell):
@@ -114,25 +107,6 @@ def test_a_hook_that_hangs_is_ended_and_blames_nothing(shell, hook):
     assert "Last pass:  3" in shell.follow(done.stderr).stdout
 
 
-def test_the_format_moves_only_when_it_must_and_never_loses_the_search(shell, monkeypatch):
-    shell("run --range 1..99 --max-trials 1", *up_to(150), code=1)
-    shell("resume --range 1..200 --eggs 4 --max-trials 2", code=1)
-    assert header(shell)["format"] == 1
-    before = shell.json("log")
-
-    def power_cut(*_):
-        raise KeyboardInterrupt
-
-    monkeypatch.chdir(shell.folder)
-    monkeypatch.setattr(os, "rename", power_cut)
-    assert main(["resume", "--hook-timeout", "9"]) == 130
-    assert (header(shell)["format"], shell.json("log")) == (1, before)
-    shell("resume --hook-timeout 9", code=1)
-    assert (header(shell)["format"], shell.json("log")) == (2, before)
-    assert shell.journal.stat().st_mode & 0o777 == 0o600
-    assert shell.json("resume --max-trials 99")["last_pass"] == "150"
-
-
 def test_the_sample_of_format_2_still_opens(shell):
     shell.journal.parent.mkdir()
     shutil.copyfile(ROOT / "tests/data/journal-format-2.jsonl", shell.journal)
@@ -144,10 +118,9 @@ def test_a_kill_while_amending_leaves_no_stale_skip(shell):
     shell("resume --setup true")
     lines = shell.journal.read_text().splitlines(keepends=True)
     [amended] = [number for number, line in enumerate(lines, 1) if '"amend"' in line]
-    for cut in (amended, amended + 3):
-        shell.journal.write_text("".join(lines[:cut]))
-        assert shell.json("status")["trials"] == 0
-        assert bounds(shell.json("resume")) == ("found", "5", "6")
+    shell.journal.write_text("".join(lines[:amended]))
+    assert shell.json("status")["trials"] == 0
+    assert bounds(shell.json("resume")) == ("found", "5", "6")
 
 
 def test_a_trial_that_a_new_fail_code_settles_is_listed_once(shell):

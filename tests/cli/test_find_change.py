@@ -29,7 +29,6 @@ def test_a_printed_number_in_changing_units(tmp_path):
     assert result["measured"] == {"last_pass": [812], "first_fail": [1300]}
     assert len((tmp_path / "setups").read_text()) == result["trials"]
     assert "from 812ms to 1300ms" in command(tmp_path, "status").out
-    assert read_journal(tmp_path)[0]["format"] == 3
     assert state(tmp_path, "run --range 1..3", *SH, "test {} = 1")["changes"] == []
 
 
@@ -83,7 +82,7 @@ def test_a_number_that_cannot_be_compared_stops_it(tmp_path, printed, cause):
         ("--range 1..9 --guess 2", "no last pass"),
         ("--range 1..9 --measure b", "one number"),
         ("--range 1..9 --min-change 2", "percentage"),
-        ("--range 1..9 --max-trials 1e6", "at most 5,000"),
+        ("--range 1..9 --max-trials 1e6", "at most 1,000"),
         ("--range 1..", "an end"),
     ],
 )

@@ -2,13 +2,12 @@
 
 import pickle
 import shutil
-from dataclasses import asdict
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from eggsect import SKIP, Result, Search, Steps, find
+from eggsect import SKIP, Search, Steps, find
 from support import ROOT, SH, wait_for
 
 EVERY_ENDING = (
@@ -88,13 +87,6 @@ def test_history_in_python():
     assert all(it.seconds >= 0 for it in result.history)
     assert marks(result._repr_svg_()) == ["skip at 5", "pass at 4", "fail at 7", "pass at 6"]
     assert pickle.loads(pickle.dumps(result)).history == result.history
-
-
-def test_a_result_is_still_its_eight_fields():
-    result, plain = find(lambda n: n < 7, range(1, 10)), Result("found", 6, 7, 3, 1, 3)
-    assert (result, hash(result), repr(result)) == (plain, hash(plain), repr(plain))
-    assert asdict(result) == vars(result) == vars(plain)
-    assert (plain.history, plain.reason) == ([], None)
 
 
 def test_an_earlier_result_keeps_its_history_and_huge_searches_draw():

@@ -10,7 +10,7 @@ import pytest
 
 import histories
 from eggsect import find
-from released.driving import command, read_journal, state
+from released.driving import command, state
 from support import ROOT, SH, bounds
 
 SAMPLES = ROOT / "tests/data/printed"
@@ -69,7 +69,6 @@ def test_a_unit_that_changes_stops_the_search_and_the_advice_finishes_it(shell, 
     words = shlex.split(f"--range 1..100 --measure {flags}")
     done = shell("run", *words, *up_to_40(shell.folder, good, bad), code=3)
     assert "no egg was spent" in done.stderr
-    assert read_journal(shell.folder)[0]["format"] == 2
     before = [it["value"] for it in shell.json("log")["history"]]
     shell.follow(done.stderr)
     after = shell.json("log")

@@ -183,8 +183,8 @@ def test_a_search_that_loses_its_folder_leaves_the_new_one_alone(shell):
     shell("run --range 1..99 -- test {} -le 40")
     theirs = shell.journal.read_bytes()
     (shell.folder / "go").touch()
-    assert old.wait() == 3
-    assert "Last pass:  6" in shell.follow(old.stderr.read()).stdout
+    assert old.wait() == 2
+    assert "now holds another search" in old.stderr.read()
     assert shell.journal.read_bytes() == theirs
 
 

@@ -1,6 +1,5 @@
 """Guesses and measurements: advice that may lie, under a guard that holds."""
 
-import json
 import pickle
 import random
 from decimal import Decimal
@@ -128,7 +127,6 @@ def test_advice_with_a_confidence_and_a_journal(tmp_path):
     for limit in (1, 99):
         kept = find(int, values, at_most=1500.5, guess=999, state=tmp_path, max_trials=limit)
     assert kept == find(int, values, at_most=1500.5, guess=999)
-    assert json.loads((tmp_path / "journal.jsonl").read_text().splitlines()[0])["format"] == 2
     assert list(pickle.loads(pickle.dumps(values))) == list(values)
 
 

@@ -18,6 +18,7 @@ from eggsect.runner.trials.function import FunctionTrials
 from eggsect.runner.trials.function import Test as Runner
 from eggsect.search.policies.changes import noise, wagers
 from eggsect.search.policies.changes.wagers import toss as real_toss
+from eggsect.search.question import question_of
 from eggsect.search.record.events import Bet
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
@@ -214,7 +215,9 @@ def test_commits_with_merges_blame_the_commit_itself():
         slow = [histories.descendants(parents, culprit) for culprit in culprits]
         values = TextList([*map(str, range(41))], Ancestry(parents))
         options = Options(find_change=True)
-        runner = Runner(lambda n, slow=slow: 1.5 ** sum(n in it for it in slow), (), options)
+        runner = Runner(
+            lambda n, slow=slow: 1.5 ** sum(n in it for it in slow), (), question_of(options)
+        )
         session = Session(Ledger(options), Store(), values)
         drive(session, FunctionTrials(runner, lambda begin: int(begin.value)), Listener())
         changes = session.report().finding.changes

@@ -40,7 +40,7 @@ _PLAIN = {
     Doubt.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
     "limit, and the last one counted. To choose, begin again with --take max, min, median, first "
     "or last.",
-    Doubt.MORE_CHANGES: "The runs were used up while there were signs of another change. To go "
+    Doubt.MORE_CHANGES: "The runs ran out while another change seemed likely. To go "
     "on, allow more trials.",
     Doubt.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count in "
     "1024s, and kB, MB and GB in 1000s. If the program means otherwise, a change of a few percent "

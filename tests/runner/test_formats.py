@@ -1,0 +1,55 @@
+"""Older journals are migrated, and a search that has ended stays so."""
+
+import os
+import shutil
+
+import pytest
+
+from eggsect.cli import main
+from eggsect.search.policies.confident import endings
+from released.driving import command, read_journal, state
+from support import ROOT, bounds
+
+
+def place(shell, name):
+    shell.journal.parent.mkdir()
+    shutil.copyfile(ROOT / f"tests/data/journal-format-{name}.jsonl", shell.journal)
+    return shell.journal.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["1", "2", "3"])
+def test_a_journal_is_rewritten_whole_before_its_first_new_event(shell, monkeypatch, name):
+    def power_cut(*_):
+        raise KeyboardInterrupt
+
+    old, before = place(shell, name), shell.json("log")
+    with monkeypatch.context() as patch:
+        patch.chdir(shell.folder)
+        patch.setattr(os, "rename", power_cut)
+        assert main(["resume", "--hook-timeout", "9"]) == 130
+    assert shell.journal.read_bytes() == old
+
+    command(shell.folder, "resume --hook-timeout 9 --on-crash retry")
+    assert read_journal(shell.folder)[0]["format"] == 4
+    assert shell.journal.stat().st_mode & 0o777 == 0o600
+    assert shell.json("log")["history"][: len(before["history"])] == before["history"]
+
+
+def test_an_older_search_that_may_have_ended_does_not_block_a_new_one(shell):
+    old = place(shell, "2-confident")
+    assert bounds(shell.json("run --range 1..9 -- test {} -le 4")) == ("found", "4", "5")
+    assert shell.journal.with_name("journal-1.jsonl").read_bytes() == old
+
+
+def test_an_unfinished_search_with_a_confidence_still_does(shell):
+    shell("start --range 1..99 --confidence 95")
+    shell("pass")
+    assert "unfinished" in shell.refused("run --range 1..9 -- true")
+
+
+def test_a_stricter_model_does_not_reopen_a_finished_search(tmp_path, monkeypatch):
+    ended = state(tmp_path, "run --range 1..99 --confidence 95", "--", "test", "{}", "-le", "40")
+    monkeypatch.setattr(endings, "_PASSES_AT_A_STEP", 9)
+    for words in ("status", "resume", "resume --expect 30"):
+        assert state(tmp_path, words) == ended
+    assert state(tmp_path, "resume --confidence 96")["trials"] > ended["trials"]
