@@ -7,7 +7,7 @@ import time
 
 from eggsect.errors import InputError, Interrupted, OutOfTime, Stopped
 from eggsect.runner.trials.base import Halt, Trials, Unrecorded, Verdict
-from eggsect.search.record.events import Begin, Cancel, End, Ready, Recover, Recovered, Undo
+from eggsect.search.record.events import Begin, Cancel, End, Recover, Recovered, Undo
 from eggsect.search.record.ledger import Owed
 from eggsect.search.record.observations import SKIP_CODE, Cause, Outcome, no_result
 from eggsect.search.session import Session
@@ -53,14 +53,10 @@ def drive(
 def _round(session: Session, trials: Trials, listener: Listener, begun: list[Begin]) -> None:
     """One trial's trouble must not lose the others' results, so errors wait for the round's end."""
 
-    def ready(begin: Begin) -> int:
-        session.write(event := Ready(begin.trial, session.store.stamp().mark))
-        return event.mark
-
     listener.trying(begun)
     errors: list[BaseException] = []
     try:
-        for begin, verdict in trials.run(begun, ready):
+        for begin, verdict in trials.run(begun, session.ready):
             try:
                 _record(session, listener, begin, verdict)
             except Stopped as error:

@@ -11,7 +11,7 @@ from eggsect.search.doubts import doubts
 from eggsect.search.margin import as_expected, recommended
 from eggsect.search.policies.base import Policy, Round
 from eggsect.search.question import question_of
-from eggsect.search.record.events import Begin, Cancel, End, Event, Finish, Programs
+from eggsect.search.record.events import Begin, Cancel, End, Event, Finish, Programs, Ready
 from eggsect.search.record.findings import Finding, translated
 from eggsect.search.record.ledger import Cancelled, Ledger
 from eggsect.search.record.observations import OPPOSITE, Cause, Observation, Outcome
@@ -108,6 +108,11 @@ class Session:
             begun.append(Begin(*trial, *self.store.stamp(), None if known else programs, bet))
             self.write(begun[-1])
         return begun
+
+    def ready(self, begin: Begin) -> int:
+        """Record that a trial's set-up has worked. Returns the mark for its command's processes."""
+        self.write(event := Ready(begin.trial, self.store.stamp().mark))
+        return event.mark
 
     def end(self, begin: Begin, seen: Observation) -> End:
         """Record how a trial came out. Someone who reports a failure has also dealt with it."""

@@ -80,7 +80,7 @@ def _may_have_ended(search: SavedSearch) -> bool:
 
 
 def _continue_same(search: SavedSearch, wanted: Options) -> None:
-    """Check that `wanted` is this search, or was until a change that kept its question."""
+    """Refuse unless `wanted` is this search, or was before `resume` changed some other option."""
     versions = [search.options]
     if not wanted.from_python:  # A function's values are found by index, so they must be today's.
         earlier = search.ledger.earlier_options.values()
@@ -103,7 +103,7 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
 
 
 def _rules(options: Options) -> tuple[object, ...]:
-    """What draws the line between a pass and a failure."""
+    """The options that say what passes. If one has changed, it is another search."""
     return options.measure, options.limits, options.take, options.forbid, options.timeout
 
 

@@ -67,11 +67,10 @@ def repeated(run_once: Callable[[], Verdict], repeat: int, started: float) -> Ve
         verdict is PAUSED and (pauses := pauses + 1) <= _MOST_PAUSES
     ):
         run, verdict = run + (verdict is not PAUSED), run_once()
-    cut_short = repeat > 1 and verdict.seen.outcome not in (None, Outcome.PASS)
-    seconds = time.perf_counter() - started
-    return Verdict(
-        verdict.seen._replace(run=run if cut_short else None, seconds=seconds), *verdict[1:]
-    )
+    if repeat > 1 and verdict.seen.outcome not in (None, Outcome.PASS):
+        verdict = verdict._replace(seen=verdict.seen._replace(run=run))
+    # Not `_replace`, which would take a tenth of all the time of a search on an instant test.
+    return Verdict(Observation(*verdict.seen[:-1], time.perf_counter() - started), *verdict[1:])
 
 
 def checked(verdict: Verdict, survivors: list[int], may_have_overrun: bool) -> Verdict:

@@ -30,7 +30,7 @@ _NO_PART_IN_THE_ANSWER = {"expect", "margin", "recover", "hook_timeout"}
 
 
 class Owed(NamedTuple):
-    """A failure whose recovery has yet to succeed, and the attempt that never ended, if any."""
+    """A failure that still needs its recovery. `attempt` is one that began and never ended."""
 
     failure: End
     attempt: Recover | None = None
@@ -59,7 +59,7 @@ class Ledger:
         self.undecided: dict[int, Begin] = {}
         self.cancelled: list[Cancelled] = []
         self.stopped: list[Cancelled] = []  # Those of the latest round that still have no result.
-        self.programs: list[Programs] = []  # The first, and each change since the first result.
+        self.programs: list[Programs] = []  # Each PATH that the results were made with.
         self.bets: dict[int, Bet] = {}
         self.held: list[Key] = []  # Values lost in another's crash, which may have broken an egg.
         self.unrecovered: dict[int, Owed] = {}
@@ -166,7 +166,7 @@ class Ledger:
             self.unrecovered[event.trial] = Owed(failure)
             return
         del self.unrecovered[event.trial]
-        # Recovery is part of a failure's time, so without that time it says too little.
+        # A recovery adds to its failure's cost, so it counts only if that failure was timed.
         if failure.seen.seconds is not None and failure.seen.outcome is Outcome.FAIL:
             self._recovery_seconds[event.trial] = event.seconds
             self.timings.add_recovery(event.seconds)

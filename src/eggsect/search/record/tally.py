@@ -27,12 +27,13 @@ class Tally:
     def add(self, index: int, end: End) -> None:
         outcome = end.seen.outcome
         if outcome is not Outcome.SKIP:
-            (self.fails if outcome is Outcome.FAIL else self.passes)[index] += 1
+            runs = self.fails if outcome is Outcome.FAIL else self.passes
+            runs[index] = runs.get(index, 0) + 1
             self.skipped.discard(index)
         elif index not in self.passes and index not in self.fails:
             self.skipped.add(index)
         elif [tried[:2] for tried in self.order[-2:]] == [(index, outcome)] * 2:
-            self.skipped.add(index)  # It could be tried once, but no longer.
+            self.skipped.add(index)  # It had a result once, but now has three skips in a row.
         self.order.append(Tried(index, outcome, end))
         self.latest[index] = outcome
         self.highest = max(self.highest, index)

@@ -42,9 +42,9 @@ _PLAIN = {
     "or last.",
     Doubt.MORE_CHANGES: "The runs ran out while another change seemed likely. To go "
     "on, allow more trials.",
-    Doubt.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count in "
-    "1024s, and kB, MB and GB in 1000s. If the program means otherwise, a change of a few percent "
-    "may be only that; have it print one unit.",
+    Doubt.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count "
+    "in 1024s, and kB, MB and GB in 1000s. If the program means otherwise, a change of a few "
+    "percent may be only that; have it print one unit.",
     Doubt.COARSE_NUMBERS: "The numbers have too few digits to show the least change that matters, "
     "unless they are exact counts. Have the program print more.",
     Doubt.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
