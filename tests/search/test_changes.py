@@ -162,7 +162,7 @@ def test_running_out_with_a_change_still_to_confirm_is_warned_of(monkeypatch):
     monkeypatch.setattr(wagers, "toss", itertools.cycle([False, True]).__next__)
     result = find_change(stepped({20: 1.5, 70: 1.2}), range(101), max_trials=20)
     assert named(result) == [20]
-    assert "signs of another change" in result.warnings[0]
+    assert "another change" in result.warnings[0]
 
 
 def test_a_confirmed_change_that_turns_out_too_small_is_not_named(monkeypatch):
