@@ -13,7 +13,7 @@ from eggsect.puzzle.checks import MAX_BITS
 from eggsect.puzzle.estimates import guess_drops, guess_eggs
 from eggsect.puzzle.fast import fewest_drops
 from eggsect.puzzle.methods import METHODS
-from eggsect.puzzle.notes import ignore
+from eggsect.puzzle.solvers import ignore
 from eggsect.puzzle.sums import surely_fewest
 from support import ROOT, slow_best, slow_floors
 

@@ -6,6 +6,7 @@ import pytest
 
 from eggsect import EggsectError, Plan, min_drops
 from eggsect.puzzle import rivals
+from eggsect.puzzle.plan import opening
 from support import slow_best, slow_option
 
 COSTS = [(1, 1), (3, 3), (1, 2), (2, 1), (2, 3), (5, 2), (1, 20), (20, 1), (7, 11)]
@@ -112,3 +113,10 @@ def test_bad_plans():
         Plan(2, 10**100 + 1, fail_cost=2)
     with pytest.raises(EggsectError, match="from 0 to 10"):
         Plan(2, 10).drops(11)
+
+
+def test_the_paths_match_the_plans_drops():
+    plan = Plan(3, 50, fail_cost=4)
+    for safe, path in zip(range(51), opening(plan).paths(), strict=True):
+        survived = [floor <= safe for floor in plan.drops(safe)]
+        assert path == (survived.count(True), survived.count(False))

@@ -13,7 +13,7 @@ from views.samples import PLANS
 @pytest.mark.parametrize("eggs", [1, 2, 3, None])
 def test_the_folded_tree_makes_the_plans_drops(eggs, costs):
     plan = Plan(eggs, 60, **costs)
-    root = grow(plan).nodes[0]
+    root = grow(plan)[0]
     for safe in range(61):
         node, floors = root, []
         while node.children:

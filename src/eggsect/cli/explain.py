@@ -6,7 +6,7 @@ from typing import Any
 
 from eggsect.puzzle.counts import min_drops
 from eggsect.puzzle.methods import MAX_EFFORT, METHODS, eggs_used
-from eggsect.puzzle.notes import ignore
+from eggsect.puzzle.solvers import ignore
 from eggsect.puzzle.working import Working
 from eggsect.views import explanations, terminal
 from eggsect.views.text import as_json
@@ -21,7 +21,7 @@ def explain(args: Namespace) -> int:
     else:
         working = Working(args.method, eggs, floors)
         answer |= {"method": args.method, "drops": working.drops, "work": working.steps}
-        if working.table is not None:
+        if args.method in ("table", "moves", "moves-1d"):
             answer["table"] = working.table
         parts = explanations.explain(working, eggs)
     if args.json:

@@ -82,12 +82,10 @@ def typed(source: Range) -> tuple[str, str]:
     if source.ratio:
         top, bottom = Fraction(source.ratio).as_integer_ratio()
         step = f"x{Decimal(top) / bottom:f}"
+    elif source.unit == notation.DATE:
+        step = f"{source.step}d"
     else:
-        step = (
-            f"{source.step}d"
-            if source.unit == notation.DATE
-            else _as_typed(source.step, source.unit)
-        )
+        step = _as_typed(source.step, source.unit)
     return f"{first}..{last or ''}", step
 
 
@@ -113,16 +111,14 @@ class TextRange(Texts):
             self._steps = Steps(first, last, ratio=Fraction(source.ratio))
         else:
             self._steps = Steps(first, last, Decimal(source.step))
-        self._extras: list[Decimal] = []
-        self._extra_indexes: list[int] = []
-        self.count, self._falls = self._steps._count, last is not None and last < first
-        # The values off the steps, and the index of each among all the values.
-        extras = sorted(
-            (notation.read("", it, self._unit) for it in source.also), reverse=self._falls
-        )
-        self._extra_indexes = [(self.up_to(it) or 0) + place for place, it in enumerate(extras, 1)]
-        self._extras = extras
-        self.count = self.count and self.count + len(extras)
+        self._falls = last is not None and last < first
+        # Values off the steps, which were tried before --step changed, and their indexes.
+        also = (notation.read("", it, self._unit) for it in source.also)
+        self._extras = sorted(also, reverse=self._falls)
+        self._extra_indexes = [
+            (self._steps._up_to(it) or 0) + place for place, it in enumerate(self._extras, 1)
+        ]
+        self.count = self._steps._count and self._steps._count + len(self._extras)
 
     @property
     def reach(self) -> int | None:
@@ -131,7 +127,7 @@ class TextRange(Texts):
         return self._steps._reach
 
     def _read(self, name: str, text: str) -> Decimal | None:
-        """None if `text` is no value at all, and that is no mistake of the user's."""
+        """Unreadable text is an error if it was typed for the argument `name`, or else None."""
         try:
             return notation.read(name, text, self._unit)
         except InputError:
@@ -154,7 +150,7 @@ class TextRange(Texts):
         return self.within(self._read("", value))
 
     def up_to(self, number: Any) -> int | None:
-        if (position := self._steps._within_reach(number)) is None:
+        if (position := self._steps._up_to(number)) is None:
             return None
         passed = (it >= number if self._falls else it <= number for it in self._extras)
         return position + sum(passed)

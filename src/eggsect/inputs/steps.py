@@ -126,14 +126,11 @@ class Steps(Generic[Number]):
         self._stride: int = -size if last and last[0] < first else size
         self._count: int | None = -(-abs(last[0] - first) // size) + 1 if last else None
         self._ladder: Ladder | None = None
+        self._reach: int | None = None  # The last usable index, where an open range gets too large.
         if self._ratio:
             self._ladder = _ladder(first, self._last, self._ratio)
             self._count = self._ladder.count if last else None
-
-    @property
-    def _reach(self) -> int | None:
-        """The last index that can be worked out, for values that have no end but soon grow huge."""
-        return self._ladder.count - 2 if self._ladder else None
+            self._reach = None if last else self._ladder.count - 2
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), ratio=self._ratio), self._arguments
@@ -179,11 +176,6 @@ class Steps(Generic[Number]):
         position = self._up_to(number)
         return position if position is not None and self[position] == number else None
 
-    def _within_reach(self, number: int | Decimal | Fraction) -> int | None:
-        """`_up_to`, but no further than a search may go."""
-        position, reach = self._up_to(number), None if self._count else self._reach
-        return position if position is None or reach is None else min(position, reach)
-
     def _up_to(self, number: int | Decimal | Fraction) -> int | None:
         """The position of the last value that is not beyond `number`, if there is one."""
         scaled = Fraction(number) * 10**self._places
@@ -193,5 +185,6 @@ class Steps(Generic[Number]):
         if self._count and self._last is not None and (units - self._last) * self._stride >= 0:
             return self._count - 1
         if self._ladder:
-            return self._ladder.up_to(abs(units))
+            position = self._ladder.up_to(abs(units))
+            return position if self._reach is None else min(position, self._reach)
         return (units - self._first) // self._stride

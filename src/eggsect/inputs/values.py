@@ -174,7 +174,7 @@ class Numbers(Values[Any]):
         return self.steps._reach
 
     def up_to(self, number: Any) -> int | None:
-        return self.steps._within_reach(number)
+        return self.steps._up_to(number)
 
     def near(self, value: Any) -> int | None:
         if not hasattr(value, "__float__") or not isinstance(number := exact(value), Fraction):

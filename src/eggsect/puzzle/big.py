@@ -1,10 +1,10 @@
-"""The large cases, on GMP integers. The series is the paired one of `sums`."""
+"""The large cases, on GMP integers. They use the formula at the top of sums.py."""
 
 from math import prod
 
-from gmpy2 import comb, divexact, fac, iroot, isqrt, mpz, xmpz
+from gmpy2 import comb, divexact, fac, iroot, mpz, xmpz
 
-from eggsect.puzzle.notes import Note, ignore
+from eggsect.puzzle.solvers import Note
 
 _LEAF_TERMS = 64
 _LEAF_FACTORS = 32
@@ -89,7 +89,7 @@ def covers(eggs: int, drops: int, floors: int, top: mpz | None = None) -> bool:
     return floors_covered(eggs, drops) >= floors
 
 
-def settle_drops(eggs: int, floors: int, drops: int, top: mpz, note: Note = ignore) -> int:
+def settle_drops(eggs: int, floors: int, drops: int, top: mpz, note: Note) -> int:
     """D(eggs, floors), by steps from the guess `drops`, for 2 * eggs < floors.bit_length().
 
     `top` is C(drops+1, eggs).
@@ -112,7 +112,3 @@ def settle_drops(eggs: int, floors: int, drops: int, top: mpz, note: Note = igno
 def root_of_factorial_times(k: int, number: int) -> int:
     """The integer k-th root of k! * number."""
     return int(iroot(fac(k) * number, k)[0])
-
-
-def square_root(number: int) -> int:
-    return int(isqrt(number))

@@ -27,7 +27,7 @@ def min_drops(eggs: SupportsIndex | None, floors: SupportsIndex, method: str = "
     (8, 8)
     """
     if type(eggs) is int and type(floors) is int and 0 < eggs < _FEW and 0 <= floors < _MANY:
-        # One more call would cost as much as this closed form.
+        # Repeated from fewest_drops, since calling that would double the time.
         if eggs == 2 and method == "fast":
             return (isqrt(8 * floors) + 1) >> 1
     else:

@@ -1,9 +1,10 @@
 """The `fast` method: a closed form where there is one, or else a guess that is checked exactly."""
 
+from collections.abc import Callable
 from math import cbrt, comb, isqrt
 
 from eggsect.puzzle.estimates import guess_drops, guess_eggs
-from eggsect.puzzle.notes import Note, ignore
+from eggsect.puzzle.solvers import Note, ignore
 from eggsect.puzzle.sums import floors_covered, surely_fewest
 
 # Up to this many bits of floors, summing in plain ints beats bounding the sum with GMP.
@@ -22,9 +23,9 @@ def fewest_drops(eggs: int, floors: int, note: Note | None = None) -> int:
         if bits <= PLAIN_FLOOR_BITS:
             root = isqrt(8 * floors)
         else:
-            from eggsect.puzzle import big
+            import gmpy2
 
-            root = big.square_root(8 * floors)
+            root = int(gmpy2.isqrt(8 * floors))
         if note:
             note("root", root)
         return (root + 1) >> 1
@@ -58,7 +59,7 @@ def fewest_drops(eggs: int, floors: int, note: Note | None = None) -> int:
         from eggsect.puzzle import big
 
         top = big.binomial(drops + 1, eggs)
-        # With a long count of drops, its products in plain ints would cost more than they save.
+        # The quick check multiplies plain ints, which is slow once `drops` is long.
         if not note and drops < 2**64 and surely_fewest(eggs, floors, drops, top):
             return drops
         return big.settle_drops(eggs, floors, drops, top, note or ignore)
@@ -67,22 +68,24 @@ def fewest_drops(eggs: int, floors: int, note: Note | None = None) -> int:
     return _walk(eggs, floors, drops, note or ignore)
 
 
-def _walk(eggs: int, floors: int, drops: int, note: Note) -> int:
-    """D(eggs, floors), by exact sums from the guess `drops`."""
-    covered = floors_covered(eggs, drops)
-    note("sum", drops, covered)
-    # F(k, m+1) = 2 F(k, m) - C(m, k) + 1 steps either way without another sum.
-    if covered < floors:
-        while covered < floors:
-            covered = 2 * covered - comb(drops, eggs) + 1
-            drops += 1
-            note("sum", drops, covered)
-        return drops
-    while covered >= floors:
-        drops -= 1
-        covered = (covered + comb(drops, eggs) - 1) >> 1
+def _walk(eggs: int, floors: int, guess: int, note: Note) -> int:
+    def is_enough(drops: int) -> bool:
+        covered = floors_covered(eggs, drops)
         note("sum", drops, covered)
-    return drops + 1
+        return covered >= floors
+
+    return _least_near(guess, is_enough)
+
+
+def _least_near(guess: int, holds: Callable[[int], bool]) -> int:
+    """The least number that `holds`, where all larger ones do, by single steps from `guess`."""
+    if holds(guess):
+        while holds(guess - 1):
+            guess -= 1
+        return guess
+    while not holds(guess + 1):
+        guess += 1
+    return guess + 1
 
 
 def fewest_eggs(floors: int, drops: int) -> int:
@@ -92,14 +95,7 @@ def fewest_eggs(floors: int, drops: int) -> int:
     if drops == floors.bit_length():
         # By the symmetry of the binomials, ask instead how many floors can be spared.
         return drops - fewest_eggs((1 << drops) - 1 - floors, drops)
-    eggs = guess_eggs(floors, drops)
-    if covers(eggs, drops, floors):
-        while covers(eggs - 1, drops, floors):
-            eggs -= 1
-        return eggs
-    while not covers(eggs + 1, drops, floors):
-        eggs += 1
-    return eggs + 1
+    return _least_near(guess_eggs(floors, drops), lambda eggs: covers(eggs, drops, floors))
 
 
 def covers(eggs: int, drops: int, floors: int) -> bool:

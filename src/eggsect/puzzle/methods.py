@@ -1,13 +1,14 @@
 """The methods by name, and how much each may be asked to do."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from eggsect.errors import InputError
 from eggsect.numerals import counted
 from eggsect.puzzle import solvers
 from eggsect.puzzle.fast import fewest_drops
-from eggsect.puzzle.notes import Note, ignore
+from eggsect.puzzle.solvers import Note, ignore
 
 # Effort is in units of about one addition; this many take a few seconds.
 MAX_EFFORT = 20_000_000
@@ -27,12 +28,10 @@ def _recursion_effort(eggs: int, floors: int) -> int:
         return 1
     if floors >= MAX_EFFORT.bit_length():  # The calls at least double with each floor.
         return MAX_EFFORT + 1
-    calls = [1] * (floors + 1)
-    for _ in range(eggs - 1):
-        fewer, calls = calls, [1]
-        for n in range(1, floors + 1):
-            calls.append(1 + sum(fewer[:n]) + sum(calls))
-    return 6 * calls[floors]
+    calls = [1] * eggs  # For 1 egg, 2 eggs and so on, as floors are added.
+    for _ in range(floors):
+        calls[1:] = [fewer + 2 * own for fewer, own in pairwise(calls)]
+    return 6 * calls[-1]
 
 
 def _table_effort(eggs: int, floors: int) -> int:

@@ -42,6 +42,18 @@ class Stage(NamedTuple):
             yield (floor := stage.drop())
             stage = stage.after(floor, survived=floor <= safe_floor)
 
+    def paths(self) -> Iterator[tuple[int, int]]:
+        """The survivals and breaks that lead to each safe floor, from the lowest up."""
+        pending = [(self, 0)]
+        while pending:
+            stage, survivals = pending.pop()
+            if stage.floors:
+                floor = stage.drop()
+                pending.append((stage.after(floor, survived=True), survivals + 1))
+                pending.append((stage.after(floor, survived=False), survivals))
+            else:
+                yield survivals, self.eggs - stage.eggs
+
 
 class Plan:
     """The strategy with both the least worst-case cost and the least average cost.
@@ -103,7 +115,7 @@ class Plan:
 
     def __repr__(self) -> str:
         names = ["eggs", "floors", "worst_case", "average", "first_drop"]
-        if not counts_drops(self):
+        if self.pass_cost != 1 or self.fail_cost != 1:
             names[2:2] = ["pass_cost", "fail_cost"]
 
         def show(number: int | Fraction | None) -> str:
@@ -123,8 +135,3 @@ def opening(plan: Plan) -> Stage:
 def cost_unit(plan: Plan) -> Fraction:
     """What a weight of 1 stands for, in the plan's own costs."""
     return plan.pass_cost / opening(plan).weights.survives
-
-
-def counts_drops(plan: Plan) -> bool:
-    """Whether the plan's costs are simply numbers of drops."""
-    return plan.pass_cost == plan.fail_cost == 1

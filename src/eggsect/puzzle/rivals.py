@@ -7,7 +7,8 @@ from eggsect.puzzle.costs import EQUAL
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS, Plan, Stage, cost_unit, opening
 
-_LONGEST_WALK = 200
+# Past these sizes, following the plan would make the command slow.
+_LONGEST_WALK, _LARGEST_TREE = 200, 1000
 
 
 class Figures(NamedTuple):
@@ -19,42 +20,23 @@ class Figures(NamedTuple):
 
 def optimal(plan: Plan) -> Figures:
     start = opening(plan)
-    return Figures(most_drops(start), most_broken(start), Fraction(plan.worst_case), plan.average)
-
-
-def most_broken(stage: Stage) -> int:
-    """The most eggs that the plan breaks from `stage` on; see `_run_length`."""
-    return _run_length(stage, survived=False)
-
-
-def most_drops(stage: Stage) -> int:
-    """The most drops that the plan makes from `stage` on; see `_run_length`."""
-    if not stage.floors:
-        return 0
-    a, b = stage.weights
-    cost = dearest_node(stage.eggs, stage.floors, stage.weights)
-    if a == b:
-        return cost + 1
-    if a < b:
-        return _run_length(stage, survived=True)
-    bound = depth_bound(stage.eggs, cost, stage.weights)
-    if (
-        bound == depth_bound(stage.eggs, cost - 1, stage.weights)
-        or stage.floors > 5 * _LONGEST_WALK
-    ):
-        return bound
-    stages, depth = [stage], 0
-    while stages := [s for s in stages if s.floors]:
-        stages = [s.after(s.drop(), survived=way) for s in stages for way in (False, True)]
-        depth += 1
-    return depth
+    a, b = start.weights
+    if a < b or not start.floors:
+        drops = _run_length(start, survived=True)
+    elif a > b and start.floors <= _LARGEST_TREE:
+        drops = max(survivals + breaks for survivals, breaks in start.paths())
+    else:
+        cost = dearest_node(start.eggs, start.floors, start.weights)
+        drops = depth_bound(start.eggs, cost, start.weights)
+    broken = _run_length(start, survived=False)
+    return Figures(drops, broken, Fraction(plan.worst_case), plan.average)
 
 
 def _run_length(stage: Stage, *, survived: bool) -> int:
     """How many drops the plan makes if all come out the same way.
 
-    Only a walk tells whether a node that ties with the dearest is in the tree. Where that walk
-    is long, this counts the node in, so it may be one too many but never too few.
+    A last drop that costs exactly as much as the dearest node may or may not be in the tree.
+    Where it would take long to find out, it is counted, so the result may be one too high.
     """
     if not stage.floors:
         return 0
@@ -80,7 +62,7 @@ def bisection(plan: Plan) -> Figures:
     """Always the middle floor, however many eggs that takes."""
     a, b = opening(plan).weights
     answers = plan.floors + 1
-    # Halving meets at most two sizes a level. Each maps to its (worst, total) cost.
+    # Each level of the tree has at most two sizes of span. Each maps to its (worst, total) cost.
     known = {1: (0, 0)}
     for shift in reversed(range(answers.bit_length())):
         halves, known = known, {1: (0, 0)}

@@ -1,19 +1,21 @@
 """The textbook methods, each as its recurrence reads.
 
-Costs count arithmetic steps, for k eggs, n floors and an answer of m drops. Every method needs
-at least one egg. The calls to `note` are what `eggsect explain` shows; skip them as you read.
+Each needs at least one egg. docs/methods.md gives their costs. A method shows its working by
+calling `note(event, *numbers)`, for `eggsect explain`; skip those calls as you read.
 """
 
+from collections.abc import Callable
 from math import isqrt
 
-from eggsect.puzzle.notes import Note, ignore
+Note = Callable[..., object]
 
 
-def recursion(eggs: int, floors: int, note: Note = ignore) -> int:
-    """Try every floor, assume the worse outcome, and remember nothing.
+def ignore(*_: object) -> None:
+    """The note that nobody reads."""
 
-    Time exponential in n. Space n, for the stack.
-    """
+
+def recursion(eggs: int, floors: int, note: Note) -> int:
+    """Try every floor, assume the worse outcome, and remember nothing."""
     note("call", eggs, floors)
     if eggs == 1 or floors == 0:
         drops = floors
@@ -26,11 +28,8 @@ def recursion(eggs: int, floors: int, note: Note = ignore) -> int:
     return drops
 
 
-def table(eggs: int, floors: int, note: Note = ignore) -> int:
-    """The same recurrence from the bottom up, a row for each egg.
-
-    Time k n^2. Space k n.
-    """
+def table(eggs: int, floors: int, note: Note) -> int:
+    """The same recurrence from the bottom up, a row for each egg."""
     drops = {1: list(range(floors + 1))}
     for k in range(2, eggs + 1):
         drops[k] = [0]
@@ -42,11 +41,11 @@ def table(eggs: int, floors: int, note: Note = ignore) -> int:
     return drops[eggs][floors]
 
 
-def memo(eggs: int, floors: int, note: Note = ignore) -> int:
+def memo(eggs: int, floors: int, note: Note) -> int:
     """The same recurrence from the top down, each subproblem worked out once.
 
-    Time k n^2. Space k n. Trying the highest floor first meets the small buildings first, so
-    the stack is about k deep. Lowest first, it would be n deep and pass Python's limit.
+    Trying the highest floor first meets the small buildings first, so the stack is about k deep.
+    Lowest first, it would be n deep and pass Python's limit.
     """
     known: dict[tuple[int, int], int] = {}
 
@@ -59,17 +58,14 @@ def memo(eggs: int, floors: int, note: Note = ignore) -> int:
                 known[k, n] = 1 + min(
                     max(drops(k - 1, x - 1), drops(k, n - x)) for x in range(n, 0, -1)
                 )
-            note("cell", k, n, known[k, n])
+            note("cell", k, n)
         return known[k, n]
 
     return drops(eggs, floors)
 
 
-def moves(eggs: int, floors: int, note: Note = ignore) -> int:
-    """Ask how many floors m drops cover, and add drops until that is enough.
-
-    Time k m. Space k m.
-    """
+def moves(eggs: int, floors: int, note: Note) -> int:
+    """Ask how many floors m drops cover, and add drops until that is enough."""
     covered = [[0] * (eggs + 1)]
     while covered[-1][eggs] < floors:
         before = covered[-1]
@@ -78,11 +74,8 @@ def moves(eggs: int, floors: int, note: Note = ignore) -> int:
     return len(covered) - 1
 
 
-def moves_1d(eggs: int, floors: int, note: Note = ignore) -> int:
-    """`moves` in one array. Updating from the most eggs down keeps covered[k - 1] a drop behind.
-
-    Time k m, where m is n for one egg and near log n only with plenty. Space k.
-    """
+def moves_1d(eggs: int, floors: int, note: Note) -> int:
+    """`moves` in one array, updated from the right so that covered[k - 1] is a drop behind."""
     covered = [0] * (eggs + 1)
     drops = 0
     while covered[eggs] < floors:
@@ -93,11 +86,8 @@ def moves_1d(eggs: int, floors: int, note: Note = ignore) -> int:
     return drops
 
 
-def binomial(eggs: int, floors: int, note: Note = ignore) -> int:
-    """Bisect for the least m with C(m, 1) + ... + C(m, k) >= n.
-
-    Time k log n. Space constant.
-    """
+def binomial(eggs: int, floors: int, note: Note) -> int:
+    """Bisect for the least m with C(m, 1) + ... + C(m, k) >= n."""
     low, high = 0, floors
     while low < high:
         drops = (low + high) // 2
@@ -115,11 +105,8 @@ def binomial(eggs: int, floors: int, note: Note = ignore) -> int:
     return low
 
 
-def two_eggs(eggs: int, floors: int, note: Note = ignore) -> int:
-    """The least m with m (m + 1) / 2 >= n, by an integer square root. For two eggs only.
-
-    Time and space constant.
-    """
+def two_eggs(eggs: int, floors: int, note: Note) -> int:
+    """The least m with m (m + 1) / 2 >= n, by an integer square root. For two eggs only."""
     drops = (isqrt(8 * floors + 1) - 1) // 2
     triangle = drops * (drops + 1) // 2
     note("triangle", drops, triangle)

@@ -1,7 +1,7 @@
 """A plan's decision tree, written out as far as is worth drawing."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from eggsect.puzzle.plan import Plan, Stage, opening
 
@@ -17,9 +17,7 @@ class Node:
     children: tuple["Node", ...] = ()  # After a break, and after a survival.
 
 
-class Tree(NamedTuple):
-    nodes: list[Node]  # Parents before children.
-    cut_depth: int | None
+Tree = list[Node]  # Parents before children.
 
 
 def _unopened(stage: Stage, depth: int) -> Node:
@@ -37,7 +35,7 @@ def grow(plan: Plan, most_nodes: int | None = None) -> Tree:
     nodes = list(level)
     while level := [node for node in level if node.kind == "cut"]:
         if len(nodes) + 2 * len(level) > most_nodes:
-            return Tree(nodes, level[0].depth)
+            break
         for node in level:
             node.kind = "drop"
             node.children = tuple(
@@ -46,4 +44,4 @@ def grow(plan: Plan, most_nodes: int | None = None) -> Tree:
             )
         level = [child for node in level for child in node.children]
         nodes += level
-    return Tree(nodes, None)
+    return nodes

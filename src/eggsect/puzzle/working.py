@@ -25,9 +25,9 @@ class Working:
     def __init__(self, method: str, eggs: int, floors: int) -> None:
         self.method, self.eggs, self.floors = method, eggs_used(eggs, floors), floors
         self.steps = 0
-        self.table: list[list[int]] | None = [] if method in ("moves", "moves-1d") else None
+        self.table: list[list[int]] = []
         self.candidates: list[tuple[int, int]] = []  # Of the table's last cell.
-        self.cells: dict[tuple[int, int], int] = {}
+        self.cells: dict[int, list[int]] = {}  # The floors that `memo` worked out, by eggs.
         self.visits: Counter[tuple[int, int]] = Counter()
         self.first_calls: list[Call] = []
         self.last_calls: deque[Call] = deque(maxlen=_LAST_CALLS)
@@ -53,9 +53,9 @@ class Working:
             case "table", (rows,):
                 self.steps += self.floors  # The row for one egg.
                 self.table = [row[1:] for row in rows.values()]
-            case "cell", (eggs, floors, drops):
-                self.cells[eggs, floors] = drops
-            case "row", (covered,) if self.table is not None:
+            case "cell", (eggs, floors):
+                self.cells.setdefault(eggs, []).append(floors)
+            case "row", (covered,):
                 self.steps += self.eggs
                 self.table.append(covered[1:])
             case "step", (_, _, _, terms, _):

@@ -11,8 +11,8 @@ from math import ceil, log
 from typing import NamedTuple
 
 from eggsect.puzzle.costs import EQUAL
-from eggsect.puzzle.plan import Plan, cost_unit, opening
-from eggsect.puzzle.playbook import costs_by_safe_floor, worst_by_floors
+from eggsect.puzzle.nodes import worst_cost
+from eggsect.puzzle.plan import Plan, Stage, cost_unit, opening
 from eggsect.views.markup import filled, tag
 from eggsect.views.ticks import round_step
 from eggsect.views.wording import CLIMBING, DAY, Wording
@@ -43,6 +43,7 @@ def _panel(line: Line, highest: int, unit: Fraction, words: Wording) -> str:
     most_steps = _MOST_STEPS // 2 if line.own_scale else _MOST_STEPS
     step = _cost_step(max(highest * unit / most_steps, unit), words)
     steps, width = ceil(highest * unit / step), len(line.weights)
+    floors = range(0, width, ceil(round_step(Fraction(width - 1, _MOST_STEPS))))
 
     path, x, runs = "", 0, []
     for weight, run in groupby(line.weights):
@@ -58,18 +59,14 @@ def _panel(line: Line, highest: int, unit: Fraction, words: Wording) -> str:
         width=width,
         steps=steps,
         rules="".join(f"M0 {tick}H{width}" for tick in range(steps + 1))
-        + "".join(f"M{floor}.5 0V{steps}" for floor in _floor_ticks(width - 1)),
+        + "".join(f"M{floor}.5 0V{steps}" for floor in floors),
         path=path,
         runs=json.dumps(runs, separators=(",", ":")),
         ticks="".join(
             tag("span", words.number(floor), style=f"left:{(floor + 0.5) / width:.2%}")
-            for floor in _floor_ticks(width - 1)
+            for floor in floors
         ),
     )
-
-
-def _floor_ticks(floors: int) -> range:
-    return range(0, floors + 1, ceil(round_step(Fraction(floors, _MOST_STEPS))))
 
 
 def _panels(lines: list[Line], plan: Plan, words: Wording) -> str:
@@ -82,18 +79,15 @@ def _panels(lines: list[Line], plan: Plan, words: Wording) -> str:
 
 def by_safe_floor(plan: Plan, words: Wording) -> str:
     start = opening(plan)
-    best, halving, climbing = (
-        costs_by_safe_floor(stage, start.weights)
-        for stage in (
-            start,
-            start._replace(eggs=plan.floors, weights=EQUAL),
-            start._replace(eggs=1),
-        )
-    )
+    a, b = start.weights
+
+    def costs(stage: Stage) -> list[int]:
+        return [a * survivals + b * breaks for survivals, breaks in stage.paths()]
+
     lines = [
-        Line("This plan", "ours", best),
-        Line("Bisection", "other", halving),
-        Line(CLIMBING.capitalize(), "climbing", climbing, own_scale=True),
+        Line("This plan", "ours", costs(start)),
+        Line("Bisection", "other", costs(start._replace(eggs=plan.floors, weights=EQUAL))),
+        Line(CLIMBING.capitalize(), "climbing", costs(start._replace(eggs=1)), own_scale=True),
     ]
     return _panels(lines, plan, words)
 
@@ -104,35 +98,24 @@ def _eggs_name(eggs: int | None, plan: Plan, words: Wording) -> str:
 
 def by_floors(plan: Plan, words: Wording) -> str:
     """The worst case in each smaller building, for this plan's eggs and for 3, 2 and 1."""
-    start = opening(plan)
-    lines = [Line(_eggs_name(plan.eggs, plan, words), "ours", worst_by_floors(start, start.eggs))]
-    for eggs in (3, 2, 1):
-        if eggs != plan.eggs:
-            name, style = _eggs_name(eggs, plan, words), "other" if eggs > 1 else "climbing"
-            lines.append(Line(name, style, worst_by_floors(start, eggs), own_scale=eggs == 1))
-    if start.eggs == 1:
-        lines[0] = lines[0]._replace(own_scale=True)
+    start, lines = opening(plan), []
+    for eggs in dict.fromkeys([plan.eggs, 3, 2, 1]):
+        style = "ours" if eggs == plan.eggs else "climbing" if eggs == 1 else "other"
+        used = eggs or plan.floors
+        weights = [worst_cost(used, floors, start.weights) for floors in range(plan.floors + 1)]
+        lines.append(Line(_eggs_name(eggs, plan, words), style, weights, own_scale=used == 1))
     return _panels(lines, plan, words)
 
 
 def by_eggs(plan: Plan, words: Wording, *, logarithmic: bool) -> str:
     """Table rows with a bar for the worst case of each egg count."""
-
-    def worst(eggs: int | None) -> Fraction:
-        return Fraction(
-            Plan(eggs, plan.floors, pass_cost=plan.pass_cost, fail_cost=plan.fail_cost).worst_case
-        )
-
-    def length(cost: Fraction) -> float:
-        weight = int(cost / cost_unit(plan))
-        return log(1 + weight) if logarithmic else weight
-
     counts = sorted({*range(1, min(8, plan.floors) + 1), plan.eggs or 1})
-    costs = {eggs: worst(eggs) for eggs in (*counts, None)}
-    floors = words.counted(plan.floors, "floor")
-    rows = []
-    for eggs, cost in costs.items():
-        width = f"width:{60 * length(cost) / length(costs[1]):.1f}%"
+    weights, floors = opening(plan).weights, words.counted(plan.floors, "floor")
+    scale = (lambda weight: log(1 + weight)) if logarithmic else float
+    longest, rows = scale(worst_cost(1, plan.floors, weights)), []
+    for eggs in (*counts, None):
+        worst = worst_cost(eggs or plan.floors, plan.floors, weights)
+        cost, width = worst * cost_unit(plan), f"width:{60 * scale(worst) / longest:.1f}%"
         bar = tag("span", " ", class_="bar", style=width)
         cells = tag("th", words.counted(eggs, "egg"), scope="row")
         cells += tag("td", f"{bar} {words.cost(cost)}")

@@ -1,7 +1,6 @@
 """Each method's working, in words and tables."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
 from typing import Any, TypeVar
 
 from rich.console import RenderableType
@@ -52,7 +51,7 @@ def side_by_side(eggs: int, floors: int, measured: list[dict[str, Any]]) -> Part
 
 def _ends(items: Sequence[T], most: int) -> list[T | None]:
     """All of `items`, or their two ends with None between."""
-    if len(items) <= most:
+    if not items[most:]:  # A huge range has no len().
         return list(items)
     return [*items[: most - most // 2 - 1], None, *items[-(most // 2) :]]
 
@@ -64,18 +63,11 @@ def _rows(
     left: Sequence[int] = (),
 ) -> Parts:
     shown = _ends(items, _MOST_ROWS)
-    yield terminal.table(
-        headings,
-        (
-            ["..."]
-            if item is None
-            else [c if isinstance(c, str) else brief(c) for c in cells(item)]
-            for item in shown
-        ),
-        left,
-    )
+    rows = (["..."] if item is None else cells(item) for item in shown)
+    texts = ([cell if isinstance(cell, str) else brief(cell) for cell in row] for row in rows)
+    yield terminal.table(headings, texts, left)
     if None in shown:
-        yield f"(Shortened: {len(items) - len(shown) + 1:,} rows in the middle are left out.)"
+        yield "(Shortened: the rows in the middle are left out.)"
 
 
 def _grid(corner: str, rows: list[list[int]]) -> Parts:
@@ -90,7 +82,7 @@ def _grid(corner: str, rows: list[list[int]]) -> Parts:
         lambda r: [r + 1, *("..." if c is None else rows[r][c] for c in columns)],
     )
     if None in columns:
-        yield f"(Shortened: {count - len(columns) + 1:,} columns in the middle are left out.)"
+        yield "(Shortened: the columns in the middle are left out.)"
 
 
 def _recursion(working: Working) -> Parts:
@@ -119,7 +111,7 @@ def _recursion(working: Working) -> Parts:
 def _table(working: Working) -> Parts:
     yield f"{_D} Each cell comes from cells above it and to its left."
     yield ""
-    yield from _grid("eggs \\ floors", working.table or [])
+    yield from _grid("eggs \\ floors", working.table)
     yield ""
     if not working.candidates:
         yield "One egg has no choice but to go up floor by floor, so D(1, n) = n."
@@ -142,32 +134,26 @@ def _table(working: Working) -> Parts:
         ["Floor", "Breaks", "Survives", "Drops"], range(1, n + 1), candidate, (1, 2, 3)
     )
     best = [x for x, pair in enumerate(working.candidates, 1) if 1 + max(pair) == working.drops]
-    yield f"Best first floor: {_spans(best)}."
+    yield f"Best first floor: {_span(best)}."
 
 
-def _spans(numbers: list[int]) -> str:
-    """
-    >>> _spans([0, 1, 2, 5])
-    '0 to 2, 5'
-    """
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
-    return ", ".join(brief(run[0]) + f" to {brief(run[-1])}" * (len(run) > 1) for run in runs)
+def _span(numbers: list[int]) -> str:
+    """For rising numbers with no gaps."""
+    return brief(numbers[0]) + f" to {brief(numbers[-1])}" * (len(numbers) > 1)
 
 
 def _memo(working: Working) -> Parts:
     yield f"{_D} A cell is worked out when it is first asked for, and remembered."
     yield ""
-    floors: dict[int, list[int]] = {}
-    for k, n in sorted(working.cells):
-        floors.setdefault(k, []).append(n)
+    floors = {k: sorted(own) for k, own in sorted(working.cells.items())}
     yield from _rows(
         ["Eggs", "Cells", "Floors worked out"],
         list(floors),
-        lambda k: [k, len(floors[k]), _spans(floors[k])],
+        lambda k: [k, len(floors[k]), _span(floors[k])],
         (2,),
     )
     yield ""
-    cells = len(working.cells)
+    cells = sum(map(len, floors.values()))
     yield (
         f"Look-ups: {working.steps:,}. Cells worked out: {cells:,}. Look-ups that saved "
         f"work: {working.steps - cells:,}."
@@ -182,7 +168,7 @@ def _moves(working: Working) -> Parts:
     if working.method == "moves-1d":
         yield "Each row is the same array after one more drop, updated from right to left."
     yield ""
-    rows = working.table or []
+    rows = working.table
     yield from _grid("drops \\ eggs", rows)
     yield ""
     yield (
@@ -215,15 +201,7 @@ def _two_eggs(working: Working) -> Parts:
     )
     yield ""
     drops = working.drops
-    # A range this long has no len(), so its ends are picked out here.
-    shown = (
-        [*range(1, drops + 1)]
-        if drops < _MOST_ROWS
-        else [1, 2, 3, 4, 0, drops - 2, drops - 1, drops]
-    )
-    yield from _rows(["Drops", "Floors"], shown, lambda m: [m, m * (m + 1) // 2] if m else ["..."])
-    if 0 in shown:
-        yield f"(Shortened: {brief(drops - 7)} rows in the middle are left out.)"
+    yield from _rows(["Drops", "Floors"], range(1, drops + 1), lambda m: [m, m * (m + 1) // 2])
     yield ""
     verdict = "that is enough" if root == drops else "one more drop is needed"
     yield (

@@ -79,11 +79,11 @@ def _shape(lines: tuple[str, ...], box: Box) -> str:
 
 def _drawing(tree: Tree, words: Wording, *, placed: bool) -> tuple[list[str], int, int]:
     """A group for each node, and their width and height. `placed` tells a script which is which."""
-    lines = {node: _lines(node, words) for node in tree.nodes}
-    boxes = arrange(tree.nodes, {node: _width(lines[node]) for node in tree.nodes})
+    lines = {node: _lines(node, words) for node in tree}
+    boxes = arrange(tree, {node: _width(lines[node]) for node in tree})
     arrows = {
         child: _arrow(boxes[node], boxes[child], branch, labelled=not node.depth)
-        for node in tree.nodes
+        for node in tree
         for child, branch in zip(node.children, BRANCHES, strict=False)
     }
     groups = [
@@ -93,7 +93,7 @@ def _drawing(tree: Tree, words: Wording, *, placed: bool) -> tuple[list[str], in
             class_=node.kind,
             data_at=f"{node.stage.low} {node.stage.high} {node.depth}" if placed else "",
         )
-        for node in tree.nodes
+        for node in tree
     ]
     return groups, *extent(boxes)
 
@@ -108,7 +108,7 @@ def _sample(kind: str) -> str:
 
 def _key(tree: Tree) -> list[tuple[str, str]]:
     """A sample and its meaning, for each kind of mark that this tree has."""
-    kinds = {node.kind for node in tree.nodes} | set(BRANCHES if tree.nodes[0].children else ())
+    kinds = {node.kind for node in tree} | set(BRANCHES if tree[0].children else ())
     return [
         (tag("g", _sample(kind), class_=kind), meaning)
         for kind, meaning in _MEANINGS.items()

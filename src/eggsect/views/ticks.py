@@ -1,19 +1,15 @@
 """Round numbers for an axis."""
 
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, log10
 
 _USUAL_STEPS = 6
 
 
 def round_step(least: Fraction) -> Fraction:
     """The first of ... 0.5, 1, 2, 5, 10 ... that reaches `least`."""
-    power = Fraction(1)
-    while power > least:
-        power /= 10
-    while 10 * power < least:
-        power *= 10
-    return next(power * n for n in (1, 2, 5, 10) if power * n >= least)
+    power = Fraction(10) ** floor(log10(least.numerator) - log10(least.denominator))
+    return next(power * n for n in (1, 2, 5, 10, 20) if power * n >= least)
 
 
 def round_ticks(low: float, high: float) -> list[float]:

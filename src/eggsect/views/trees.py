@@ -25,9 +25,9 @@ def label(node: Node, words: Wording) -> tuple[str, ...]:
 
 
 def cut_notice(tree: Tree, words: Wording) -> str:
-    if tree.cut_depth is None:
+    if not (cuts := [node for node in tree if node.kind == "cut"]):
         return ""
-    depth = words.counted(tree.cut_depth, "drop")
+    depth = words.counted(cuts[0].depth, "drop")
     return f"Cut at a depth of {depth}; each cut branch shows its floors."
 
 
@@ -51,7 +51,7 @@ def tree_lines(plan: Plan, words: Wording) -> Iterator[str]:
         yield depth, lead + ending(node).removeprefix("then ")
 
     tree = grow(plan)
-    yield from outline(rows(tree.nodes[0], 0))
+    yield from outline(rows(tree[0], 0))
     if notice := cut_notice(tree, words):
         yield notice
 
@@ -66,7 +66,7 @@ _DOT_SHAPES = {
 
 def tree_dot(plan: Plan, words: Wording) -> str:
     tree = grow(plan)
-    names = {node: f"n{number}" for number, node in enumerate(tree.nodes)}
+    names = {node: f"n{number}" for number, node in enumerate(tree)}
     caption = f"{title(plan, words)}: {headline(plan, words)}. {cut_notice(tree, words)}".strip()
     lines = [
         f'graph [label="{caption}", labelloc=t, ordering=out, fontname=Helvetica]',

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from eggsect.numerals import brief
-from eggsect.puzzle.plan import Plan, counts_drops
+from eggsect.puzzle.plan import Plan
 from eggsect.views.text import rounded
 
 CLIMBING = "one floor at a time"
@@ -18,7 +18,7 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, plan: Plan, *, timed: bool = False, grouped: bool = False) -> "Wording":
-        return cls(counts_drops(plan) and not timed, timed, grouped)
+        return cls(plan.pass_cost == plan.fail_cost == 1 and not timed, timed, grouped)
 
     @property
     def measure(self) -> str:

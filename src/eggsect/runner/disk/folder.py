@@ -159,7 +159,7 @@ class StateFolder:
             self.journal.rename(next(name for name in names if not name.exists()))
 
     def is_full(self, jobs: int) -> bool:
-        """Each trial gives back a block or so as it ends, which must not pass for room."""
+        """Whether the disk is full, but for the block or so that each ending trial frees."""
         try:
             with tempfile.TemporaryFile(dir=self.path) as probe:
                 probe.write(bytes(_BLOCK * (jobs + _SPARE_BLOCKS)))
@@ -178,11 +178,11 @@ class StateFolder:
             ) from None
 
 
-def log_tail(path: Path | str, lines: int = 10) -> list[str]:
-    """The end of a log of any size."""
+def log_tail(path: Path | str) -> list[str]:
+    """The last ten lines of a log of any size."""
     try:
         with open(path, "rb") as log:
             log.seek(max(0, log.seek(0, os.SEEK_END) - 4096))
-            return log.read(4096).decode(errors="replace").splitlines()[-lines:]
+            return log.read(4096).decode(errors="replace").splitlines()[-10:]
     except OSError:
         return []

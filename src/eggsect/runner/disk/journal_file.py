@@ -87,7 +87,7 @@ class Lost(Exception):
 
 
 class JournalFile:
-    """The file stays open, so that no other can pass for it, and deleting it loses nothing."""
+    """The file stays open, so a replacement is noticed, and a deleted one can still be read."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

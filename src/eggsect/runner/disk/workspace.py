@@ -14,9 +14,6 @@ class Workspace:
         self._home = Path(options.folder)
         self.notify: Callable[[str], None] = lambda _: None
 
-    def begin(self) -> None:
-        """Note that a new search has made nothing yet."""
-
     def cwd(self, job: int) -> Path:
         return self._home
 

@@ -19,12 +19,12 @@ def environment() -> dict[str, str]:
     return {name: text for name, text in os.environ.items() if name not in _LOCATIONS}
 
 
-def git(folder: Path | str, *words: str, env: dict[str, str] | None = None) -> str:
+def git(folder: Path | str, *words: str, env: dict[str, str] | None = None, stdin: str = "") -> str:
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), "-c", f"core.hooksPath={os.devnull}", *words],
             env=env or environment(),
-            stdin=subprocess.DEVNULL,
+            input=stdin.encode(),
             capture_output=True,
             start_new_session=True,  # Ctrl-C must not leave a checkout half done.
         )

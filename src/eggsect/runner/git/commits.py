@@ -11,15 +11,11 @@ from eggsect.inputs.values import Ancestry, TextList
 from eggsect.runner.git.command import GitError, git, repository_here
 from eggsect.search.spaces.graph import GOOD
 
-_DESCRIBE = (
-    "log",
-    "--no-walk",
-    "--no-show-signature",
-    "--encoding=UTF-8",
-    "--format=%H%x00%aN <%aE>%x00%ai%x00%s",
-)
-_MOST_ARGUMENTS = 1000
+_DESCRIBE = ("log", "--stdin", "--no-walk", "--no-show-signature", "--encoding=UTF-8")
+_FORMAT = "--format=%H%x00%aN <%aE>%x00%ai%x00%s"
 _UNSHALLOW = "run 'git fetch --unshallow'"
+
+Parents = dict[str, list[str]]
 
 
 def resolve(folder: Path | str, revision: str) -> str:
@@ -43,9 +39,7 @@ def _shallow_ends(folder: Path | str) -> set[str]:
 
 
 @lru_cache(maxsize=1)
-def _parents(
-    top: str, good: str, bad: str, first_parent: bool, paths: tuple[str, ...]
-) -> dict[str, list[str]]:
+def _parents(top: str, good: str, bad: str, first_parent: bool, paths: tuple[str, ...]) -> Parents:
     """The parents of each commit in the range. Kept, as walking a long history takes seconds."""
     walk = ["--first-parent"] if first_parent else []
     try:
@@ -133,10 +127,13 @@ class Commits(TextList):
     """
 
     def __init__(self, source: GitRange, with_outer_parents: bool = False) -> None:
-        order, ancestry = _walk(source)
+        top, good, bad, first_parent, paths, _ = source
+        if not (parents_of := _parents(top, good, bad, first_parent, paths)):
+            raise InputError(f"no commit in the range touches {' or '.join(paths)}; check --path")
+        order, ancestry = _walk(source, parents_of)
         self._top, self._last = source.top, len(order) - 1
         if with_outer_parents:
-            _add_outer_parents(source, order, ancestry)
+            _add_outer_parents(parents_of, order, ancestry)
         super().__init__(order, ancestry)
 
     def ends(self) -> tuple[int, int]:
@@ -146,16 +143,16 @@ class Commits(TextList):
         return self.index(resolve(self._top, text))
 
     def about(self, values: list[str]) -> dict[str, dict[str, str]]:
-        facts = {}
-        for start in range(0, len(values), _MOST_ARGUMENTS):
-            listed = git(self._top, *_DESCRIBE, *values[start : start + _MOST_ARGUMENTS], "--")
-            for commit, *own in (line.split("\0") for line in listed.split("\n")):
-                facts[commit] = dict(zip(("Author", "Date", "Subject"), own, strict=False))
-        return facts
+        if not values:  # git would describe HEAD.
+            return {}
+        listed = git(self._top, *_DESCRIBE, _FORMAT, stdin="\n".join(values))
+        return {
+            commit: dict(zip(("Author", "Date", "Subject"), facts, strict=False))
+            for commit, *facts in (line.split("\0") for line in listed.split("\n"))
+        }
 
 
-def _add_outer_parents(source: GitRange, order: list[str], ancestry: Ancestry) -> None:
-    parents_of = _parents(source.top, source.good, source.bad, source.first_parent, source.paths)
+def _add_outer_parents(parents_of: Parents, order: list[str], ancestry: Ancestry) -> None:
     indexes = {commit: index for index, commit in enumerate(order)}
     for fork in sorted(ancestry.forks):
         parents = parents_of[order[fork]]
@@ -168,12 +165,7 @@ def _add_outer_parents(source: GitRange, order: list[str], ancestry: Ancestry) -
         ancestry.parents[fork] = [indexes[parent] for parent in parents] or [GOOD]
 
 
-def _walk(source: GitRange) -> tuple[list[str], Ancestry]:
-    parents_of = _parents(source.top, source.good, source.bad, source.first_parent, source.paths)
-    if not parents_of:
-        raise InputError(
-            f"no commit in the range touches {' or '.join(source.paths)}; check --path"
-        )
+def _walk(source: GitRange, parents_of: Parents) -> tuple[list[str], Ancestry]:
     indexes = {source.good: GOOD}
     graph: list[list[int]] = [[]]
     forks = set()

@@ -21,11 +21,10 @@ from eggsect.search.record.options import Options
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")
 _CHECK_OUT = ("checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules")
-_WHOLE = ("-c", "core.sparseCheckout=false")
 
 
 class Worktrees(Workspace):
-    """A *claim* is a worktree that this search made, and the commit that is whole in it, if any."""
+    """`_claims` maps each worktree that this search made to its commit; None if half done."""
 
     def __init__(self, options: Options, source: GitRange, folder: StateFolder) -> None:
         super().__init__(options)
@@ -47,10 +46,6 @@ class Worktrees(Workspace):
         draft = self._claims_file.with_suffix(".new")
         draft.write_text(json.dumps(self._claims))
         draft.replace(self._claims_file)
-
-    def begin(self) -> None:
-        self._claims = {}
-        self._save_claims()
 
     def _name(self, job: int) -> str:
         return f"job-{job}"
@@ -95,7 +90,7 @@ class Worktrees(Workspace):
 
     @cached_property
     def _settings(self) -> list[str]:
-        return [*_WHOLE, *no_hooks(self._top)]
+        return ["-c", "core.sparseCheckout=false", *no_hooks(self._top)]
 
     def _check_out(self, tree: Path, commit: str) -> None:
         try:
@@ -153,7 +148,8 @@ class Worktrees(Workspace):
             return
         for name in self._claims:
             self._remove(self._root / name)
-        self.begin()
+        self._claims.clear()
+        self._save_claims()
         with suppress(OSError):
             self._root.rmdir()
 
@@ -185,7 +181,7 @@ class KeptWorktrees(Worktrees):
             self._set_up_note.unlink(missing_ok=True)
             super().prepare(job, value)
         name = self._tree(job).name
-        self._claims[name] = self._claims.pop(name)  # The claims stand in the order of their use.
+        self._claims[name] = self._claims.pop(name)  # The latest used goes last.
         for oldest in [*self._claims][:-KEPT_BUILDS]:
             self._remove(self._root / oldest)
             del self._claims[oldest]

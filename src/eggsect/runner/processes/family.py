@@ -121,9 +121,9 @@ class Family:
         self.seconds = time.monotonic() - self._started
         self.may_have_overrun = bool(timeout and self.seconds > timeout + 4 * tick)
         # A shutdown signals everyone, in any order, and a trial may trap it and exit as it likes.
-        # So wait a little for our own signal: in full after a telltale code, and else up to 2%.
-        telltale = self._code in SHUTDOWN_CODES
-        pause = _SHUTDOWN_SECONDS if telltale else min(_SHUTDOWN_SECONDS, awake / 50)
+        # So wait for our own signal: in full if the trial got one, and else 2% of its time.
+        signalled = self._code in SHUTDOWN_CODES
+        pause = _SHUTDOWN_SECONDS if signalled else min(_SHUTDOWN_SECONDS, awake / 50)
         if not stop.signal and pause > 0.005:
             time.sleep(pause)
         return None if stop.signal else self._code

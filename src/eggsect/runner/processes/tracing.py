@@ -70,7 +70,7 @@ def _age_at_start(pid: int) -> float:
 
 
 def write_note(note: Path, leader: int) -> None:
-    """It means nothing after a reboot, so it need not be synced."""
+    """Name the leader, for `leftovers`. A reboot ends it, so the note need not be synced."""
     with suppress(OSError, psutil.Error):
         note.write_text(json.dumps([kernel.boot_id(), leader, _age_at_start(leader)]))
 
@@ -101,8 +101,8 @@ def leftovers(mark: int, note: Path) -> list[int]:
 class Orphans:
     """Inside this block, whatever a trial starts stays a descendant of this process.
 
-    An orphan that shed every sign can't be traced to its job, so it counts as a *stray* only while
-    nothing else runs. Only the command does this, since it changes the whole process.
+    An orphan with no sign of its trial is a *stray*, which may be ended only while no other trial
+    runs. Only the command does this, since it changes the whole process.
     """
 
     def __init__(self) -> None:

@@ -30,9 +30,7 @@ def open_search(
     set_aside(folder, restart=restart)
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     options = replace(wanted, id=name, folder=str(Path.cwd()))
-    search = SavedSearch(folder, Journal.create(folder, options), Ledger(options))
-    search.workspace.begin()
-    return search
+    return SavedSearch(folder, Journal.create(folder, options), Ledger(options))
 
 
 def set_aside(folder: StateFolder, *, restart: bool) -> None:
