@@ -35,7 +35,6 @@ def plan(args: Namespace) -> int:
         }
         print(as_json(figures))
     else:
-        terminal.show(summary.describe(best, words))
-        if args.tree:
-            terminal.show(["", *trees.tree_lines(best, words)])
+        tree = [trees.tree_text(best, words)] if args.tree else []
+        terminal.show([*summary.describe(best, words), *tree])
     return 0

@@ -11,7 +11,7 @@ from fractions import Fraction
 from eggsect.errors import InputError, quoted
 from eggsect.inputs.amounts import split
 from eggsect.inputs.numbers import read_number
-from eggsect.inputs.steps import EXACT, decimal_of
+from eggsect.inputs.steps import EXACT, decimal_of, places_of
 from eggsect.inputs.units import BYTES, SECONDS, SIZE_STYLES, usual
 
 DATE = "date"
@@ -26,8 +26,8 @@ def _plain(name: str, text: str) -> Decimal:
 
 
 def _scaled(number: Decimal, factor: Fraction) -> Decimal | None:
-    """Exactly, with the places that one step of `number` needs; None if no decimal holds it."""
-    grain = factor / 10 ** max(0, -int(number.as_tuple().exponent))
+    """The exact product, or None. It keeps the precision if it can: 100ms is 0.100s."""
+    grain = factor / 10 ** places_of(number)
     for wanted in (grain, Fraction(number) * factor):
         for places in range(70 + max(0, -number.adjusted())):
             if 10**places % wanted.denominator == 0:
@@ -108,15 +108,10 @@ def unit_for(ends: list[str], step: str | None, ratio: Fraction | None) -> str:
     written = [split("--range", text) for text in [*ends, *filter(None, [step])]]
     suffixes = [suffix for _, suffix in written if suffix]
     if set(suffixes) != {"m"} and all(usual(it) in SECONDS for it in suffixes):
-        return _time_unit(written, ratio)
+        # Never finer than seconds, since timeout and sleep take 0.25s but not 250ms.
+        finest = min(map(usual, suffixes), key=SECONDS.__getitem__)
+        return "s" if ratio or SECONDS[finest] < 1 else finest
     return _size_unit(written, suffixes, ratio)
-
-
-def _time_unit(written: list[tuple[str, str]], ratio: Fraction | None) -> str:
-    """Never finer than seconds, since timeout and sleep take 0.25s but not 250ms."""
-    units = [usual(suffix) for _, suffix in written if suffix]
-    finest = min(units, key=SECONDS.__getitem__)
-    return "s" if ratio or SECONDS[finest] < 1 else finest
 
 
 def _size_unit(written: list[tuple[str, str]], suffixes: list[str], ratio: Fraction | None) -> str:

@@ -17,7 +17,7 @@ from eggsect.puzzle.checks import is_boolean
 Number = TypeVar("Number", int, Decimal)
 
 MAX_DIGITS = 10_000
-_SPARE_PLACES = 1001  # The command allows the largest number as many decimal places as any other.
+_SPARE_PLACES = 1001  # So that even the largest number may have 1,000 decimal places.
 _TOO_LARGE = 10**MAX_DIGITS
 # The caller's own context may round to 28 digits, or fewer.
 EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
@@ -118,17 +118,17 @@ class Steps(Generic[Number]):
             fine = 1 if self._ratio.denominator == 1 else 10
             while 0 < min(ends) * (self._ratio - 1) * 10**self._places < fine:
                 self._places += 1
-        units: list[int] = [int(Fraction(n) * 10**self._places) for n in given]
-        first, size = units[:2]
-        last: list[int] = units[2:]
+        first, size, *rest = (int(Fraction(number) * 10**self._places) for number in given)
+        last = rest[0] if rest else None
+        # These count in units of the last decimal place.
         self._first: int = first
-        self._last: int | None = last[0] if last else None
-        self._stride: int = -size if last and last[0] < first else size
-        self._count: int | None = -(-abs(last[0] - first) // size) + 1 if last else None
+        self._last: int | None = last
+        self._stride: int = size if last is None or last >= first else -size
+        self._count: int | None = None if last is None else -(-abs(last - first) // size) + 1
         self._ladder: Ladder | None = None
         self._reach: int | None = None  # The last usable index, where an open range gets too large.
         if self._ratio:
-            self._ladder = _ladder(first, self._last, self._ratio)
+            self._ladder = _ladder(first, last, self._ratio)
             self._count = self._ladder.count if last else None
             self._reach = None if last else self._ladder.count - 2
 

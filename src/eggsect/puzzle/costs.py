@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite
 from operator import index
 from typing import NamedTuple
 
@@ -35,8 +34,6 @@ def exact_cost(name: str, cost: Cost) -> Fraction:
         "below the fraction bar"
     )
     if isinstance(cost, float):
-        if not isfinite(cost):
-            raise out_of_range
         cost = Decimal(float.__repr__(cost))
     if isinstance(cost, Decimal):
         # Checked first because Fraction would write out 1e999999999.

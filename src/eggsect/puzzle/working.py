@@ -1,13 +1,12 @@
 """What a method did on its way to the answer, gathered from its own notes."""
 
-from collections import Counter, deque
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 from eggsect.puzzle.methods import eggs_used, solve
 
-_FIRST_CALLS = 45
-_LAST_CALLS = 15
+_CALLS_SHOWN = 60
 
 
 @dataclass(slots=True)
@@ -20,7 +19,7 @@ class Call:
 
 
 class Working:
-    """Runs `method`, and keeps what is worth showing in no more memory than a table takes."""
+    """Runs `method`, and keeps only what is shown, since it may make millions of notes."""
 
     def __init__(self, method: str, eggs: int, floors: int) -> None:
         self.method, self.eggs, self.floors = method, eggs_used(eggs, floors), floors
@@ -29,8 +28,7 @@ class Working:
         self.candidates: list[tuple[int, int]] = []  # Of the table's last cell.
         self.cells: dict[int, list[int]] = {}  # The floors that `memo` worked out, by eggs.
         self.visits: Counter[tuple[int, int]] = Counter()
-        self.first_calls: list[Call] = []
-        self.last_calls: deque[Call] = deque(maxlen=_LAST_CALLS)
+        self.calls: list[Call] = []
         self.events: list[tuple[Any, ...]] = []
         self._stack: list[Call] = []
         self.drops = solve(method, eggs, floors, self._note)
@@ -44,7 +42,8 @@ class Working:
                 self.visits[eggs, floors] += 1
                 call = Call(len(self._stack), eggs, floors, self.visits[eggs, floors])
                 self._stack.append(call)
-                (self.first_calls if self.steps <= _FIRST_CALLS else self.last_calls).append(call)
+                if self.steps <= _CALLS_SHOWN:
+                    self.calls.append(call)
             case "return", (drops,):
                 self._stack.pop().drops = drops
             case "candidates", (outcomes,):

@@ -23,19 +23,13 @@ def explain(working: Working, eggs: int) -> Parts:
     yield f"{counted(eggs, 'egg')}, {counted(floors, 'floor')}, by the {working.method} method."
     if working.eggs < eggs:
         yield f"{working.eggs} eggs are already plenty here, so the rest are set aside."
-    yield from (
-        _SHOW[working.method](working) if floors else ["With no floors there is nothing to find."]
-    )
-    yield ""
-    yield (
-        f"Answer: {counted(working.drops, 'drop')}, in {counted(working.steps, 'step')}. "
-        f"Time {method.time}; space {method.space}."
-    )
+    yield from _SHOW[working.method](working) if floors else ["With no floors, no drop is needed."]
+    answer = f"{counted(working.drops, 'drop')}, in {counted(working.steps, 'step')}"
+    yield f"Answer: {answer}. Time {method.time}; space {method.space}."
 
 
 def side_by_side(eggs: int, floors: int, measured: list[dict[str, Any]]) -> Parts:
     yield f"{counted(eggs, 'egg')}, {counted(floors, 'floor')}, by every method."
-    yield ""
     rows = []
     for row in measured:
         if "not_run" in row:
@@ -44,7 +38,6 @@ def side_by_side(eggs: int, floors: int, measured: list[dict[str, Any]]) -> Part
             figures = [brief(row["drops"]), f"{row['work']:,}", f"{row['seconds'] * 1000:,.3f} ms"]
         rows.append([row["method"], *figures, row["time"], row["space"]])
     yield terminal.table(["Method", "Drops", "Steps", "Measured", "Time", "Space"], rows, (0, 4, 5))
-    yield ""
     yield "Time and space are for k eggs, n floors and m drops. --method NAME shows the working."
     yield "A method gets under a second here, and longer on its own."
 
@@ -91,17 +84,12 @@ def _recursion(working: Working) -> Parts:
         return call.depth, f"D({call.eggs}, {brief(call.floors)}) = {brief(call.drops)}{again}"
 
     yield f"{_D} For each floor x in turn, a call asks D(k-1, x-1) and D(k, n-x)."
-    yield ""
-    yield from terminal.outline(map(line, working.first_calls))
-    if hidden := working.steps - len(working.first_calls) - len(working.last_calls):
-        yield f"... (Shortened: {hidden:,} calls in the middle are left out.)"
-    yield from terminal.outline(map(line, working.last_calls))
-    yield ""
+    yield terminal.outline(map(line, working.calls))
+    if hidden := working.steps - len(working.calls):
+        yield f"(Shortened: the last {hidden:,} calls are left out.)"
     distinct = len(working.visits)
-    yield (
-        f"Calls: {working.steps:,}. Different subproblems: {distinct}. Repeats: "
-        f"{working.steps - distinct:,}."
-    )
+    repeats = working.steps - distinct
+    yield f"Calls: {working.steps:,}. Different subproblems: {distinct}. Repeats: {repeats:,}."
     if repeated := [item for item in sorted(working.visits.items(), reverse=True) if item[1] > 1]:
         yield from _rows(
             ["Subproblem", "Times solved"], repeated, lambda item: [f"D{item[0]}", item[1]], (0,)
@@ -110,9 +98,7 @@ def _recursion(working: Working) -> Parts:
 
 def _table(working: Working) -> Parts:
     yield f"{_D} Each cell comes from cells above it and to its left."
-    yield ""
     yield from _grid("eggs \\ floors", working.table)
-    yield ""
     if not working.candidates:
         yield "One egg has no choice but to go up floor by floor, so D(1, n) = n."
         return
@@ -121,13 +107,9 @@ def _table(working: Working) -> Parts:
     def candidate(x: int) -> list[int | str]:
         breaks, survives = working.candidates[x - 1]
         drops = 1 + max(breaks, survives)
-        return [
-            x,
-            f"D({k - 1}, {x - 1}) = {breaks}",
-            f"D({k}, {n - x}) = {survives}",
-            f"1 + max({breaks}, {survives}) = {drops}"
-            + ("  <- best" if drops == working.drops else ""),
-        ]
+        best = "  <- best" if drops == working.drops else ""
+        worst = f"1 + max({breaks}, {survives}) = {drops}{best}"
+        return [x, f"D({k - 1}, {x - 1}) = {breaks}", f"D({k}, {n - x}) = {survives}", worst]
 
     yield f"The last cell, D({k}, {n}), tries every floor:"
     yield from _rows(
@@ -144,7 +126,6 @@ def _span(numbers: list[int]) -> str:
 
 def _memo(working: Working) -> Parts:
     yield f"{_D} A cell is worked out when it is first asked for, and remembered."
-    yield ""
     floors = {k: sorted(own) for k, own in sorted(working.cells.items())}
     yield from _rows(
         ["Eggs", "Cells", "Floors worked out"],
@@ -152,7 +133,6 @@ def _memo(working: Working) -> Parts:
         lambda k: [k, len(floors[k]), _span(floors[k])],
         (2,),
     )
-    yield ""
     cells = sum(map(len, floors.values()))
     yield (
         f"Look-ups: {working.steps:,}. Cells worked out: {cells:,}. Look-ups that saved "
@@ -167,14 +147,10 @@ def _moves(working: Working) -> Parts:
     )
     if working.method == "moves-1d":
         yield "Each row is the same array after one more drop, updated from right to left."
-    yield ""
     rows = working.table
     yield from _grid("drops \\ eggs", rows)
-    yield ""
-    yield (
-        f"Floors covered by drop {len(rows)}: {brief(rows[-1][-1])}, the first to reach "
-        f"{brief(working.floors)}."
-    )
+    covered, floors = brief(rows[-1][-1]), brief(working.floors)
+    yield f"Floors covered by drop {len(rows)}: {covered}, the first to reach {floors}."
 
 
 def _binomial(working: Working) -> Parts:
@@ -182,27 +158,18 @@ def _binomial(working: Working) -> Parts:
         _, low, high, drops, terms, covered = event
         parts = [f"C(m,{i})" if i else "..." for i in _ends(range(1, terms + 1), 3)]
         verdict = "enough" if covered >= working.floors else "too few"
-        return [
-            f"{brief(low)} to {brief(high)}",
-            drops,
-            f"{' + '.join(parts)} = {brief(covered)}",
-            verdict,
-        ]
+        total = f"{' + '.join(parts)} = {brief(covered)}"
+        return [f"{brief(low)} to {brief(high)}", drops, total, verdict]
 
     yield f"{_F} It is C(m,1) + ... + C(m,k), and a sum stops as soon as it is enough."
-    yield ""
     yield from _rows(["m is within", "Try m", "Sum", "Floors"], working.events, step, (0, 2, 3))
 
 
 def _two_eggs(working: Working) -> Parts:
     [(_, root, triangle)] = working.events
-    yield (
-        "With two eggs, m drops settle m + (m-1) + ... + 1 = m(m+1)/2 floors: a triangular number."
-    )
-    yield ""
+    yield "Two eggs and m drops settle m + (m-1) + ... + 1 = m(m+1)/2 floors: a triangular number."
     drops = working.drops
     yield from _rows(["Drops", "Floors"], range(1, drops + 1), lambda m: [m, m * (m + 1) // 2])
-    yield ""
     verdict = "that is enough" if root == drops else "one more drop is needed"
     yield (
         f"No list is needed: (isqrt(8n + 1) - 1) // 2 = {brief(root)}, which settles "
@@ -225,7 +192,6 @@ _FAST_STEPS = {
 
 
 def _fast(working: Working) -> Parts:
-    yield ""
     for event, *facts in working.events:
         words = [("enough" if f else "too few") if type(f) is bool else brief(f) for f in facts]
         yield _FAST_STEPS[event].format(*words)

@@ -36,6 +36,8 @@ def plan_page(plan: Plan, words: Wording) -> str:
     tree = _tree(plan, words, small)
     picker = _picker("safe", "Safe floor")
     walk = filled("page/walk.html", picker=picker, tree=tree if small else "", not_own=not_own)
+    least = "the fewest drops" if words.drops else f"the least {words.measure}"
+    table = filled("page/table.html", least=least, measure=words.measure.capitalize())
     first = plan.first_drop
     return filled(
         "page/frame.html",
@@ -44,7 +46,7 @@ def plan_page(plan: Plan, words: Wording) -> str:
         first_drop=f"The first drop is from floor {words.number(first)}." if first else "",
         max_floors=words.number(MAX_FLOORS),
         hidden="" if small else "hidden",
-        playable=walk + asset("page/game.html") + _table(words),
+        playable=walk + asset("page/game.html") + table,
         drawn=("" if small else tree) + _comparison(plan, words, small, not_own),
         style=asset("page/page.css") + asset("tree.css"),
         data=json.dumps(_data(plan, words), separators=(",", ":")),
@@ -62,14 +64,6 @@ def _tree(plan: Plan, words: Wording, small: bool) -> str:
     if small:
         return filled("page/walk-tree.html", **picture)
     return filled("page/tree.html", notice=cut_notice(tree, words), **picture)
-
-
-def _table(words: Wording) -> str:
-    return filled(
-        "page/table.html",
-        least="the fewest drops" if words.drops else f"the least {words.measure}",
-        measure=words.measure.capitalize(),
-    )
 
 
 def _comparison(plan: Plan, words: Wording, small: bool, not_own: str) -> str:

@@ -65,14 +65,10 @@ def describe(plan: Plan, words: Wording) -> Iterator[RenderableType]:
     show_fraction = not words.timed and plan.average.denominator > 1 and len(fraction) <= 20
     ending = f" ({fraction})." if show_fraction else "."
     yield f"{title(plan, words)}: {headline(plan, words)}{ending}"
-    yield ""
     start = opening(plan)
-    yield f"First egg, while it survives: {_climb(start)}"
-    yield f"After a break: {_after_break(start)}"
-    yield ""
+    yield f"First egg, while it survives: {_climb(start)}\nAfter a break: {_after_break(start)}"
     headings, rows, verdict = comparison(plan, words)
     yield terminal.table(headings, rows)
-    yield ""
     yield verdict
 
 

@@ -3,7 +3,7 @@
 import locale
 import os
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from rich.console import Console, RenderableType
@@ -28,10 +28,12 @@ def console(*, stderr: bool = False) -> Console:
     return made
 
 
-def show(parts: Iterable[RenderableType]) -> None:
+def show(paragraphs: Iterable[RenderableType]) -> None:
     out = console()
-    for part in parts:
-        out.print(part, overflow="fold")
+    for number, paragraph in enumerate(paragraphs):
+        if number:
+            out.print()
+        out.print(paragraph, overflow="fold")
 
 
 def table(
@@ -55,15 +57,15 @@ def table(
     return made
 
 
-def outline(rows: Iterable[tuple[int, str]]) -> Iterator[str]:
+def outline(rows: Iterable[tuple[int, str]]) -> str:
     """Lines for (depth, text) rows. Where the indent would crowd out the text, it is a number."""
     out = console()
     # In the C locale Python writes UTF-8 anyway, so the locale is asked as well.
     plain = out.options.ascii_only or "utf" not in locale.getencoding().lower()
     guide = "|  " if plain else "\u2502  "
+    lines = []
     for depth, text in rows:
         indent = guide * depth if len(guide) * depth <= out.width // 2 else f"[{depth}] "
         width = max(out.width, len(indent) + 10)
-        yield from textwrap.wrap(
-            text, width, initial_indent=indent, subsequent_indent=f"{indent}  "
-        )
+        lines += textwrap.wrap(text, width, initial_indent=indent, subsequent_indent=f"{indent}  ")
+    return "\n".join(lines)

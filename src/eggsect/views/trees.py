@@ -31,7 +31,7 @@ def cut_notice(tree: Tree, words: Wording) -> str:
     return f"Cut at a depth of {depth}; each cut branch shows its floors."
 
 
-def tree_lines(plan: Plan, words: Wording) -> Iterator[str]:
+def tree_text(plan: Plan, words: Wording) -> str:
     """An egg's drops stand in one column, and a break opens the next."""
 
     def ending(node: Node) -> str:
@@ -51,9 +51,7 @@ def tree_lines(plan: Plan, words: Wording) -> Iterator[str]:
         yield depth, lead + ending(node).removeprefix("then ")
 
     tree = grow(plan)
-    yield from outline(rows(tree[0], 0))
-    if notice := cut_notice(tree, words):
-        yield notice
+    return f"{outline(rows(tree[0], 0))}\n{cut_notice(tree, words)}".rstrip()
 
 
 _DOT_SHAPES = {

@@ -55,7 +55,7 @@ class Journal(Store):
                 f"{self._file.path} has {error} at line {self._file.line}; upgrade eggsect"
             ) from None
         except (AttributeError, LookupError, TypeError, ValueError):
-            raise self._file.damaged(self._file.line) from None
+            raise self._file.damaged() from None
         return ledger
 
     def _rewrite(self) -> None:

@@ -95,26 +95,26 @@ class JournalFile:
         self._held = os.open(path, os.O_RDONLY)
         weakref.finalize(self, os.close, self._held)
         check_owner(path, os.fstat(self._held))  # Another file may have taken its place.
-        self.line = 0
+        self.line = 0  # The number of the line that was last read.
         self._crc = 0
         self._length = 0
         self._ends_in_newline = True
 
     def read(self) -> Iterator[Record]:
         """Every whole record. Reading never changes the file, and readies it for `append`."""
-        self._crc = self._length = 0
+        self.line = self._crc = self._length = 0
         os.lseek(self._held, 0, os.SEEK_SET)
         with open(self._held, "rb", closefd=False) as file:
-            for number, line in enumerate(file, 1):
-                self.line = number
+            for line in file:
+                self.line += 1
                 if line.strip():
                     try:
                         record = json.loads(line)
                     except (ValueError, RecursionError):
                         if _is_torn(line, file):
                             return
-                        raise self.damaged(number) from None
-                    self._verify(record, line, number)
+                        raise self.damaged() from None
+                    self._verify(record, line)
                     yield record
                 self._length += len(line)
                 self._ends_in_newline = line.endswith(b"\n")
@@ -125,9 +125,9 @@ class JournalFile:
         ending = os.pread(self._held, 32, max(0, self._length - 32))
         self._crc = int(ending.rpartition(_CRC_KEY)[2].rstrip(b"}\n"))
 
-    def _verify(self, record: object, line: bytes, number: int) -> None:
+    def _verify(self, record: object, line: bytes) -> None:
         if not isinstance(record, dict):
-            raise self.damaged(number)
+            raise self.damaged()
         version = record.get("format")
         if isinstance(version, int) and version > NEWEST_FORMAT:
             raise Refused(
@@ -137,12 +137,12 @@ class JournalFile:
         crc = record.pop("crc", None)
         text = line.removeprefix(BOM_UTF8).rpartition(_CRC_KEY)[0] + b"}"
         if crc != zlib.crc32(text, self._crc):
-            raise self.damaged(number)
+            raise self.damaged()
         self._crc = crc
 
-    def damaged(self, number: int) -> InputError:
+    def damaged(self) -> InputError:
         return Refused(
-            f"{self.path} is damaged at line {number}; restore it from a copy, "
+            f"{self.path} is damaged at line {self.line}; restore it from a copy, "
             f"or begin again with --restart"
         )
 

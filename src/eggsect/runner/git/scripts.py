@@ -28,7 +28,6 @@ class Scripts:
     def __init__(self, options: Options, top: Path, is_state: Callable[[Path], bool]) -> None:
         self._options, self._top, self._home = options, top, Path(options.folder)
         self._is_state = is_state
-        self.hooks = [options.setup or "", options.recover or ""]
 
     def _listed(self, *words: str) -> list[Path]:
         try:

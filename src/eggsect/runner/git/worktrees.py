@@ -81,8 +81,8 @@ class Worktrees(Workspace):
             self._checked_out_in[tree] = int(time.time())
             self.cwd(job).mkdir(parents=True, exist_ok=True)
             if self._options.command:
-                for_hooks = self._scripts.named(self._scripts.hooks)
-                self._copy(self._scripts.uncommitted + for_hooks, tree)
+                hooks = [self._options.setup or "", self._options.recover or ""]
+                self._copy(self._scripts.uncommitted + self._scripts.named(hooks), tree)
             self._claims[tree.name] = value
             self._save_claims()
         except (GitError, OSError) as error:
