@@ -219,3 +219,10 @@ def test_the_size_limit_is_exact():
     ]:
         with pytest.raises(EggsectError, match="too large"):
             max_floors(eggs, drops)
+
+
+@pytest.mark.parametrize("guess", [15, 40])
+def test_a_poor_guess_still_gives_the_exact_answer(monkeypatch, guess):
+    floors = slow_floors(4, 30)
+    monkeypatch.setattr("eggsect.puzzle.fast.guess_drops", lambda *_: guess)
+    assert (min_drops(4, floors), min_drops(4, floors + 1)) == (30, 31)
