@@ -22,8 +22,8 @@ from eggsect.cli import main
 
 # What a search is given wherever the order of its values is pinned: flags for `run`, `start` and
 # `sweep`, and keywords for `find`, `find_limits` and `Search`.
-EXACT_ORDER_FLAGS = ()
-EXACT_ORDER_KEYWORDS = {}
+EXACT_ORDER_FLAGS = ("--no-check",)
+EXACT_ORDER_KEYWORDS = {"check": False}
 
 HERE = Path(__file__).parent
 JOURNAL = ".eggsect/journal.jsonl"

@@ -43,6 +43,7 @@ def find(
     on_crash: Literal["fail", "retry", "skip"] | None = None,
     isolate: bool = False,
     timeout: Cost | None = None,
+    check: bool = True,
     confidence: SupportsFloat | None = None,
     guess: T | None = None,
     at_most: SupportsFloat | None = None,
@@ -54,7 +55,8 @@ def find(
     returning None is a pass; other exceptions propagate. A value passes only after `repeat`
     passes in a row. Up to `jobs` trials run at once, in `executor` or else in threads.
 
-    With a `confidence` such as 0.95, `test` may be flaky, and values are tried again.
+    A doubtful result is run again, unless `check` is false. With a `confidence` such as 0.95,
+    `test` may be flaky, and values are tried again until it is reached.
     A `guess` at the last pass saves trials. So does a test that returns a number, which passes if
     it is `at_most` or `at_least` a limit. Bad advice costs at most two trials.
     With `state`, the search is kept in that folder, and the same call goes on after a crash.

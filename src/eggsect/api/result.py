@@ -46,6 +46,7 @@ class Result(Generic[T]):
     trials: int
     failures: int
     rounds: int
+    checks: int
     skipped: tuple[T, ...]
     conflict: tuple[T, ...]
     reason: Reason | None
@@ -78,9 +79,4 @@ class Result(Generic[T]):
 def result_of(report: Report) -> Result[Any]:
     answer = translated(report.finding.answer, report.at)
     answer["changes"] = [Change(it.before, it.after, *it.size) for it in answer["changes"]]
-    answer |= {
-        "trials": report.finding.trials,
-        "failures": report.failures,
-        "rounds": report.rounds,
-    }
-    return Result(**answer, warnings=warnings(report), report=report)
+    return Result(**answer | report.counts, warnings=warnings(report), report=report)

@@ -21,8 +21,8 @@ T = TypeVar("T")
 class Search(Generic[T]):
     """Find where `values`, given safest first, turn from passing to failing.
 
-    At most `eggs` trials fail, and no settled value is asked for. With a `confidence`
-    such as 0.95, trials may be flaky, and values are asked for again until it is reached.
+    At most `eggs` runs fail. A doubtful result is asked for again, unless `check` is false. With
+    a `confidence` such as 0.95, trials may be flaky, and are repeated until it is reached.
 
     >>> search = Search(range(1, 101), eggs=2)
     >>> while not search.done:
@@ -41,6 +41,7 @@ class Search(Generic[T]):
         fail_cost: Cost | None = None,
         learn_costs: bool = False,
         max_trials: SupportsIndex | None = None,
+        check: bool = True,
         confidence: SupportsFloat | None = None,
         guess: T | None = None,
         at_most: SupportsFloat | None = None,

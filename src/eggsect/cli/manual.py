@@ -9,7 +9,7 @@ from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.events import Undo
 from eggsect.search.record.observations import Cause, Observation, Outcome
-from eggsect.views.search import account
+from eggsect.views.search import account, likely
 from eggsect.views.search.observations import outcome_name
 from eggsect.views.text import say
 
@@ -35,6 +35,7 @@ def tell(args: Namespace) -> int:
             index = search.index_of("VALUE", args.value)
         if search.ledger.undecided and index not in map(search.values.index, search.awaited()):
             raise _settle_first(search)
+        was_plain = search.report().finding.confidence is None
         try:
             news = search.tell(index, Observation(outcome, Cause.TOLD))
         except InputError as error:
@@ -44,6 +45,8 @@ def tell(args: Namespace) -> int:
         value = search.values.at(index)
         outcome = search.ledger.tally(search.values).latest[index] or outcome
         say(f"{'Recorded' if news else 'Already recorded'}: {outcome.value} at {value}.")
+        if was_plain and (report := search.report()).finding.confidence is not None:
+            say(likely.taking_over(report))
         return show.conclude(search, json=args.json)
 
 

@@ -9,7 +9,7 @@ from eggsect.puzzle.costs import EQUAL
 from eggsect.runner.drive import Listener
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.events import Begin, End
-from eggsect.views.search import account, words
+from eggsect.views.search import account, likely, words
 from eggsect.views.search.observations import outcome_name
 from eggsect.views.search.progress import Progress
 
@@ -37,6 +37,8 @@ class Narrator(Listener):
                 say(f'{{}} is not replaced in {flag}; for the value, write "$EGGSECT_VALUE".')
 
     def trying(self, begun: list[Begin]) -> None:
+        if check := self._report.finding.due:
+            self._tell(words.checking(self._report, check), "")
         eggs = self._search.ledger.eggs_left
         if eggs and eggs < self._job_limit:
             self._job_limit = eggs
@@ -61,6 +63,7 @@ class Narrator(Listener):
 
     def ended(self, end: End) -> None:
         line = account.view(self._report).trial_line(self._report, end)
+        was_plain = self._report.finding.confidence is None
         running = list(self._search.ledger.undecided.values())
         if not running:  # What is left is known once the whole round has ended.
             self._report = self._search.report()
@@ -68,6 +71,8 @@ class Narrator(Listener):
                 line += f"; left: {self._left}"
         self._progress.rename(self._activity("trying", running))
         self._tell(line, outcome_name(end.seen))
+        if was_plain and self._report.finding.confidence is not None:
+            self._tell(likely.taking_over(self._report), "")
         if end.seen.unmatched and not self._told_of_unmatched:
             self._told_of_unmatched = True
             self._progress.say(

@@ -5,7 +5,7 @@ from typing import Any
 
 from eggsect.cli.flags import Parser, reader
 from eggsect.inputs.amounts import read_cost
-from eggsect.search.record.options import DECLARED, flags
+from eggsect.search.record.options import DECLARED, DEFAULTS, flags
 from eggsect.tables.rows import read_rows
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"
@@ -104,7 +104,7 @@ def _options(parser: Parser, *, by_hand: bool) -> None:
     for name, option in offered.items():
         kind, text = option.kind, option.help.replace("%", "%%")
         for flag in flags(name):
-            how: dict[str, Any] = {"action": "store_true"}
+            how: dict[str, Any] = {"action": "store_false" if DEFAULTS[name] else "store_true"}
             if kind.read:
                 action = "append" if kind.repeatable else "store"
                 how = {"action": action, "type": reader(flag, kind.read), "metavar": kind.metavar}

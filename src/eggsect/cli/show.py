@@ -89,6 +89,8 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
         fields["Next"] = search.how_to_go_on()
     elif not search.ledger.undecided:
         fields |= {"Try next": ", ".join(values), "Worktree": str(search.offered() or "")}
+        if check := report.finding.due:
+            fields["Why"] = words.checking(report, check)
         if not search.options.command and not search.workspace.is_ready(values[0]):
             fields["Worktree"] = f"not ready; check it out with {search.folder.command('resume')}"
     elif search.is_running():

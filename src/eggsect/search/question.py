@@ -14,9 +14,8 @@ from eggsect.inputs.values import Values
 from eggsect.puzzle.checks import is_boolean
 from eggsect.search import margin
 from eggsect.search.measuring import NO_LIMIT, Printed, first_match, measure
-from eggsect.search.policies.advised.policy import Advised
 from eggsect.search.policies.base import Policy
-from eggsect.search.policies.planned.policy import Planned
+from eggsect.search.policies.life import Life
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.limits import Limit, Reading
 from eggsect.search.record.observations import (
@@ -68,12 +67,7 @@ class Question:
         margin.check(options)
 
     def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
-        if self.options.confidence:
-            from eggsect.search.policies.confident.policy import Confident  # It loads NumPy.
-
-            return Confident(ledger, values)
-        plan = Planned(ledger, values)
-        return Advised(plan) if self.options.has_advice else plan
+        return Life(ledger, values)
 
     def judge_exit(self, code: int | None, seconds: float, output: Printed) -> Observation:
         """How a command's run came out. `code` is None after a time-out."""

@@ -42,6 +42,16 @@ class Report:
         return self.order[: self.length]
 
     @property
+    def counts(self) -> dict[str, Any]:
+        trials, checks = self.finding.trials, self.finding.checks
+        return {
+            "trials": trials,
+            "failures": self.failures,
+            "rounds": self.rounds,
+            "checks": checks,
+        }
+
+    @property
     def eggs_left(self) -> int | None:
         return None if self.options.eggs is None else self.options.eggs - self.failures
 
@@ -50,7 +60,7 @@ class Report:
         """New options for a search that ran short."""
         if self.finding.reason == "trial_limit":
             return {"max_trials": 2 * self.finding.trials}
-        return {"eggs": self.failures + (_EGGS_TO_GO_ON if self.options.confidence else 1)}
+        return {"eggs": self.failures + (1 if self.finding.confidence is None else _EGGS_TO_GO_ON)}
 
     @property
     def to_check(self) -> dict[str, int]:

@@ -183,7 +183,7 @@ class Session:
             ledger.options,
             finding,
             ledger.failures,
-            ledger.rounds,
+            ledger.rounds - finding.checks,
             (*self.values_doubts, *noticed, *found),
             values.ancestry is not None,
             values.at,

@@ -27,7 +27,8 @@ _DETAIL = re.compile(
 
 def migrated(record: Record) -> Record:
     if record["event"] == "search":
-        return _settings(record) | {"format": NEWEST_FORMAT}
+        # They had no checks, and one that is finished must not ask for any.
+        return _settings(record) | {"format": NEWEST_FORMAT, "check": False}
     if record["event"] == "amend":
         return record | {"settings": _settings(record["settings"])}
     if "detail" in record:

@@ -96,7 +96,7 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
         )
     for name in _adjustable(wanted) - {"on_crash"}:
         new = getattr(wanted, name)
-        if new and all(getattr(version, name) != new for version in versions):
+        if wanted.has(name) and all(getattr(version, name) != new for version in versions):
             amend(search, {name: new})
 
 
@@ -107,7 +107,8 @@ def _rules(options: Options) -> tuple[object, ...]:
 
 def _adjustable(wanted: Options) -> set[str]:
     """These say how far to go, not what the search is. Python has no resume to add a confidence."""
-    return {"max_trials", "expect", "on_crash", *["confidence", "min_change"] * wanted.from_python}
+    in_python = ["confidence", "min_change"] * wanted.from_python
+    return {"max_trials", "expect", "on_crash", "check", *in_python}
 
 
 def differences(saved: Options, wanted: Options) -> list[str]:

@@ -6,6 +6,7 @@ from eggsect.search.record.events import Bet
 from eggsect.search.record.findings import Finding
 from eggsect.search.record.observations import Outcome
 
+USUAL_CONFIDENCE = 0.95
 OPEN_ENDED_TRIALS = 200  # Where nothing else would end a search.
 KEPT_BUILDS = 16  # Of the values last run in a search for a change. Most searches try fewer.
 

@@ -21,7 +21,6 @@ class Doubt(Enum):
 
     FAILED_ONCE = auto()
     NEVER_ENDED = auto()
-    LONE_TIME_OUT = auto()
     DISPUTED_MATCHES = auto()
     UNRECOVERED = auto()
     SETUP_NEVER_WORKED = auto()
@@ -33,8 +32,29 @@ class Doubt(Enum):
     COARSE_NUMBERS = auto()
 
 
-class ClosingFailures(NamedTuple):
-    length: int
+class Why(Enum):
+    """Why a value is run again."""
+
+    CLOSING_FAILURES = auto()
+    CLOSING_PASSES = auto()
+    LONE_TIME_OUT = auto()
+
+
+class Check(NamedTuple):
+    position: int
+    why: Why
+
+
+class Unchecked(NamedTuple):
+    """A check was due, but no egg was left for it, or it was skipped."""
+
+    why: Why
+
+
+class NowFails(NamedTuple):
+    """This index passed, but nothing has passed since it failed."""
+
+    position: int
 
 
 class FailedRuns(NamedTuple):
@@ -76,26 +96,13 @@ class TwoReadings(NamedTuple):
     limit: Limit
 
 
-class Plateau(NamedTuple):
-    """Good values failed, from the index `lowest` on, and more often than the safest value did.
-
-    `failures` and `runs` count the good values other than the safest.
-    """
-
-    lowest: int
-    failures: int
-    runs: int
-    safest_failures: int
-    safest_runs: int
-
-
 AnyDoubt = (
     Doubt
-    | Plateau
+    | NowFails
     | Scatter
     | UnitAssumed
     | TwoReadings
-    | ClosingFailures
+    | Unchecked
     | FailedRuns
     | OldRules
     | MixedPrograms
@@ -152,6 +159,8 @@ class Finding:
     conflict: tuple[int, ...] = ()
     confidence: float | None = None
     changes: tuple[Change, ...] = ()
+    checks: int = 0
+    due: Check | None = None
 
     @property
     def answer(self) -> dict[str, Any]:

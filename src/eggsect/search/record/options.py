@@ -115,6 +115,14 @@ class Options:
         "for flaky trials: try values again until this sure, such as 95",
         by_hand=True,
     )
+    check: bool = _option(
+        True,
+        types.SWITCH,
+        JUDGING,
+        "believe every result, and run no value twice",
+        by_hand=True,
+        flags=("--no-check",),
+    )
     repeat: int = _option(
         1, types.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
     )

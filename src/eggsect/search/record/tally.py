@@ -1,6 +1,7 @@
 """The results by index. Every policy, doubt and view counts them here."""
 
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 from eggsect.search.record.events import End
@@ -37,6 +38,22 @@ class Tally:
         self.order.append(Tried(index, outcome, end))
         self.latest[index] = outcome
         self.highest = max(self.highest, index)
+
+    def since_the_last_pass(self) -> list[int]:
+        """The indexes that have failed since anything last passed."""
+        lately = takewhile(lambda run: run.outcome is not Outcome.PASS, reversed(self.order))
+        return [run.position for run in lately if run.outcome is Outcome.FAIL]
+
+    def has_just_passed(self, index: int) -> bool:
+        """In the last run, and with no failure in its round. So the rig still works."""
+        order = self.order
+        last_round = takewhile(lambda run: run.end.round == order[-1].end.round, reversed(order))
+        failed = any(outcome is Outcome.FAIL for _, outcome, _ in last_round)
+        return bool(order) and order[-1][:2] == (index, Outcome.PASS) and not failed
+
+    def next_failure(self, index: int) -> int | None:
+        """The first index past `index` that has failed."""
+        return min((other for other in self.fails if other > index), default=None)
 
     @property
     def tried(self) -> list[int]:

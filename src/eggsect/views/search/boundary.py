@@ -42,7 +42,9 @@ def opening(report: Report) -> str:
     if bound and options.jobs > 1 and not options.has_advice:
         counts.append(counted(bound.rounds, "round"))
     if trials := bound.trials if bound else left.trials:
-        counts.append(counted(trials, "trial"))
+        counts += [counted(trials, "trial"), *words.most_checks(options)]
+    if report.finding.due:
+        return "Only a check is left."
     span = words.span(report, examples=True)
     return f"Searching {span}{words.promise(counts, not bound or bound.exact, report.eggs_left)}."
 

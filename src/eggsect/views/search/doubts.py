@@ -11,21 +11,21 @@ from eggsect.inputs.units import CLOCK
 from eggsect.numerals import counted
 from eggsect.search.record.findings import (
     AnyDoubt,
-    ClosingFailures,
     Doubt,
     FailedRuns,
     MixedPrograms,
+    NowFails,
     OldRules,
-    Plateau,
     Scatter,
     TwoReadings,
+    Unchecked,
     UnitAssumed,
 )
 from eggsect.search.record.observations import Outcome
 from eggsect.search.record.options import flag
 from eggsect.search.report import Report
 from eggsect.views.search.observations import with_unit
-from eggsect.views.search.words import short
+from eggsect.views.search.words import REASONS_TO_CHECK, short
 
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str]
@@ -35,8 +35,6 @@ _PLAIN = {
     "again. {check}",
     Doubt.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
     "cause. {check}",
-    Doubt.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
-    "been slow. {check}",
     Doubt.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
     "limit, and the last one counted. To choose, begin again with --take max, min, median, first "
     "or last.",
@@ -88,19 +86,16 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
         case Doubt():
             resume, placeholder = (command or str)("resume"), report.options.placeholder
             return _PLAIN[doubt].format(check=check, resume=resume, placeholder=placeholder)
-        case ClosingFailures(length):
-            return (
-                f"The search ended on {counted(length, 'failure')} in a row, which is rare, but is "
-                f"what a rig that broke partway would give. {check}"
+        case Unchecked(why):
+            return f"{REASONS_TO_CHECK[why]}, and that could not be checked. {check}"
+        case NowFails(index):
+            cause = (
+                " So may untracked files that a trial left in the worktree; to clear them, begin "
+                "again with --setup 'git clean -fdxq', before any set-up of your own."
             )
-        case Plateau(lowest, failures, runs, safest_failures, safest_runs):
-            safest = f"failed {safest_failures} of {safest_runs}" if safest_runs else "was not run"
-            return (
-                f"The last pass may not be safe: values on its side failed {failures} of {runs} "
-                f"runs, starting at {short(report, report.at(lowest))}, and the safest value "
-                f"{safest}. To find where failures begin, search again with the last pass as the "
-                "riskiest value."
-            )
+            value = short(report, report.at(index))
+            fact = f"{value} passed, but now fails. A rig that has died would do that."
+            return fact + cause * report.are_commits
         case FailedRuns(runs):
             return (
                 f"{counted(runs, 'run')} failed, and so counted as skipped. A change among the "

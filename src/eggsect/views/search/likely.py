@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from eggsect.search.policies.base import USUAL_CONFIDENCE
 from eggsect.search.record.findings import LikelyBoundary, Misfit
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
@@ -35,8 +36,16 @@ def _finding(report: Report) -> LikelyBoundary:
 trial_line, remaining, tally = words.trial_line, words.remaining, words.tally
 
 
+def _sure(report: Report) -> str:
+    return words.percent(report.options.confidence or USUAL_CONFIDENCE)
+
+
+def taking_over(report: Report) -> str:
+    return f"The runs disagree, so values are now tried again until {_sure(report)} sure."
+
+
 def opening(report: Report) -> str:
-    span, sure = words.span(report, examples=True), words.percent(report.options.confidence or 1)
+    span, sure = words.span(report, examples=True), _sure(report)
     slow = " It keeps an egg for the last check, so it goes one value at a time."
     promise = words.promise([], True, report.eggs_left)
     return f"Searching {span} until {sure} sure{promise}.{slow * (report.options.eggs in (1, 2))}"

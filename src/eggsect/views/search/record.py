@@ -23,9 +23,7 @@ def state_json(report: Report, command: Command | None) -> dict[str, Any]:
     ]
     return answer | {
         "changes": changes,
-        "trials": report.finding.trials,
-        "failures": report.failures,
-        "rounds": report.rounds,
+        **report.counts,
         "recommended": report.value(report.recommended),
         "measured": _measured(report),
         "warnings": warnings(report, command),

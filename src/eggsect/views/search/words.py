@@ -4,13 +4,29 @@ from collections.abc import Iterable
 
 from eggsect.numerals import counted
 from eggsect.search.record.events import End
+from eggsect.search.record.findings import Check, Why
 from eggsect.search.record.observations import Outcome
+from eggsect.search.record.options import Options
 from eggsect.search.record.timings import Timings
 from eggsect.search.report import Report
 from eggsect.views.search.observations import how_it_ended, outcome_name
 from eggsect.views.text import duration
 
 _WORTH_TELLING = 10  # Seconds. A shorter wait is over before the estimate is read.
+
+REASONS_TO_CHECK = {
+    Why.CLOSING_FAILURES: "The search ended on three failures in a row, as it would if the rig had "
+    "died or the last pass was a fluke",
+    Why.CLOSING_PASSES: "The search ended on three passes in a row, as it would if the first fail "
+    "was a fluke",
+    Why.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
+    "been slow",
+}
+
+
+def checking(report: Report, check: Check) -> str:
+    value = short(report, report.at(check.position))
+    return f"{REASONS_TO_CHECK[check.why]}. To check, {value} is tried again."
 
 
 def short(report: Report, value: object) -> str:
@@ -31,13 +47,23 @@ def trial_line(report: Report, end: End) -> str:
 def promise(counts: list[str], exact: bool, eggs: int | None) -> str:
     """The end of an opening line.
 
-    >>> promise(["30 trials"], True, 3), promise(["9 trials"], False, 1), promise([], True, None)
-    (': at most 30 trials and 3 failures', ': about 9 trials, and at most 1 failure', '')
+    >>> promise(["30 trials", "1 check"], True, 3), promise(["9 trials"], False, 1)
+    (': at most 30 trials, 1 check and 3 failures', ': about 9 trials, and at most 1 failure')
     """
     failures = [counted(eggs, "failure")] if eggs else []
     if counts and not exact:
-        return f": about {' and '.join(counts)}" + "".join(f", and at most {it}" for it in failures)
-    return f": at most {' and '.join(counts + failures)}" if counts or failures else ""
+        return f": about {_joined(counts)}" + "".join(f", and at most {it}" for it in failures)
+    return f": at most {_joined(counts + failures)}" if counts or failures else ""
+
+
+def _joined(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def most_checks(options: Options, rows: int = 1) -> list[str]:
+    """If they all agree. A single egg is gone before the closing checks."""
+    most = options.check * (options.eggs != 1) * (1 + bool(options.timeout))
+    return [counted(most * rows, "check")] * bool(most)
 
 
 def span(report: Report, *, examples: bool = False) -> str:
@@ -56,7 +82,7 @@ def span(report: Report, *, examples: bool = False) -> str:
 
 def remaining(report: Report, timings: Timings) -> str:
     """The values that are left, and the eggs and the time if they matter."""
-    outlook, parts = report.finding.left, [span(report)]
+    outlook, parts = report.finding.left, ["a check" if report.finding.due else span(report)]
     if report.eggs_left is not None:
         parts.append(counted(report.eggs_left, "egg"))
     if report.finding.confidence is not None:
@@ -71,7 +97,8 @@ def remaining(report: Report, timings: Timings) -> str:
 
 
 def tally(report: Report) -> str:
-    counts = [counted(report.finding.trials, "trial"), counted(report.failures, "failure")]
+    checks = [counted(report.finding.checks, "check")] * bool(report.finding.checks)
+    counts = [counted(report.finding.trials, "trial"), *checks, counted(report.failures, "failure")]
     return ", ".join(counts + [counted(report.rounds, "round")] * (report.options.jobs > 1))
 
 

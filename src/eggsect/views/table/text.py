@@ -38,6 +38,7 @@ def opening(name: str, rows: int, waiting: list[Report]) -> str:
         counts = [counted(sum(bound.trials for bound in bounds if bound), "trial")]
     elif all(limits):
         counts = [counted(sum(filter(None, limits)), "trial")]
+    counts += words.most_checks(options, len(waiting)) if counts and not options.confidence else []
     promise = words.promise(counts, exact, sum(report.eggs_left or 0 for report in waiting))
     sure = f", until {words.percent(options.confidence)} sure of each" if options.confidence else ""
     which = counted(rows, "row") if len(waiting) == rows else f"{len(waiting)} more of {rows} rows"

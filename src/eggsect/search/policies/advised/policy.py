@@ -124,8 +124,8 @@ class Advised(Policy):
         else:
             cost = self._allowance(eggs, untried, weights) - max(weights)
             trials, failures = depth_bound(eggs, cost, weights), cost // weights.breaks + 1
-        check = self._space.unverified is not None
-        trials = min(trials, untried) + check
+        oldest = self._space.unverified is not None
+        trials = min(trials, untried) + oldest
         trials = min(trials, self._plan.trials_left or trials)
-        failures = min(failures + check, trials, self._ledger.eggs_left or trials)
+        failures = min(failures + oldest, trials, self._ledger.eggs_left or trials)
         return Bound(trials, failures, trials, bound.exact)

@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 
 from eggsect.inputs.values import Values
-from eggsect.search.policies.base import KEPT_BUILDS, OPEN_ENDED_TRIALS, Policy, Round
+from eggsect.search.policies.base import (
+    KEPT_BUILDS,
+    OPEN_ENDED_TRIALS,
+    USUAL_CONFIDENCE,
+    Policy,
+    Round,
+)
 from eggsect.search.policies.changes import wagers
 from eggsect.search.policies.changes.evidence import Evidence, Runs
 from eggsect.search.policies.changes.inquiry import Confirm, Inquiry, Run
@@ -18,13 +24,13 @@ from eggsect.search.record.findings import AnyDoubt, Changes, Doubt, Outlook, Re
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 
-_USUAL_CONFIDENCE, _USUAL_MIN_CHANGE = 0.95, 0.02
+_USUAL_MIN_CHANGE = 0.02
 
 
 class Changing(Policy):
     def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
         self._ledger, self._values, options = ledger, values, ledger.options
-        self._confidence = options.confidence or _USUAL_CONFIDENCE
+        self._confidence = options.confidence or USUAL_CONFIDENCE
         self._min_change = options.min_change or _USUAL_MIN_CHANGE
         self._max_trials = options.max_trials or OPEN_ENDED_TRIALS
         self._tally, self._places = ledger.tally(values), places_for(values)

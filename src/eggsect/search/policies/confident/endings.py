@@ -1,17 +1,15 @@
 """When a search with a confidence may end, and which runs must witness the ending first."""
 
-from collections.abc import Iterator
-from itertools import takewhile
-from typing import NamedTuple
+from math import inf
+from typing import Any, NamedTuple
 
+from eggsect.inputs.values import Values
 from eggsect.puzzle.nodes import least
-from eggsect.search.policies.confident import plateaus
 from eggsect.search.policies.confident.cells import Answer
+from eggsect.search.policies.confident.plateaus import Plateau
 from eggsect.search.policies.confident.posterior import Posterior
 from eggsect.search.record.findings import Misfit, Reason, Status
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
-from eggsect.search.record.tally import Tally
 
 # benchmarks/flaky.py set all of these; its docstring says with which rows.
 _SURE_OF_A_RISE, _DOUBT_LEFT_TO_A_RISE = 0.9, 0.6
@@ -23,10 +21,8 @@ _LOOKS_FLAT, _RANDOM_BEYOND_DOUBT = 0.9, 0.995
 _ERRING_RATES = ((0.025, 0.8), (0.16, 0.95))
 _DOUBT_LEFT_TO_HIGH_ODDS = 0.2
 _RARELY_FAILS = 0.75
-# As much looking for a plateau as adds at most a tenth to the runs of a test that has none. The
-# safest value is run once a step is likely, since those runs then count towards the confidence.
-_PASSES_AT_A_STEP, _PASSES_ON_A_RISE = 5, 3
-_SHARE_FOR_THE_SAFEST, _LIKELY_STEP = 0.04, 0.7
+# Passes of a last pass that let a plateau show. A rise is often a plateau's edge, so it gets more.
+_PASSES_AT_A_STEP, _PASSES_ON_A_RISE = 5, 8
 _DEAR_FAILURE = 3  # In passes.
 # Failures in a row that call for a check of the rig, and that then show it to be dead.
 _UPSETS, _DEAD = 5, 6
@@ -46,6 +42,7 @@ class Decision(NamedTuple):
     ending: Ending | None = None
     runs: tuple[int, ...] = ()
     misfit: Misfit | None = None
+    sureness: float = 0  # Of an ending with no step.
 
 
 def _no_boundary(misfit: Misfit) -> Decision:
@@ -53,8 +50,9 @@ def _no_boundary(misfit: Misfit) -> Decision:
 
 
 class Endings:
-    def __init__(self, tally: Tally, count: int | None, ledger: Ledger) -> None:
-        self._tally, self._count, self._wanted = tally, count, ledger.options.confidence or 1
+    def __init__(self, ledger: Ledger, values: Values[Any], wanted: float) -> None:
+        self._tally, self._count, self._wanted = ledger.tally(values), values.count, wanted
+        self._are_commits = values.ancestry is not None
         self._eggs_left, weights = ledger.eggs_left, ledger.weights
         is_dear = weights.breaks > _DEAR_FAILURE * weights.survives
         self._shuns_failures = self._eggs_left is not None or is_dear
@@ -67,17 +65,10 @@ class Endings:
             index += direction
         return index if 0 <= index < (self._count or index + 1) else None
 
-    def _since_the_last_pass(self) -> Iterator[int]:
-        for index, outcome, _ in reversed(self._tally.order):
-            if outcome is Outcome.PASS:
-                return
-            if outcome is Outcome.FAIL:
-                yield index
-
     def _check_the_rig(self) -> Decision | None:
         """When values that passed keep failing, see whether even the safest one does."""
         safest, highest_pass = self._first_not_skipped(0, 1), max(self._tally.passes, default=-1)
-        upsets = [index for index in self._since_the_last_pass() if index <= highest_pass]
+        upsets = [index for index in self._tally.since_the_last_pass() if index <= highest_pass]
         if len(upsets) < _UPSETS or safest is None:
             return None
         if len(upsets) >= _UPSETS + _DEAD and upsets.count(safest) >= _DEAD:
@@ -87,9 +78,6 @@ class Endings:
     def _conclude(self, posterior: Posterior) -> Decision:
         """An ending needs the confidence, and then runs that witness it."""
         for answer in posterior.answers(1):
-            is_likely = answer.chance >= min(self._wanted, _LIKELY_STEP)
-            if is_likely and (check := self._check_the_safest(posterior, answer.last_pass)):
-                return check
             if answer.chance >= self._needed(posterior, answer.first_fail):
                 return self._step(posterior, answer)
         if posterior.rise >= max(_SURE_OF_A_RISE, 1 - (1 - self._wanted) * _DOUBT_LEFT_TO_A_RISE):
@@ -102,6 +90,8 @@ class Endings:
         _, last_pass, first_fail, skipped = answer
         if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
             return Decision(runs=(first_fail,))
+        if decision := self._settle_a_plateau(last_pass):
+            return decision
         if last_pass is not None and self._needs_to_pass_again(last_pass, _PASSES_AT_A_STEP):
             return Decision(runs=(last_pass,))
         if skipped:
@@ -129,26 +119,26 @@ class Endings:
             return not fails[first_fail]
         return fails[first_fail] < (3 if rarely and self._eggs_left is None else 2)
 
-    def _check_the_safest(self, posterior: Posterior, last_pass: int | None) -> Decision | None:
-        """When good values have failed, see whether the safest one fails as often."""
-        plateau = plateaus.suspected(posterior, self._tally, last_pass)
-        enough = _SHARE_FOR_THE_SAFEST * len(self._tally.order)
-        if plateau and plateau.safest_runs < enough and self._eggs_left != 1:
-            return Decision(runs=(plateaus.safest_index(self._tally),))
-        return None
+    def _settle_a_plateau(self, last_pass: int | None) -> Decision | None:
+        """None if the last pass is as safe as the values before it, or no good value has failed."""
+        tally = self._tally
+        if last_pass is None or self._are_commits or min(tally.fails, default=inf) > last_pass:
+            return None
+        plateau = Plateau(tally, last_pass, self._wanted)
+        if plateau.is_ruled_out:
+            return None
+        if (safe := plateau.last_before()) is None:
+            return Decision(runs=(plateau.most_telling(),))
+        if not tally.has_just_passed(safe):
+            return Decision(runs=(safe,))
+        ending = Ending("gradual", None, safe, tally.next_failure(safe))
+        return Decision(ending, sureness=plateau.chance)
 
     def _needs_to_pass_again(self, last_pass: int, times: int) -> bool:
         """If no good value has failed, a few more runs give a plateau the chance to show."""
         looks_clean = all(index > last_pass for index in self._tally.fails)
         is_untested = looks_clean and self._tally.passes[last_pass] < times
-        return is_untested or not self._has_just_passed(last_pass)
-
-    def _has_just_passed(self, index: int) -> bool:
-        """So the rig still worked after the last failure."""
-        order = self._tally.order
-        last_round = takewhile(lambda run: run.end.round == order[-1].end.round, reversed(order))
-        failed = any(outcome is Outcome.FAIL for _, outcome, _ in last_round)
-        return bool(order) and order[-1][:2] == (index, Outcome.PASS) and not failed
+        return is_untested or not self._tally.has_just_passed(last_pass)
 
     def _gradual(self, posterior: Posterior) -> Decision:
         most, count = min(1 - self._wanted, _MOST_RISK_ON_A_RISE), posterior.cells.count
@@ -158,16 +148,16 @@ class Endings:
             if not self._tally.fails[safest] and self._tally.passes[safest] < _PASSES_AT_THE_FOOT:
                 return Decision(runs=(safest,))
             return _no_boundary(Misfit.NO_SAFE_VALUE)
+        if decision := self._settle_a_plateau(safe):
+            return decision
         latest = self._tally.order[-1].position
         risk, best = posterior.heights([latest, safe])
-        if not (self._has_just_passed(latest) and best / _MOST_CAUTION <= risk <= most):
+        if not (self._tally.has_just_passed(latest) and best / _MOST_CAUTION <= risk <= most):
             return Decision(runs=(safe,))
-        if check := self._check_the_safest(posterior, latest):
-            return check
         if self._needs_to_pass_again(latest, _PASSES_ON_A_RISE):
             return Decision(runs=(latest,))
-        first_fail = min((index for index in self._tally.fails if index > latest), default=None)
-        return Decision(Ending("gradual", None, latest, first_fail))
+        ending = Ending("gradual", None, latest, self._tally.next_failure(latest))
+        return Decision(ending, sureness=posterior.rise)
 
     def _flat(self, posterior: Posterior) -> Decision:
         """The boundary may lie very near an end, where the odds alone would never look."""

@@ -6,15 +6,23 @@ from typing import Any
 from eggsect.inputs.values import Values
 from eggsect.puzzle.counts import min_drops
 from eggsect.search.policies.advised.policy import Advised
-from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Policy, Round
-from eggsect.search.policies.confident import choosing, plateaus
+from eggsect.search.policies.base import OPEN_ENDED_TRIALS, USUAL_CONFIDENCE, Policy, Round
+from eggsect.search.policies.confident import choosing
 from eggsect.search.policies.confident.cells import Cells, LineCells
 from eggsect.search.policies.confident.endings import Decision, Ending, Endings
 from eggsect.search.policies.confident.graph_cells import GraphCells
+from eggsect.search.policies.confident.plateaus import highest_rate_of
 from eggsect.search.policies.confident.posterior import Posterior
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
-from eggsect.search.record.findings import AnyDoubt, Doubt, LikelyBoundary, Outlook, Reason
+from eggsect.search.record.findings import (
+    AnyDoubt,
+    Doubt,
+    LikelyBoundary,
+    NowFails,
+    Outlook,
+    Reason,
+)
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.spaces.choice import space_for
 
@@ -24,9 +32,12 @@ _FURTHEST = 2**100  # An open range that still mixes passes and failures here ha
 
 
 class Confident(Policy):
-    def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
+    """If it takes over from a plan, that had made `earlier` runs, some of them `checks`."""
+
+    def __init__(self, ledger: Ledger, values: Values[Any], earlier: int, checks: int) -> None:
+        self._earlier, self._checks = earlier, checks
         self._ledger, self._values, self._options = ledger, values, ledger.options
-        self._wanted = self._options.confidence or 1
+        self._wanted = self._options.confidence or USUAL_CONFIDENCE
         self._tally, merges = ledger.tally(values), space_for(values).merges
         self._graph = GraphCells(merges, self._tally) if merges else None
         advised = ledger.options.has_advice
@@ -43,7 +54,7 @@ class Confident(Policy):
         tally = self._ledger.tally(self._values)
         if self._state is None or self._read < len(tally.order):
             posterior = Posterior(self._cells(), tally, may_rise=not self._values.ancestry)
-            endings = Endings(tally, self._values.count, self._ledger)
+            endings = Endings(self._ledger, self._values, self._wanted)
             self._state, self._read = (posterior, endings.decide(posterior)), len(tally.order)
         return self._state
 
@@ -60,13 +71,13 @@ class Confident(Policy):
     @property
     def _trials_left(self) -> int:
         limit, count = self._options.max_trials, self._values.count
-        if limit is None and count is None and not self._ledger.failures:
-            limit = OPEN_ENDED_TRIALS
+        if limit is None and (self._earlier or (count is None and not self._ledger.failures)):
+            limit = self._earlier - self._checks + OPEN_ENDED_TRIALS
         elif limit is None:
             size, eggs = count or _OPEN_ENDED_SIZE, self._options.eggs
             planned = min_drops(eggs and choosing.eggs_to_plan_with(eggs, 0), size)
             limit = _SPARE_TRIALS + 2 * planned + _TRIALS_A_BIT * size.bit_length()
-        return max(0, limit - len(self._ledger.results))
+        return max(0, limit + self._checks - len(self._ledger.results))
 
     def _shortage(self) -> Reason | None:
         if self._ledger.eggs_left == 0:
@@ -104,13 +115,13 @@ class Confident(Policy):
         return choosing.best_runs(posterior, self._tally, self._ledger.weights, free, jobs)
 
     def finding(self) -> LikelyBoundary:
-        posterior, (ending, _, misfit) = self._now()
+        posterior, (ending, _, misfit, sureness) = self._now()
         tally, sides = self._tally, posterior.sides(self._tally.tried)
         ending = ending or self._so_far(sides)
         answers = [] if misfit or not sides else posterior.answers(2)
         reached, rates = (answers[0].chance if answers else 0.0), None
         if ending.status == "gradual":
-            reached, answers = posterior.rise, []
+            reached, answers = sureness, []
         elif ending.status in ("all_pass", "all_fail"):
             reached, answers = max(reached, posterior.flat), []
         elif tally.passes and tally.fails and not misfit:
@@ -121,12 +132,12 @@ class Confident(Policy):
         )
         highest_rate = None
         if ending.last_pass is not None:
-            highest_rate = plateaus.highest_rate(*witnesses[0], self._wanted)
+            highest_rate = highest_rate_of(*witnesses[0], self._wanted)
         return LikelyBoundary(
             *ending,
-            trials=len(tally.order),
+            trials=len(tally.order) - self._checks,
             left=self._outlook(ending),
-            doubts=tuple(self._doubts(posterior, ending)),
+            doubts=tuple(self._doubts(ending)),
             confidence=reached,
             rates=rates,
             likeliest=tuple(
@@ -138,14 +149,13 @@ class Confident(Policy):
             misfit=misfit,
         )
 
-    def _doubts(self, posterior: Posterior, ending: Ending) -> Iterator[AnyDoubt]:
-        if ending.status == "searching":
-            return
+    def _doubts(self, ending: Ending) -> Iterator[AnyDoubt]:
         failed_once = ending.first_fail is not None and self._tally.fails[ending.first_fail] == 1
         if ending.status == "found" and failed_once and self._ledger.eggs_left == 1:
             yield Doubt.FAILED_ONCE
-        if plateau := plateaus.suspected(posterior, self._tally, ending.last_pass):
-            yield plateau
+        if ending.status == "inconclusive":
+            lapsed = (it for it in self._tally.since_the_last_pass() if self._tally.passes[it])
+            yield from map(NowFails, sorted(lapsed)[:1])
 
     def _so_far(self, sides: dict[int, tuple[float, float]]) -> Ending:
         sure = (1 + self._wanted) / 2  # Each bound may take half of the doubt.

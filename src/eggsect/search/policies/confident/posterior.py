@@ -61,7 +61,7 @@ def _logs(rates: Array) -> Array:
     return np.log(np.maximum([1 - rates, rates], _TINY))
 
 
-def _entropy(rates: Array) -> Array:
+def entropy_of(rates: Array) -> Array:
     passing, failing = _logs(rates)
     entropy: Array = -(1 - rates) * passing - rates * failing
     return entropy
@@ -104,7 +104,7 @@ class Posterior:
         sums = weights.sum(axis=1)
         self._good_rates = (weights @ _GOOD_RATES / sums)[of_cell]
         self._bad_rates = (weights @ _BAD_RATES / sums)[of_cell]
-        self._good_noise = (weights @ _entropy(_GOOD_RATES) / sums)[of_cell]
+        self._good_noise = (weights @ entropy_of(_GOOD_RATES) / sums)[of_cell]
         evidence = (peak[:, 0] + np.log(sums))[of_cell]
         log_steps: Array = evidence + cells.log_prior + log(1 - _RISE_PRIOR - _FLAT_PRIOR)
         return log_steps
@@ -150,18 +150,18 @@ class Posterior:
         Learning whether good values ever fail counts too, since all else hangs on that.
         """
         good = self.steps * np.array([self._good_rates, self._good_noise])
-        bad = self.steps * np.array([self._bad_rates, _entropy(self._bad_rates)])
+        bad = self.steps * np.array([self._bad_rates, entropy_of(self._bad_rates)])
         fails, noise = good.sum(axis=1, keepdims=True) + self.cells.where_bad(indexes, bad - good)
         flat_rate = self._flats @ _FLAT_RATES / max(self.flat, _TINY)
-        fails, noise = fails + self.flat * flat_rate, noise + self.flat * _entropy(flat_rate)
+        fails, noise = fails + self.flat * flat_rate, noise + self.flat * entropy_of(flat_rate)
         if self._rises:
             rates = self._rises.rates(indexes)
             fails = fails + self._rise_mass @ rates
             # Whether it is a rise matters more than just where its middle is.
-            as_one = self.rise * _entropy(self._rise_mass @ rates / max(self.rise, _TINY))
-            noise = noise + (as_one + self._rise_mass @ _entropy(rates)) / 2
+            as_one = self.rise * entropy_of(self._rise_mass @ rates / max(self.rise, _TINY))
+            noise = noise + (as_one + self._rise_mass @ entropy_of(rates)) / 2
         fails = np.clip(fails, 0, 1)
-        return fails, np.maximum(_entropy(fails) - noise, 0)
+        return fails, np.maximum(entropy_of(fails) - noise, 0)
 
     def sides(self, indexes: list[int]) -> dict[int, tuple[float, float]]:
         """The chances that each index is good, and that it is bad; at random it is neither."""

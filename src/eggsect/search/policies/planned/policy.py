@@ -8,8 +8,7 @@ from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, Claim, Policy, Round
 from eggsect.search.policies.planned import ranks
-from eggsect.search.policies.planned.doubts import ClosingRun, doubts_of_the_first_fail, is_ordinary
-from eggsect.search.record.findings import AnyDoubt, Bound, Boundary, Outlook, Reason, Status
+from eggsect.search.record.findings import Bound, Boundary, Outlook, Reason, Status
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.observations import Outcome
 from eggsect.search.spaces.base import Space
@@ -38,7 +37,6 @@ class Planned(Policy):
         self._conflict: tuple[int, ...] = ()
         self._bounds_before_round: tuple[int | None, int | None] = None, None
         self._read = self._round = 0
-        self._closing_run = ClosingRun()
 
     @property
     def space(self) -> Space:
@@ -57,7 +55,6 @@ class Planned(Policy):
         self._round = round_number
         if (other := space.contradiction(index, outcome)) is None:
             space.narrow(index, outcome)
-            self._closing_run.add(outcome, round_number, space.untried or 0)
         else:
             self._conflict = (index, other) if outcome is Outcome.FAIL else (other, index)
         if self.outset is None and space.untried is not None:
@@ -75,13 +72,17 @@ class Planned(Policy):
         spent = self.ledger.eggs_left == 0 or self.trials_left == 0
         return exhausted or spent or bool(self._conflict)
 
-    def free_eggs(self) -> int | None:
-        """The eggs left, less those that a crashed round may have broken, but at least one."""
+    def unbroken_eggs(self) -> int | None:
+        """The eggs left, less those that a crashed round may have broken."""
         if (left := self.ledger.eggs_left) is None:
             return None
         for index in map(self.values.index, self.ledger.held):
             left -= index is not None and self.claim(index, Outcome.FAIL).contradicts is None
-        return self.usable(max(1, left))
+        return max(0, left)
+
+    def free_eggs(self) -> int | None:
+        """The eggs to plan with: at least one, or nothing could go on."""
+        return None if (left := self.unbroken_eggs()) is None else self.usable(max(1, left))
 
     def next_round(self) -> Round:
         if self._is_done():
@@ -116,15 +117,6 @@ class Planned(Policy):
         bounds = space.last_pass, space.first_fail
         last_pass, first_fail = self._bounds_before_round if self._conflict else bounds
         bound = None if space.untried is None else self._bound(space.untried)
-        doubts: tuple[AnyDoubt, ...] = ()
-        if status != "searching":
-            run = 0 if space.untried or self._conflict else self._closing_run.length_if_unlikely()
-            guess = self._options.guess
-            if last_pass is None or (
-                run and is_ordinary(self.tally, self.values, last_pass, guess)
-            ):
-                run = 0
-            doubts = tuple(doubts_of_the_first_fail(self.tally, first_fail, run))
         return Boundary(
             status,
             reason,
@@ -133,8 +125,7 @@ class Planned(Policy):
             tuple(space.skipped),
             len(self.tally.latest),
             Outlook(space.untried, *space.window, self.trials_left, bound),
-            doubts,
-            self._conflict,
+            conflict=self._conflict,
         )
 
     def _status(self) -> tuple[Status, Reason | None]:
@@ -164,12 +155,12 @@ class Planned(Policy):
             cost = dearest_node(eggs, untried, weights)
             trials = rounds = depth_bound(eggs, cost, weights)
             failures = cost // weights.breaks + 1
-        check = space.unverified is not None
-        trials = min(trials + check, self.trials_left or trials + check)
+        oldest = space.unverified is not None
+        trials = min(trials + oldest, self.trials_left or trials + oldest)
         learning = self._options.learn_costs and jobs == 1
         return Bound(
             trials,
-            min(failures + check, trials, self.ledger.eggs_left or trials),
-            min(rounds + check, trials),
+            min(failures + oldest, trials, self.ledger.eggs_left or trials),
+            min(rounds + oldest, trials),
             exact=not (space.merges or learning or space.skip_count),
         )
