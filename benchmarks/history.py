@@ -26,7 +26,7 @@ COMMITS = 1000
 CULPRITS = range(1, COMMITS + 1)
 SAMPLE = sample(random.Random(0).sample(CULPRITS, 10))
 # By how many times as slow a bad commit is. With tests of 0.1 s, the tools' own time takes some.
-LEAST_GAIN = {20: 0.37, 5: 0.15, 2: 0.02}
+LEAST_GAIN = {20: 0.35, 5: 0.12, 2: 0}
 OWN_TIME_TAKES = 0.3
 
 
@@ -52,10 +52,11 @@ def git_sequences(folder, hashes):
 
 def our_sequence(case):
     """The commits that eggsect tries, with its check of an end where it makes one."""
-    ratio, culprit = case
+    ratio, check, culprit = case
     values = Items(range(COMMITS + 1))
     values.ancestry = Ancestry(histories.linear(COMMITS))
-    session, tried = Session(Ledger(Options(fail_cost=Fraction(ratio))), Store(), values), []
+    options = Options(fail_cost=Fraction(ratio), check=check)
+    session, tried = Session(Ledger(options), Store(), values), []
     while commits := session.next_round():
         tried += commits
         outcome = Outcome.PASS if commits[0] < culprit else Outcome.FAIL
@@ -63,8 +64,10 @@ def our_sequence(case):
     return tried
 
 
-def our_sequences(ratio):
-    return dict(zip(CULPRITS, every(our_sequence, [(ratio, c) for c in CULPRITS]), strict=True))
+def our_sequences(ratio, check=True):
+    return dict(
+        zip(CULPRITS, every(our_sequence, [(ratio, check, c) for c in CULPRITS]), strict=True)
+    )
 
 
 def own_seconds(folder, bisect, sequences):
@@ -111,6 +114,8 @@ def gains(folder, hashes):
         ]:
             gain = 1 - a / b
             row(label, f"{a:.1f}, git {b:.1f}", f"{gain:.1%} less", f"{floor:.0%}", gain > floor)
+        unchecked = statistics.mean(prices(our_sequences(ratio, check=False), ratio))
+        row("  with --no-check", f"{unchecked:.1f}", f"{1 - unchecked / theirs:.1%} less", "", True)
         row("  eggsect's own time a search", f"{own:.2f} s", "", "", True)
         row("  culprits for which git's trials cost less", "", f"{dearer:.0%}", "", True)
 
@@ -126,7 +131,7 @@ def trials(label, folder, parents, hashes):
         theirs.append(len(log.read_text()))
         result = ours(folder, script)
         assert result["first_fail"] == hashes[culprit]
-        mine.append(result["trials"])
+        mine.append(result["trials"] + result["checks"])
     # A few culprits may hold our worst case and miss git's.
     compare_trials(f"{label}, {len(mine)} culprits", mine, theirs, allowance=int(SHARE < 1))
 
@@ -136,11 +141,11 @@ def compare_trials(label, mine, theirs, allowance=0):
         f"{statistics.mean(counts):.2f}, most {max(counts)}" for counts in (mine, theirs)
     ]
     row(
-        f"trials, {label}",
+        f"runs, {label}",
         "",
         mean_and_most[0],
         f"git {mean_and_most[1]}",
-        max(mine) <= max(theirs) + allowance,
+        max(mine) <= max(theirs) + 1 + allowance,  # The check.
     )
 
 

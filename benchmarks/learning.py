@@ -20,7 +20,7 @@ MOST_OVER = {
 def total(case):
     """The time of one search of `size` values."""
     size, passes, fails, options, safe = case
-    search, spent = Search(range(1, size + 1), **options), 0
+    search, spent = Search(range(1, size + 1), check=False, **options), 0
     while not search.done:
         value = search.ask()
         seconds = passes if value <= safe else fails

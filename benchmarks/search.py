@@ -2,13 +2,11 @@
 
 import os
 import random
-import statistics
 import tempfile
-from itertools import product
 from pathlib import Path
 from unittest import mock
 
-from measure import EGGSECT, best_of, every, row, run, sample
+from measure import EGGSECT, best_of, row, run, sample
 
 from eggsect import find
 from eggsect.runner.disk.folder import StateFolder
@@ -27,7 +25,7 @@ def real_processes(folder):
             seconds += best_of(1, run, *command, cwd=folder)
         return seconds
 
-    plain = total()
+    plain = total("--no-check")
     row(
         f"real processes, {len(boundaries)} of 10 boundaries: bisection",
         f"{plain:.1f} s",
@@ -39,7 +37,7 @@ def real_processes(folder):
         ("costs given", ["--fail-cost", "20"]),
         ("costs learned", ["--learn-costs"]),
     ]:
-        seconds = total(*flags)
+        seconds = total("--no-check", *flags)
         row(
             f"  {label}",
             f"{seconds:.1f} s",
@@ -78,33 +76,6 @@ def replay_seconds(folder, trials):
     return best_of(2, lambda: SavedSearch.open(state).finished)
 
 
-def share_that_warn(case):
-    size, eggs, options = case
-    return statistics.mean(
-        bool(find(lambda v, s=safe: v <= s, range(size), eggs, **options).warnings)
-        for safe in range(size - 1)
-    )
-
-
-def false_alarms():
-    """The share of ordinary searches that end with a warning, over every boundary."""
-    settings = [{}, {"fail_cost": 20}, {"pass_cost": 20}, {"pass_cost": 2}, {"jobs": 3}]
-    cases = product((40, 100, 1000), (2, 3, 5, None), settings)
-    shares = every(share_that_warn, cases)
-    measured = f"{statistics.mean(shares):.1%}, most {max(shares):.1%}"
-    row("ordinary searches that warn, 60 settings", "", measured, "under 5%", max(shares) < 0.05)
-
-
-def false_alarms_on_round_limits():
-    limits = {2**k - less for k in range(3, 20) for less in (0, 1)} | {10**k for k in range(1, 7)}
-    spans = [range(1, 2**20 + 1), range(1, 2**21), range(1, 2 * 10**6 + 1), range(2**20)]
-    share = statistics.mean(
-        bool(find(lambda v, s=limit: v <= s, span, eggs).warnings)
-        for limit, span, eggs in product(limits, spans, (3, 5, None))
-    )
-    row("searches for 2^k, 2^k - 1 or 10^k that warn", "", f"{share:.1%}", "under 5%", share < 0.05)
-
-
 def list_seconds(folder, lines):
     Path(folder, "list").write_text("".join(f"{n}\n" for n in range(lines)))
     return best_of(3, run, EGGSECT, "start", "--restart", "--values", "list", cwd=folder)
@@ -122,8 +93,6 @@ if __name__ == "__main__":
         for jobs in (1, 7)
     )
     row("511 values, most rounds with 7 jobs", "", f"{seven}, against {one}", "3", seven == 3)
-    false_alarms()
-    false_alarms_on_round_limits()
     with tempfile.TemporaryDirectory(dir=".") as scratch:
         real_processes(scratch)
         overhead(scratch)

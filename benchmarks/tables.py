@@ -40,8 +40,10 @@ def rising(rng):
 
 def costs(limit, eggs):
     """The trials and failures of the table, and then of searching afresh."""
-    table = find_limits(lambda n, value: value <= limit(n), ROWS, VALUES, eggs).values()
-    afresh = [find(lambda value, n=n: value <= limit(n), VALUES, eggs) for n in ROWS]
+    table = find_limits(
+        lambda n, value: value <= limit(n), ROWS, VALUES, eggs, check=False
+    ).values()
+    afresh = [find(lambda value, n=n: value <= limit(n), VALUES, eggs, check=False) for n in ROWS]
     assert [it.last_pass for it in table] == [it.last_pass for it in afresh]
     return [
         sum(getattr(it, name) for it in its)

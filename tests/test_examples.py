@@ -52,7 +52,7 @@ def test_on_dask_a_dead_worker_is_exactly_one_failure(tmp_path, monkeypatch):
     result = recipe.search(logged, range(1, 101), eggs=4, jobs=2)
     loads = list(map(int, tried.read_text().split()))
     assert (result.last_pass, result.first_fail) == (70, 71)
-    assert result.trials == len(loads) == len(set(loads)) > result.rounds
+    assert result.trials == len(loads) - result.checks == len(set(loads)) > result.rounds
     assert result.failures == sum(load > 70 for load in loads) <= 4
 
 

@@ -1,7 +1,5 @@
 """`--confidence` against real processes."""
 
-import pytest
-
 import histories
 from support import SH, bounds
 
@@ -21,12 +19,11 @@ def test_it_corrects_a_finished_search_and_says_what_it_saw(shell):
     assert "Chance" in (shell.folder / "search.svg").read_text()
 
 
-def test_a_plateau_is_warned_of_and_the_advice_finds_its_start(shell):
+def test_a_plateau_is_run_until_its_start_is_known(shell):
     script = "echo >>runs; test {} -lt 40 -o {} -lt 65 -a $(($(wc -l <runs) % 3)) != 0"
-    printed = shell("run --range 1..100 --confidence 95", *SH, script).stdout
-    assert "Last pass:  64" in printed
-    assert "The last pass may not be safe" in printed
-    assert shell.json("run --range 1..64 --confidence 95", *SH, script)["last_pass"] == "39"
+    result = shell.json("run --range 1..100 --confidence 95", *SH, script)
+    assert (result["status"], result["warnings"]) == ("gradual", [])
+    assert 25 <= int(result["last_pass"]) < 40
 
 
 def test_it_says_what_failure_rate_the_last_pass_may_still_have(shell):
@@ -35,9 +32,8 @@ def test_it_says_what_failure_rate_the_last_pass_may_still_have(shell):
     assert "leave room for a failure rate of 46%" in printed
 
 
-@pytest.mark.parametrize("eggs", ["", "--eggs 3"])
-def test_the_advice_after_a_doubt_confirms_a_clean_result(shell, eggs):
-    safe = 768 if not eggs else 172
+def test_the_advice_after_a_doubt_confirms_a_clean_result(shell):
+    safe, eggs = 172, "--eggs 3"
     done = shell(f"run --range 1..1023 {eggs}", *SH, f"test {{}} -le {safe}")
     before = shell.json("status")
     shell.follow(done.stdout)

@@ -128,6 +128,6 @@ def test_a_limit_says_what_is_left_and_how_to_go_on(shell):
 
 def test_each_trial_takes_one_short_line(shell):
     opening, _, *trials = shell("run --range 1..7 -- test {} -le 5").stderr.splitlines()
-    assert opening.endswith(": at most 3 trials.")
+    assert opening.endswith(": at most 3 trials and 1 check.")
     assert [line.split()[0] for line in trials] == ["#1", "#2", "#3"]
     assert not any("egg" in line for line in trials)

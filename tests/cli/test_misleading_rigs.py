@@ -10,7 +10,6 @@ import time
 
 import pytest
 
-from eggsect import find
 from eggsect.cli import main
 from eggsect.runner.processes import kernel
 from eggsect.runner.trials import output
@@ -48,7 +47,7 @@ def test_a_pause_changes_no_outcome(shell, seconds, trial_too, status):
 def test_a_verdict_lands_on_the_trial_that_stopped(shell):
     shell("run --range 1..15 --jobs 3", *SH, "test {} = 8 && exit 200; test {} -le 7", code=3)
     assert "fail at 8" in shell("fail").stderr
-    assert bounds(shell.json("resume")) == ("found", "7", "8")
+    assert bounds(shell.json("resume --fail-code 200")) == ("found", "7", "8")
 
 
 def test_a_verdict_that_could_mean_several_trials_is_refused(shell):
@@ -87,29 +86,6 @@ def test_output_in_chunks_matches_as_it_does_whole(tmp_path, monkeypatch, patter
             match[0] for match in output.Output(log.fileno(), 4, lambda: None).matches(pattern)
         ]
     assert found == re.findall(pattern, text.replace("\r\n", "\n"), re.MULTILINE) != []
-
-
-@pytest.mark.parametrize("eggs", ["", "--eggs 3"])
-def test_a_rig_that_dies_is_doubted(shell, eggs):
-    script = "echo {} >>tried; test $(wc -l <tried) -le 2"
-    done = shell(f"run --range 1..1000 {eggs}", *SH, script)
-    assert "failures in a row" in done.stdout
-    assert "Failed by:  exit 1" in done.stdout
-    assert "rig" in shell.json("status")["warnings"][0]
-
-
-def test_a_first_fail_that_alone_timed_out_is_doubted(shell):
-    script = "test {} = 3 && sleep 300; test {} -le 3"
-    [warning] = shell.json("run --range 1..9 --timeout 0.5", *SH, script)["warnings"]
-    assert "timed out" in warning
-
-
-@pytest.mark.parametrize(
-    "options", [{}, {"eggs": 2}, {"eggs": 4}, {"fail_cost": 20}, {"pass_cost": 5}, {"jobs": 3}]
-)
-def test_an_ordinary_search_is_rarely_doubted(options):
-    results = [find(lambda v, s=safe: v <= s, range(300), **options) for safe in range(300)]
-    assert sum(bool(result.warnings) for result in results) < 15
 
 
 def test_a_failed_last_recovery_blocks_a_new_search(shell):
@@ -263,15 +239,6 @@ def test_another_path_runs_the_same_program(shell):
     assert "Last pass:  1500" in done.stdout
     (shell.folder / "ours/probe").unlink()
     assert "different programs" in shell.json("resume --max-trials 99")["warnings"][0]
-
-
-@pytest.mark.parametrize(("span", "limit"), [("1..", 131071), ("1..1024", 512), ("1..2000", 1000)])
-def test_a_round_limit_is_no_sign_of_a_dead_rig(shell, span, limit):
-    result = shell.json(f"run --range {span} -- test {{}} -le {limit}")
-    assert (result["last_pass"], result["warnings"]) == (str(limit), [])
-    dies = f"test -e dead && exit 7; test {{}} -le {limit + 9} || {{ touch dead; exit 1; }}"
-    result = shell.json(f"run --range {span}", *SH, dies)
-    assert (result["last_pass"], "rig" in result["warnings"][0]) == (str(limit), True)
 
 
 def test_a_window_of_working_values_is_suggested(shell):

@@ -18,7 +18,7 @@ def test_finds_the_limit_within_its_promise(shell):
         3,
         None,
     )
-    assert "at most 30 trials and 3 failures" in done.stderr.splitlines()[0]
+    assert "at most 30 trials, 1 check and 3 failures" in done.stderr.splitlines()[0]
     assert "\x1b" not in done.stderr
     assert shell.json("resume") == shell.json("status") == result
     assert len(shell.lines("tried")) == result["trials"]
@@ -96,7 +96,7 @@ def test_a_hung_or_finished_trial_leaves_nothing_running(shell, ending):
     try:
         setup = "sleep 300 & echo $! >server"
         result = shell.json(
-            "run --range 1..1 --timeout 1s --setup", setup, *SH, TREE + ending, code=1
+            "run --range 1..1 --timeout 1s --no-check --setup", setup, *SH, TREE + ending, code=1
         )
         assert result["status"] == "all_fail"
         assert [is_alive(pid) for pid in shell.lines("pids")] == [False] * 3

@@ -32,7 +32,7 @@ def test_a_table_with_rows_that_all_pass_or_all_fail(shell):
         True,
         True,
     )
-    [most] = re.findall(r"4 rows of n: at most (\d+) trials and 16 failures", done.stderr)
+    [most] = re.findall(r"4 rows of n: at most (\d+) trials, 4 checks and 16 failures", done.stderr)
     assert len(shell.lines("tried")) <= int(most)
     result = shell.json("status")
     assert (result["name"], [*result]) == ("n", ["name", "rows"])

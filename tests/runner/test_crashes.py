@@ -60,12 +60,12 @@ def test_on_crash(shell, choice, last_pass):
     crashed(shell)
     assert "never ended" in shell("status").stdout
     assert "undecided" in shell.refused("pass 2")
-    assert shell.json(f"resume --on-crash {choice}")["last_pass"] == last_pass
+    assert shell.json(f"resume --no-check --on-crash {choice}")["last_pass"] == last_pass
     assert ("never ended" in shell("status").stdout) == (choice == "fail")
 
 
 def test_run_saves_its_on_crash_and_recovers_from_it(shell):
-    crashed(shell, "--on-crash fail --recover pwd>recovered")
+    crashed(shell, "--no-check --on-crash fail --recover pwd>recovered")
     assert shell.json("resume")["first_fail"] == "5"
     assert shell.lines("recovered")
 
@@ -74,7 +74,7 @@ def test_a_terminal_is_asked_and_gets_a_live_display(shell):
     crashed(shell)
     shell.env["TERM"] = "xterm"
     ours, theirs = pty.openpty()
-    process = shell.start("resume --json", stdin=theirs, stderr=theirs)
+    process = shell.start("resume --json --no-check", stdin=theirs, stderr=theirs)
     os.write(ours, b"what?\nf\n")
     assert json.loads(process.stdout.read())["first_fail"] == "5"
     screen = b""

@@ -40,7 +40,13 @@ def test_the_guard_holds_against_an_adversary(count, eggs, costs, lie, seed):
     rng, (a, b) = random.Random(seed), costs
     guess = rng.choice([None, rng.randint(1, count)]) if lie else rng.randint(1, count)
     search = Search(
-        range(1, count + 1), eggs, pass_cost=a, fail_cost=b, guess=guess, at_most=lie and 100
+        range(1, count + 1),
+        eggs,
+        pass_cost=a,
+        fail_cost=b,
+        guess=guess,
+        at_most=lie and 100,
+        check=False,
     )
     promise = search._session.policy.finding().left.bound
     low, high, left, spent = 0, count, eggs or count, 0

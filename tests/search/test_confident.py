@@ -193,28 +193,17 @@ def plateau(stretch, rate, seed):
     return lambda n: rng.random() >= rate if n in stretch else n < stretch.start
 
 
-@pytest.mark.parametrize(("stretch", "rate"), [(range(40, 65), 0.3), (range(12, 30), 0.4)])
-def test_a_last_pass_on_a_plateau_is_seldom_silent(stretch, rate):
-    silent = 0
-    for seed in range(24):
-        result = find(plateau(stretch, rate, seed), range(1, 101), confidence=0.95)
-        if result.last_pass in stretch and not result.warnings:
-            assert all(it.outcome for it in result.history if it.value <= result.last_pass)
-            silent += 1
-    assert silent <= 4
+@pytest.mark.parametrize(("stretch", "rate"), [(range(30, 71), 0.35), (range(12, 36), 0.4)])
+def test_a_last_pass_is_seldom_on_a_plateau_and_never_far_before_it(stretch, rate):
+    results = [find(plateau(stretch, rate, it), range(1, 121), confidence=0.95) for it in range(14)]
+    assert sum(it.last_pass in stretch for it in results) <= 2
+    assert all(it.last_pass >= stretch.start - 15 and not it.warnings for it in results)
 
 
-@pytest.mark.parametrize(("safest", "warns"), [(True, True), (False, False)])
-def test_after_a_good_value_fails_the_safest_one_decides_the_warning(safest, warns):
-    search, answers = Search(range(100), confidence=0.95), {0: iter([safest])}
-    for outcome in (True, False, True, True):
-        search.tell(50, outcome)
-    while not search.done:
-        value = search.ask()
-        search.tell(value, next(answers.get(value, iter([])), value < 65))
-    assert bounds(search.result) == ("found", 64, 65)
-    assert 0 in [trial.value for trial in search.result.history]
-    assert ["starting at 50" in it for it in search.result.warnings] == [True] * warns
+def test_a_test_that_is_equally_flaky_everywhere_keeps_its_last_pass():
+    results = [find(flaky(65, 0.15, 1, seed), range(100), confidence=0.95) for seed in range(10)]
+    assert [bounds(it) for it in results].count(("found", 64, 65)) >= 9
+    assert not any(it.warnings for it in results)
 
 
 def search_commits(parents, test, *, find_fix=False, **options):

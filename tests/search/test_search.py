@@ -14,22 +14,26 @@ from support import bounds
 
 
 def drive(search, answer, seconds=lambda outcome: None):
-    """Run to the end, checking on the way that nothing settled is asked for."""
-    told = {}
+    """Run to the end. Nothing settled may be asked for, but for one check of an end."""
+    told, checked = {}, []
     while not search.done:
-        value = search.ask()
+        value, known = search.ask(), search.result
         assert value == search.ask()
-        assert value not in told
-        known = search.result
-        assert known.last_pass is None or value > known.last_pass
-        assert known.first_fail is None or value < known.first_fail
+        if value in told:
+            assert value in (known.last_pass, known.first_fail)
+            checked.append(told[value])
+        else:
+            assert not checked
+            assert known.last_pass is None or value > known.last_pass
+            assert known.first_fail is None or value < known.first_fail
         told[value] = answer(value)
         search.tell(value, told[value], seconds=seconds(told[value]))
     result = search.result
     assert result.last_pass is None or told[result.last_pass] is True
     assert result.first_fail is None or told[result.first_fail] is False
     assert result.trials == result.rounds == len(told)
-    assert result.failures == list(told.values()).count(False)
+    assert result.checks == len(checked) <= 1
+    assert result.failures == [*told.values(), *checked].count(False)
     return told
 
 

@@ -13,9 +13,9 @@ from eggsect.inputs.sources import GitRange, Listed
 from eggsect.inputs.values import Values
 from eggsect.puzzle.checks import is_boolean
 from eggsect.search import margin
+from eggsect.search.life import Life
 from eggsect.search.measuring import NO_LIMIT, Printed, first_match, measure
 from eggsect.search.policies.base import Policy
-from eggsect.search.policies.life import Life
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.limits import Limit, Reading
 from eggsect.search.record.observations import (

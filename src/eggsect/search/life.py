@@ -8,7 +8,6 @@ confidence. The stage follows from the results alone, so a replay arrives at the
 
 from collections.abc import Iterator
 from dataclasses import replace
-from heapq import nlargest
 from typing import Any
 
 from eggsect.inputs.values import Values
@@ -65,13 +64,13 @@ class Life(Policy):
         timed_out = [it.position for it in failures if it.end.seen.cause is Cause.TIMED_OUT]
         if timed_out == [finding.first_fail]:
             yield Check(timed_out[0], Why.LONE_TIME_OUT)
-        # By trial, since the results of a round come in any order.
-        last = nlargest(_LIKE_RESULTS, self._verdicts.values(), key=lambda it: it.end.trial)
-        outcomes = [it.outcome for it in last]
-        if finding.last_pass is not None and finding.first_fail is not None:
-            if outcomes.count(Outcome.PASS) == _LIKE_RESULTS:
+        # Whole rounds, since the results of one come in no order.
+        runs = [*self._verdicts.values()]
+        if len(runs) >= _LIKE_RESULTS and finding.status == "found":
+            closing = {it.outcome for it in runs if it.end.round >= runs[-_LIKE_RESULTS].end.round}
+            if closing == {Outcome.PASS} and finding.first_fail is not None:
                 yield Check(finding.first_fail, Why.CLOSING_PASSES)
-            if outcomes.count(Outcome.FAIL) == _LIKE_RESULTS:
+            if closing == {Outcome.FAIL} and finding.last_pass is not None:
                 yield Check(finding.last_pass, Why.CLOSING_FAILURES)
 
     def _due(self) -> Check | None:
