@@ -1,20 +1,83 @@
-"""How often a plain measured search warns of noise: when it is wrong, and when it need not.
+"""Measured searches with default settings on noisy numbers, beside AIPerf's if it is installed.
 
-The rule's one number was set on the first seeds. The others played no part.
+The model was tuned on the TUNED shapes, with seeds below 1,000. No seed here played a part.
 """
 
+import math
 import random
-from statistics import mean
+import time
+import tracemalloc
+from itertools import product
+from statistics import mean, median
 
-from measure import row
+from measure import every, mean_is_at_most, row, sample, share_is_at_least
 
-from eggsect import find
+from eggsect import Search, find
 
-SEEDS = {"tuned": range(500), "fresh": range(1000, 1500)}
+SEEDS = sample(range(1000, 1030))
+VALUES, LIMIT = range(100, 10_001), 250
+# The typical number over its limit, by the value over the crossing. None is a crash.
+TUNED = {
+    "line": lambda r: 0.2 + 0.8 * r,
+    "queue": lambda r: 0.25 / (1 - 0.75 * r) if r < 1.3 else 10 + 100 * (r - 1.3),
+    "cliff": lambda r: 0.3 + 0.1 * r if r <= 1 else 6 * r,
+    "knee": lambda r: max(0.3, 1 + 4 * (r - 1)),
+    "crash past the limit": lambda r: 0.2 + 0.8 * r * r if r < 1.1 else None,
+}
+SHAPES = TUNED | {
+    "square root": math.sqrt,
+    "sharp knee": lambda r: max(0.5 + 0.1 * r, 1 + 15 * (r - 1)),
+    "time-out plateau": lambda r: min(0.1 + 0.9 * r**4, 2),
+    "crash before the limit": lambda r: 0.2 + 0.3 * r if r <= 1 else None,
+}
+NOISES = {
+    "3%": lambda rng, r: rng.lognormvariate(0, 0.03),
+    "10%": lambda rng, r: rng.lognormvariate(0, 0.1),
+    "spiky": lambda rng, r: (
+        rng.lognormvariate(0, 0.05) * (1 + (rng.random() < 0.05) * 2 * rng.random())
+    ),
+    "growing": lambda rng, r: rng.lognormvariate(0, 0.02 + 0.1 * min(r, 2) ** 2),
+}
 
 
-def step(seed, size, spread, spikes=0.0):
-    """Whether the search was wrong, and whether it warned. The limit is halfway up the step."""
+def curve(shape, noise, seed):
+    """The crossing, and a test that gives the number at a value."""
+    rng = random.Random(f"{shape} {noise} {seed}")
+    crossing = round(math.exp(rng.uniform(math.log(300), math.log(8000))))
+
+    def test(value):
+        typical = SHAPES[shape](value / crossing)
+        return typical is not None and LIMIT * typical * NOISES[noise](rng, value / crossing)
+
+    return crossing, test
+
+
+def search(case):
+    """Whether the last pass is safe and the bounds hold, the error, the runs and the failures."""
+    *which, eggs = case
+    crossing, test = curve(*which)
+    result = find(test, VALUES, eggs, at_most=LIMIT)
+    value, low, high = result.crossing or [result.last_pass or 0] * 3
+    numbers = [result.last_pass and test(result.last_pass) for _ in range(200)]
+    safe = mean(not it or it > LIMIT for it in numbers) <= 0.25
+    answered = result.status in ("found", "gradual")
+    holds = (low or 0) <= crossing <= (high or math.inf)
+    error = abs(value / crossing - 1)
+    return answered and safe, answered and holds, error, len(result.history), result.failures
+
+
+def report(label, results, least, most_error=math.inf):
+    safe, holds, errors, runs, failures = zip(*results, strict=True)
+    met = share_is_at_least(safe, least) and share_is_at_least(holds, least)
+    # The median is at most that if half of the errors are.
+    met = met and share_is_at_least([it <= most_error for it in errors], 0.5)
+    cost = f"{median(runs):g}, {median(failures):g}"
+    row(label, f"{mean(safe):.0%}, {mean(holds):.0%}", f"{median(errors):.2%}", cost, met)
+    return median(runs), median(failures)
+
+
+def step(case):
+    size, spread, spikes, seed = case
     rng = random.Random(seed)
     safe = rng.randrange(100)
 
@@ -23,28 +86,54 @@ def step(seed, size, spread, spikes=0.0):
         return 1 + size * (value > safe) + rng.gauss(0, spread) + spike
 
     result = find(number, range(101), at_most=1 + size / 2)
-    return result.last_pass != safe, bool(result.warnings)
+    found = result.status == "found"
+    return found and result.last_pass != safe, found, len(result.history)
+
+
+def choosing(runs):
+    """The seconds and megabytes of one choice after so many runs."""
+    search = Search(VALUES, at_most=LIMIT, confidence=0.95)
+    crossing, test = curve("line", "10%", 0)
+    for value in range(crossing - runs, crossing):
+        search.tell(value, test(value))
+    seconds, measures = [], [lambda: None] * 3 + [tracemalloc.start]
+    for start_measuring in measures:
+        search.tell(crossing, test(crossing))
+        start_measuring()
+        started = time.process_time()
+        _ = search.done
+        seconds.append(time.process_time() - started)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return min(seconds), peak / 2**20
 
 
 if __name__ == "__main__":
-    row("Warnings of noise, 500 seeds a row", "Wrong", "Warned", "Floor", True)
-    for name, seeds in SEEDS.items():
-        for size, spikes, floor in [(0.05, 0, 0.8), (0.05, 0.05, 0.8), (0.2, 0.05, 0.9)]:
-            warned = [
-                warns
-                for seed in seeds
-                for wrong, warns in [step(seed, size, 0.02, spikes)]
-                if wrong
-            ]
-            label = f"{name}: +{size:.0%}, noise 2%, {spikes:.0%} spikes"
-            caught = mean(warned)
-            row(label, str(len(warned)), f"{caught:.1%} of those", f"{floor:.0%}", caught >= floor)
-        for label, spread, most in [("a step 50 times the noise", 0.02, 0.02), ("no noise", 0, 0)]:
-            alarms = mean(step(seed, 1, spread)[1] for seed in seeds)
-            row(
-                f"{name}: {label}",
-                "",
-                f"{alarms:.1%} of all",
-                f"at most {most:.0%}",
-                alarms <= most,
-            )
+    row("Noisy numbers", "Safe, holds", "Median error", "Runs, failures", True)
+    cases = [(*it, None) for it in product(SHAPES, NOISES, SEEDS)]
+    results = dict(zip(cases, every(search, cases), strict=True))
+    for shape in SHAPES:
+        report(shape, [it for case, it in results.items() if case[0] == shape], 0.85)
+    runs, failures = report("all", results.values(), 0.93)
+    row("  runs and failures", "", "", "22, 10", runs <= 22 and failures <= 10)
+    for shape, most in [("queue", 0.01), ("line", 0.04)]:
+        own = [it for case, it in results.items() if case[:2] == (shape, "10%")]
+        report(f"{shape}, 10% noise", own, 0.85, most)
+    for eggs in (2, 3, 5):
+        cases = [*product(["line", "queue", "cliff"], ["10%"], SEEDS, [eggs])]
+        report(f"{eggs} eggs, 10% noise", every(search, cases), 0.6)
+    row("Steps in 101 values", "Found and wrong", "Found", "Median runs", True)
+    for size, spikes in [(0.05, 0.05), (0.2, 0.05), (1, 0)]:
+        cases = [(size, 0.02, spikes, seed) for seed in sample(range(1000, 1200))]
+        wrong, found, runs = zip(*every(step, cases), strict=True)
+        cells = f"{mean(wrong):.1%}", f"{mean(found):.0%}", f"{median(runs):g}"
+        row(f"+{size:.0%}, 2% noise, {spikes:.0%} spikes", *cells, mean_is_at_most(wrong, 0.05))
+    (few, _), (many, megabytes) = choosing(20), choosing(200)
+    met = many < 0.2 and megabytes < 200 and many < 15 * few
+    row(
+        "a choice after 20 and 200 runs",
+        f"{few * 1000:.0f} ms",
+        f"{many * 1000:.0f} ms",
+        f"{megabytes:.0f} MB",
+        met,
+    )

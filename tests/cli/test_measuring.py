@@ -1,7 +1,6 @@
 """Numbers as real tools print them, and every condition that a trial is judged by."""
 
 import json
-import random
 import re
 import shlex
 import shutil
@@ -9,7 +8,6 @@ import shutil
 import pytest
 
 import histories
-from eggsect import find
 from released.driving import command, state
 from support import ROOT, SH, bounds
 
@@ -222,7 +220,7 @@ def test_every_limit_must_hold(shell):
         "run --range 1..9999", *limits, *SH, "echo err 0 p99 $(({}/3)).$(({}%3*3))"
     )
     assert (steered["last_pass"], steered["trials"] < 9) == ("150", True)
-    assert "each --measure" in shell.refused("run --range 1..9", *limits[:-2], "--", "true")
+    assert "needs a --measure" in shell.refused("run --range 1..9", *limits[2:], "--", "true")
     assert shell.json("run --range 1..2 -- test {} = 1")["measured"] is None
 
 
@@ -248,19 +246,6 @@ def test_a_flag_given_twice_keeps_the_last_and_says_so(shell):
     assert ("--range is given more" in done.stderr, "--eggs is" in done.stderr) == (True, False)
     done = shell("run --range 1..9 --measure .+ --at-most 2 --at-most 5 -- echo {}")
     assert ("only --at-most 5" in done.stderr, "Last pass:  5" in done.stdout) == (True, True)
-
-
-def test_scatter_near_the_limit_is_doubted_and_exact_numbers_never_are(shell):
-    wrong = warned = 0
-    for seed in range(60):
-        rng = random.Random(seed)
-        result = find(lambda n, rng=rng: (n > 60) + rng.gauss(0, 0.4), range(100), at_most=0.5)
-        wrong += result.last_pass != 60
-        warned += result.last_pass != 60 and bool(result.warnings)
-        assert not find(lambda n, s=seed: (n // 3) ** 2 + s, range(100), at_most=99).warnings
-    assert warned >= 0.8 * wrong > 10
-    done = shell("run --range 1..99 --at-most 40 --measure .+", *SH, "echo $(({} + {} % 2 * 9))")
-    assert "'eggsect resume --confidence 95'" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -323,6 +308,6 @@ def test_the_sample_of_format_3_still_opens(shell):
     assert result["measured"] == {"last_pass": [0.9, 0], "first_fail": [0.92, 0]}
 
 
-@pytest.mark.parametrize(("limit", "part"), [("50%", "'%'"), ("50MB/s", "'/s'")])
+@pytest.mark.parametrize(("limit", "part"), [("50MB/s", "'/s'")])
 def test_a_limit_with_a_part_that_cannot_be_converted(tmp_path, limit, part):
     assert part in command(tmp_path, f"run --range 1..9 --measure . --at-most {limit} -- true").err

@@ -3,7 +3,7 @@
 from dataclasses import InitVar, dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eggsect.search.record.findings import Reason, Status, translated
+from eggsect.search.record.findings import Crossing, Reason, Status, translated
 from eggsect.search.record.observations import SKIP, Outcome
 from eggsect.search.report import Report
 from eggsect.views.search.doubts import warnings
@@ -43,6 +43,7 @@ class Result(Generic[T]):
     status: Status
     last_pass: T | None
     first_fail: T | None
+    crossing: Crossing[T] | None
     trials: int
     failures: int
     rounds: int

@@ -64,7 +64,7 @@ def split(name: str, text: str) -> tuple[str, str]:
             seconds = sum(read_fraction(name, number) * SECONDS[unit] for number, unit in parts)
             top, bottom = (seconds / SECONDS[finest]).as_integer_ratio()
             return f"{Context(prec=200).divide(top, bottom):f}", "min" if finest == "m" else finest
-    found = re.fullmatch(r"(.*[0-9]) ?([^\W\d_]{1,12})", text)
+    found = re.fullmatch(r"(.*[0-9]) ?([^\W\d_]{1,12}|%)", text)
     return (found[1], found[2]) if found else (text, "")
 
 

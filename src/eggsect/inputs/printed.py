@@ -39,7 +39,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _NAME_WITH_DIGITS = re.compile(r"[^\W\d][0-9]")  # The 99 of p99 is no measurement.
-_WORD = re.compile(r"[ \u00a0\u2009\u202f]?([^\W\d_]+)")
+_WORD = re.compile(r"[ \u00a0\u2009\u202f]?([^\W\d_]+|%)")
 
 
 def number_in(match: "Match[str]") -> Amount:
@@ -116,4 +116,4 @@ def _value(text: str) -> Fraction | float:
 
 def names_unit(pattern: str, unit: str) -> bool:
     """Whether a pattern has `unit` as a word of its own, and so matches in no other."""
-    return "|" not in pattern and unit in re.findall(r"[^\W\d_]+", re.sub(r"\\.", " ", pattern))
+    return "|" not in pattern and unit in re.findall(r"[^\W\d_]+|%", re.sub(r"\\.", " ", pattern))

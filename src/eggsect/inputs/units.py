@@ -37,7 +37,7 @@ class Unit(NamedTuple):
 
 _COUNTS = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 _UNITS = {name: Unit("time", size, size) for name, size in SECONDS.items()}
-_UNITS |= {CLOCK: Unit("time", 1, 60), "B": Unit("size", 1, 1)}
+_UNITS |= {CLOCK: Unit("time", 1, 60), "B": Unit("size", 1, 1), "%": Unit("share", 1, 1)}
 for _power, _letter in enumerate("KMGTP", 1):
     _binary, _decimal = 1024**_power, 1000**_power
     _UNITS[f"{_letter}i"] = _UNITS[f"{_letter}iB"] = Unit("size", _binary, _binary)

@@ -65,7 +65,7 @@ def _of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[AnyDoubt]:
     ]
     if any(reading.disputed for reading, _ in judged):
         yield Doubt.DISPUTED_MATCHES
-    for (amount, _, _), limit in judged:
+    for (amount, *_), limit in judged:
         if limit.unit and limit.allows(amount) != limit.allows(amount, other_reading=True):
             yield TwoReadings(amount, limit)
             return

@@ -3,7 +3,8 @@
 A wrong result sends the plan the wrong way. It becomes one end of the answer, and every later
 trial goes the other way. A dead rig looks the same. So after several like results, the opposite
 end is *checked*: it is run again. If it disagrees, all of the runs are weighed, as with a
-confidence. The stage follows from the results alone, so a replay arrives at the same one.
+confidence. So they are if the numbers have noise that matters; to see that early, the first pass is
+checked too. The stage follows from the results alone, so a replay arrives at the same one.
 """
 
 from collections.abc import Iterator
@@ -14,12 +15,23 @@ from eggsect.inputs.values import Values
 from eggsect.search.policies.advised.policy import Advised
 from eggsect.search.policies.base import Claim, Policy, Round
 from eggsect.search.policies.planned.policy import Planned
-from eggsect.search.record.findings import AnyDoubt, Check, Doubt, Finding, Unchecked, Why
+from eggsect.search.record.findings import (
+    AnyDoubt,
+    Check,
+    Doubt,
+    FacesBackwards,
+    Finding,
+    Reason,
+    Unchecked,
+    Why,
+)
 from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.noise import Noise
 from eggsect.search.record.observations import SKIP, Cause, Outcome
 from eggsect.search.record.tally import Tried
 
 _LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
+BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half the noise.
 
 
 class Life(Policy):
@@ -30,39 +42,58 @@ class Life(Policy):
         self._verdicts: dict[int, Tried] = {}  # Each index's first pass or failure.
         self._checks = self._read = 0
         self._fresh_checks: dict[int, Outcome | None] = {}  # Those since the last trial.
+        self._first_pass: int | None = None
         self._weigher: Policy | None = None
-        if self._options.confidence:
-            self._start_weighing()
+        limits, in_a_row = self._options.limits, self._plan.space.merges is None
+        self._noises = [Noise(limits, place, in_a_row=in_a_row) for place in range(len(limits))]
+        self._weigh_if(bool(self._options.confidence))
 
-    def _start_weighing(self) -> None:
-        from eggsect.search.policies.confident.policy import Confident  # It loads NumPy.
+    def _weigh_if(self, needed: bool) -> None:
+        if needed and not self._weigher and not self._lacks_a_baseline():
+            from eggsect.search.policies.confident.policy import Confident  # It loads NumPy.
 
-        self._weigher = Confident(self._ledger, self._values, self._read, self._checks)
+            earlier = self._read, self._checks
+            self._weigher = Confident(self._ledger, self._values, self._noises, *earlier)
+
+    def _lacks_a_baseline(self) -> bool:
+        if not self._options.has_baseline:
+            return False
+        runs = [it.outcome for it in self._plan.tally.order[: self._read] if it.position == 0]
+        noisy = any(noise.different for noise in self._noises)
+        wanted = 1 if not self._options.check else BASELINE_RUNS if noisy else 2
+        return len(runs) < wanted and set(runs) <= {Outcome.PASS}
 
     def _stage(self) -> Policy:
         """The policy that is in charge, once the newest results have been taken in."""
-        while not self._weigher and self._read < len(self._ledger.results):
+        while self._read < len(self._ledger.results):
             run = self._ledger.tally(self._values).order[self._read]
             self._read += 1
-            if (first := self._verdicts.get(run.position)) is None:
-                self._fresh_checks = {}
-                if run.outcome is not SKIP:
-                    self._verdicts[run.position] = run
-                continue
+            for noise in self._noises:
+                noise.add(run)
+            if not self._weigher:
+                self._take_in(run)
+        return self._weigher or self._planner
+
+    def _take_in(self, run: Tried) -> None:
+        if first := self._verdicts.get(run.position):
             self._checks += 1
             self._fresh_checks[run.position] = run.outcome
-            if run.outcome not in (first.outcome, SKIP):
-                self._start_weighing()
-        return self._weigher or self._planner
+        elif run.outcome is not SKIP:
+            self._verdicts[run.position], self._fresh_checks = run, {}
+            if run.outcome is Outcome.PASS and self._first_pass is None:
+                self._first_pass = run.position
+        disagrees = first and run.outcome not in (first.outcome, SKIP)
+        noisy = self._noises and any(it.different and it.matters for it in self._noises)
+        self._weigh_if(bool(self._options.confidence or disagrees or noisy))
 
     def _wanted_checks(self) -> Iterator[Check]:
         """For a plan that has ended. The last pass comes last, to show that the rig still works."""
         finding = self._planner.finding()
-        if not self._options.check or finding.status == "inconclusive":
+        if not self._options.check or (finding.status == "inconclusive" and not finding.conflict):
             return
         failures = (it for it in self._verdicts.values() if it.outcome is Outcome.FAIL)
         timed_out = [it.position for it in failures if it.end.seen.cause is Cause.TIMED_OUT]
-        if timed_out == [finding.first_fail]:
+        if timed_out == [finding.first_fail] and not finding.conflict:
             yield Check(timed_out[0], Why.LONE_TIME_OUT)
         # Whole rounds, since the results of one come in no order.
         runs = [*self._verdicts.values()]
@@ -73,16 +104,38 @@ class Life(Policy):
             if closing == {Outcome.FAIL} and finding.last_pass is not None:
                 yield Check(finding.last_pass, Why.CLOSING_FAILURES)
 
+        if self._only_failures_have_sizes() and finding.first_fail is not None:
+            is_seen = any(noise.matters for noise in self._noises)
+            yield Check(finding.first_fail, Why.REVERSAL if is_seen else Why.NOISE)
+        elif any(noise.matters and noise.same < 2 for noise in self._noises):
+            # A whole number can repeat by luck, so a reversal calls for a second look.
+            passes = self._plan.tally.passes
+            yield Check(max(passes) if passes else min(self._verdicts), Why.REVERSAL)
+        elif finding.status == "all_fail" and any(noise.points for noise in self._noises):
+            yield Check(min(self._verdicts), Why.NOISE)  # There was no pass to check.
+
+    def _only_failures_have_sizes(self) -> bool:
+        """As with a limit of zero errors. Then no pass can show noise."""
+        noises = [noise for noise in self._noises if noise.points]
+        return bool(noises) and not any(noise.has_room for noise in noises)
+
     def _due(self) -> Check | None:
-        if self._stage() is self._weigher or self._planner.next_round().indexes:
+        if self._stage() is self._weigher or self._plan.unbroken_eggs() == 0:
+            return None
+        can_show_noise = any(noise.has_room for noise in self._noises)
+        looks_for_noise = can_show_noise and self._options.check and not self._checks
+        if self._first_pass is not None and (looks_for_noise or self._lacks_a_baseline()):
+            return Check(self._first_pass, Why.NOISE)
+        if self._planner.next_round().indexes:
             return None
         wanted = (it for it in self._wanted_checks() if it.position not in self._fresh_checks)
-        return None if self._plan.unbroken_eggs() == 0 else next(wanted, None)
+        return next(wanted, None)
 
     def next_round(self) -> Round:
-        if (planned := self._stage().next_round()).indexes or not (check := self._due()):
-            return planned
-        return Round([check.position])
+        planned = self._stage().next_round()
+        if (self._noises or not planned.indexes) and (check := self._due()):
+            return Round([check.position])
+        return Round([0]) if planned.indexes and self._lacks_a_baseline() else planned
 
     def claim(self, index: int, outcome: Outcome) -> Claim:
         is_check = (check := self._due()) and check.position == index
@@ -92,16 +145,28 @@ class Life(Policy):
         finding = replace(self._stage().finding(), checks=self._checks)
         if check := self._due():
             return replace(finding, status="searching", due=check)
+        if finding.status == "all_fail" and (backwards := self._facing_backwards()):
+            return replace(finding, status="inconclusive", reason="conflict", doubts=backwards)
         if self._weigher or finding.status == "searching":
             return finding
-        return replace(finding, doubts=(*finding.doubts, *self._doubts(finding)))
+        doubts = tuple(self._doubts(finding))
+        if Unchecked(Why.REVERSAL) in doubts and finding.status == "found":
+            reason: Reason = "skips" if self._plan.unbroken_eggs() != 0 else "no_eggs"
+            return replace(finding, status="inconclusive", reason=reason, doubts=doubts)
+        return replace(finding, doubts=(*finding.doubts, *doubts))
+
+    def _facing_backwards(self) -> tuple[FacesBackwards, ...]:
+        """Such a limit may leave a window of riskier values that pass."""
+        backwards = (it for it in self._noises if it.improves_with_risk)
+        return tuple(FacesBackwards(it.place) for it in backwards if min(it.points).excess > 0)
 
     def _doubts(self, finding: Finding) -> Iterator[AnyDoubt]:
         """What no check could settle."""
         for check in self._wanted_checks():
             # A search's only failure has no others to differ from.
             is_sole = check.why is Why.LONE_TIME_OUT and self._ledger.failures == 1
-            if self._fresh_checks.get(check.position, SKIP) is SKIP and not is_sole:
+            is_done = self._fresh_checks.get(check.position, SKIP) is not SKIP
+            if not (is_done or is_sole or check.why is Why.NOISE):
                 yield Unchecked(check.why)
         runs = (it for it in self._plan.tally.order if it[:2] == (finding.first_fail, Outcome.FAIL))
         if [it.end.seen.cause for it in runs] == [Cause.NEVER_ENDED]:

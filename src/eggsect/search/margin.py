@@ -33,10 +33,12 @@ def recommended(values: Values[Any], last_pass: int | None, margin: Fraction | N
 
 
 def as_expected(values: Values[Any], finding: Finding, expected: str | None) -> bool | None:
-    """Whether the last pass is `expected` or riskier. None if nobody asked, or it is too early."""
+    """Whether the crossing, or else the last pass, is `expected` or riskier, once that is known."""
     if expected is None or finding.status == "searching":
         return None
     index, last_pass = values.near(expected), finding.last_pass
+    if finding.crossing and finding.status != "inconclusive":
+        last_pass = finding.crossing.value
     if index is None or last_pass is None or finding.reason == "conflict":
         return False
     index += values.index(expected) is None  # New steps may have left it between two.

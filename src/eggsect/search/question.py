@@ -4,16 +4,18 @@ The question says which options it takes and which policy serves it, and it alon
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.inputs import units
-from eggsect.inputs.amounts import Amount, exact
+from eggsect.inputs.amounts import Amount, exact, read_amount
 from eggsect.inputs.sources import GitRange, Listed
-from eggsect.inputs.values import Values
+from eggsect.inputs.values import Key, Values
 from eggsect.puzzle.checks import is_boolean
 from eggsect.search import margin
-from eggsect.search.life import Life
+from eggsect.search.life import BASELINE_RUNS, Life
 from eggsect.search.measuring import NO_LIMIT, Printed, first_match, measure
 from eggsect.search.policies.base import Policy
 from eggsect.search.record.ledger import Ledger
@@ -40,6 +42,8 @@ _NOT_FOR_A_CHANGE = {
     **dict.fromkeys(("guess", "expect", "margin"), "it looks for no last pass"),
 }
 
+Bases = dict[int, Amount]
+
 
 class UnitChanged(InputError):
     """A plain limit met numbers in two units. `limits` would judge them all."""
@@ -62,14 +66,33 @@ class Question:
         options = self.options
         if options.min_change:
             raise InputError("--min-change goes with --find-change; leave it out")
-        if options.command and len(options.measure) != len(options.limits):
-            raise InputError("each --measure needs one --at-most or --at-least, in the same order")
+        if options.command and len(options.measure) < len(options.limits):
+            raise InputError("each --at-most or --at-least needs a --measure, in the same order")
+        if any(limit.share_of == "{}" for limit in options.limits):
+            read_amount("a limit that is a share of {}", values.at(0))
         margin.check(options)
 
     def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
         return Life(ledger, values)
 
-    def judge_exit(self, code: int | None, seconds: float, output: Printed) -> Observation:
+    def bases(self, value: Key, ledger: Ledger, values: Values[Any]) -> Bases:
+        """For each limit that is a share, what it is a share of in a run of `value`."""
+        bases = {}
+        for place, limit in enumerate(self.options.limits):
+            if limit.share_of == "{}":
+                bases[place] = read_amount("the value", str(value))
+            elif limit.share_of:
+                at_first = (it.seen.numbers for it in ledger.results if it.value == values.key(0))
+                readings = filter(None, (numbers[place] for numbers in at_first if numbers))
+                if amounts := sorted(it.amount for it in islice(readings, BASELINE_RUNS)):
+                    bases[place] = amounts[len(amounts) // 2]
+                elif value != values.key(0):
+                    raise InputError(f"the first value gave no number for {limit}")
+        return bases
+
+    def judge_exit(
+        self, code: int | None, seconds: float, output: Printed, bases: Bases
+    ) -> Observation:
         """How a command's run came out. `code` is None after a time-out."""
         options = self.options
         failure = Observation(Outcome.FAIL, Cause.TIMED_OUT if code is None else Cause.EXITED, code)
@@ -77,7 +100,7 @@ class Question:
             failure = failure._replace(cause=Cause.FORBIDDEN, note=forbidden[:_LONGEST_NOTE])
         elif code == 0:
             try:
-                return self._judge_success(seconds, output)
+                return self._judge_success(seconds, output, bases)
             except InputError as error:
                 return no_result(f"it exited 0, but {error}")
         elif code is not None and not _is_failure(code, options):
@@ -86,20 +109,30 @@ class Question:
             return failure._replace(outcome=SKIP)
         elif options.fail_on and first_match(options.fail_on, output) is None:
             return failure._replace(outcome=SKIP, unmatched=True)
-        readings = tuple(self._readings(output, needed=False))
+        readings = tuple(self._readings(output, bases, needed=False))
         return failure._replace(numbers=readings if any(readings) else ())
 
-    def _judge_success(self, seconds: float, output: Printed) -> Observation:
-        if self.options.measure:
-            return by_numbers(tuple(self._readings(output, needed=True)))
-        return Observation(Outcome.PASS, Cause.EXITED, 0)
+    def _judge_success(self, seconds: float, output: Printed, bases: Bases) -> Observation:
+        readings = tuple(self._readings(output, bases, needed=True))
+        return by_numbers(readings) if any(readings) else Observation(Outcome.PASS, Cause.EXITED, 0)
 
-    def _readings(self, output: Printed, *, needed: bool) -> Iterator[Reading | None]:
-        for pattern, limit in zip(self.options.measure, self.options.limits, strict=False):
+    def _readings(self, output: Printed, bases: Bases, *, needed: bool) -> Iterator[Reading | None]:
+        """A measure with no limit is only recorded, and so may be missing."""
+        take, limits = self.options.take, self.options.limits
+        for place, pattern in enumerate(self.options.measure):
             try:
-                yield measure(output, pattern, limit, self.options.take)
+                if place >= len(limits):
+                    yield Reading(measure(output, pattern, NO_LIMIT, take).amount)
+                elif limits[place].share_of:
+                    amount = measure(output, pattern, NO_LIMIT, take).amount
+                    base = bases.get(place, amount)  # The very first run is its own baseline.
+                    if not isinstance(base.number, Fraction):
+                        raise InputError(f"its number can't be the baseline of {limits[place]}")
+                    yield limits[place].judge(amount.converted(base.unit), base.number)
+                else:
+                    yield measure(output, pattern, limits[place], take)
             except InputError:
-                if needed:
+                if needed and place < len(limits):
                     raise
                 yield None
 
@@ -121,8 +154,8 @@ class Question:
         """`seen` as it goes on record. Raises an InputError if it doesn't fit the earlier runs."""
         if seen.cause is not Cause.MEASURED:
             return seen
-        limits = list(self.options.limits)
-        for place, reading in enumerate(seen.numbers[: len(limits)]):
+        limits, readings = list(self.options.limits), list(seen.numbers)
+        for place, reading in enumerate(readings):
             earlier = (
                 other.amount
                 for end in ledger.results
@@ -130,10 +163,13 @@ class Question:
                 if other and other.amount.has_size and other.amount.unit is not None
             )
             if reading and reading.amount.unit is not None and (first := next(earlier, None)):
-                limits[place] = limits[place].to_suit(first, reading.amount) or limits[place]
+                if place < len(limits):
+                    limits[place] = limits[place].to_suit(first, reading.amount) or limits[place]
+                else:  # So that a column of recorded numbers has one unit.
+                    readings[place] = Reading(reading.amount.converted(first.unit))
         if tuple(limits) != self.options.limits:
             raise UnitChanged(tuple(limits))
-        return seen
+        return seen._replace(numbers=tuple(readings))
 
 
 class ChangeQuestion(Question):
@@ -165,7 +201,7 @@ class ChangeQuestion(Question):
 
         return Changing(ledger, values)
 
-    def _judge_success(self, seconds: float, output: Printed) -> Observation:
+    def _judge_success(self, seconds: float, output: Printed, bases: Bases) -> Observation:
         amount = Amount(exact(round(seconds, 6)), "s")
         for pattern in self.options.measure:
             amount = measure(output, pattern, NO_LIMIT, self.options.take).amount

@@ -85,10 +85,16 @@ class Report:
     def last_result(self, index: int | None, outcome: Outcome) -> End | None:
         return last_result(self.history, index, outcome)
 
+    def numbers(self, index: int | None, outcome: Outcome) -> list[float | None]:
+        """Each measure's number in the last such run, in its limit's unit."""
+        end, options = self.last_result(index, outcome), self.options
+        return [end and end.seen.measured(options.limits, it) for it in range(len(options.measure))]
+
     def detached(self) -> "Report":
         """The same account with only the values that were tried, so that it pickles with them."""
         left = self.finding.left
         indexes = [*(it.position for it in self.history), left.first, left.last]
+        indexes += self.finding.crossing or ()
         return replace(
             self,
             options=replace(self.options, source=None),

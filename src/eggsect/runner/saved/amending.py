@@ -36,6 +36,9 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
     )
     if "find_change" in changes or (followed and changes.keys() & {"measure", "take"}):
         raise InputError(f"the results so far are not of that number; {_AFRESH}")
+    pairs = zip(now.limits, wanted.limits, strict=False)
+    if ledger.results and any(old.share_of != new.share_of for old, new in pairs):
+        raise InputError(f"the results so far were not judged by that share; {_AFRESH}")
     question_of(wanted).check(load_values(wanted.source))
     needed = _failures_under(ledger, wanted) + len(ledger.undecided)
     if (wanted.eggs or needed) < needed and changes.keys() & {"eggs", "limits"}:

@@ -58,7 +58,7 @@ class CommandTrials(Trials):
         self._values, self._options, self._stop = search.values, search.options, stop
         self._workspace, self._folder, self._orphans = search.workspace, search.folder, orphans
         self._workspace.notify = self._folder.notify = notify
-        self._launcher, self._question = Launcher(search, stop, orphans, notify), search.question
+        self._launcher, self._search = Launcher(search, stop, orphans, notify), search
         self.programs = self._launcher.programs
 
     def prepare(self, job: int, index: int) -> None:
@@ -123,14 +123,18 @@ class CommandTrials(Trials):
             code = family.wait(self._stop, options.timeout)
             interrupted = code is None and self._stop.signal
             survivors = family.end()
-            verdict = INTERRUPTED if interrupted else self._judged(code, family.seconds, output)
+            verdict = (
+                INTERRUPTED if interrupted else self._judged(value, code, family.seconds, output)
+            )
         return checked(verdict, survivors, family.may_have_overrun)
 
-    def _judged(self, code: int | None, seconds: float, output: Output) -> Verdict:
+    def _judged(self, value: str, code: int | None, seconds: float, output: Output) -> Verdict:
         """A run that went wrong, and whose output can't be judged, may still have done harm."""
         try:
             refusal = _stopped_by_sudo(code, output)
-            return Verdict(refusal or self._question.judge_exit(code, seconds, output))
+            question = self._search.question
+            bases = question.bases(value, self._search.ledger, self._values)
+            return Verdict(refusal or question.judge_exit(code, seconds, output, bases))
         except (InputError, Stopped) as error:
             return Verdict(no_result(str(error)), undecided=code != 0)
 

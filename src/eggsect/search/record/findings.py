@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from eggsect.inputs.amounts import Amount
 from eggsect.inputs.doubts import ValuesDoubt
 from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Outcome
+
+T = TypeVar("T")
 
 Status = Literal[
     "searching", "found", "all_pass", "all_fail", "inconclusive", "gradual", "no_change"
@@ -38,6 +40,8 @@ class Why(Enum):
     CLOSING_FAILURES = auto()
     CLOSING_PASSES = auto()
     LONE_TIME_OUT = auto()
+    NOISE = auto()
+    REVERSAL = auto()
 
 
 class Check(NamedTuple):
@@ -74,13 +78,10 @@ class MixedPrograms(NamedTuple):
     paths: tuple[str, ...]
 
 
-class Scatter(NamedTuple):
-    """Numbers went the wrong way by `size`, and one was only `distance` from its limit."""
+class FacesBackwards(NamedTuple):
+    """This limit failed the safest value, but its number improves with risk."""
 
-    size: float
-    distance: float
-    unit: str
-    like_a_step: bool
+    place: int
 
 
 class UnitAssumed(NamedTuple):
@@ -99,7 +100,7 @@ class TwoReadings(NamedTuple):
 AnyDoubt = (
     Doubt
     | NowFails
-    | Scatter
+    | FacesBackwards
     | UnitAssumed
     | TwoReadings
     | Unchecked
@@ -144,6 +145,14 @@ class Change(NamedTuple):
     typical: tuple[float, float]
 
 
+class Crossing(NamedTuple, Generic[T]):
+    """The riskiest value whose typical number keeps to the limits, and its bounds."""
+
+    value: T
+    low: T | None
+    high: T | None
+
+
 @dataclass(frozen=True)
 class Finding:
     """What every result tells. `conflict` is a failure and a pass beyond it."""
@@ -159,6 +168,7 @@ class Finding:
     conflict: tuple[int, ...] = ()
     confidence: float | None = None
     changes: tuple[Change, ...] = ()
+    crossing: Crossing[int] | None = None
     checks: int = 0
     due: Check | None = None
 
@@ -168,16 +178,8 @@ class Finding:
         return {name: getattr(self, name) for name in _ANSWER}
 
 
-_ANSWER = (
-    "status",
-    "last_pass",
-    "first_fail",
-    "skipped",
-    "conflict",
-    "reason",
-    "confidence",
-    "changes",
-)
+_ANSWER: tuple[str, ...] = ("status", "last_pass", "first_fail", "crossing", "skipped", "conflict")
+_ANSWER += ("reason", "confidence", "changes")
 
 
 def translated(answer: dict[str, Any], name: Callable[[Any], Any]) -> dict[str, Any]:
@@ -188,7 +190,9 @@ def translated(answer: dict[str, Any], name: Callable[[Any], Any]) -> dict[str, 
         Change(name(before), name(after), Ratio(*size), tuple(typical))
         for before, after, size, typical in answer["changes"]
     )
-    return answer | ends | lists | {"changes": changes}
+    if crossing := answer["crossing"]:
+        crossing = Crossing(*(None if it is None else name(it) for it in crossing))
+    return answer | ends | lists | {"changes": changes, "crossing": crossing}
 
 
 class Boundary(Finding):
@@ -229,11 +233,13 @@ class LikelyBoundary(Finding):
     `likeliest` has the best first fails, and `bad_chances` each tried index, with their chances.
     `witnesses` has the passes and the failures of the last pass, and then of the first fail.
     `highest_rate` is the most often that the last pass may fail, by its own runs alone.
+    With noisy numbers, `curves` has for each fitted limit some indexes and their typical excess.
     """
 
-    rates: tuple[float, float] | None
-    likeliest: tuple[tuple[int, float], ...]
-    bad_chances: tuple[tuple[int, float], ...]
     witnesses: tuple[tuple[int, int], ...]
-    highest_rate: float | None
     misfit: Misfit | None
+    rates: tuple[float, float] | None = None
+    likeliest: tuple[tuple[int, float], ...] = ()
+    bad_chances: tuple[tuple[int, float], ...] = ()
+    highest_rate: float | None = None
+    curves: dict[int, list[tuple[int, float]]] | None = None

@@ -10,15 +10,21 @@ from eggsect.inputs.amounts import Amount
 
 
 class Limit(NamedTuple):
-    """A measurement passes if it is at most, or else at least, `bound`. NaN is within no limit."""
+    """A measurement passes if it is at most, or else at least, `bound`. NaN is within no limit.
+
+    The bound may be a `share_of` the value being tried, "{}", or of the number at the "first".
+    """
 
     bound: Fraction
     at_most: bool
     unit: str = ""
+    share_of: str = ""
 
     def __str__(self) -> str:
         top, bottom = self.bound.as_integer_ratio()
         bound = f"{Decimal(top) / bottom:f}{self.unit}"
+        if self.share_of:
+            bound = f'"{Decimal(100 * top) / bottom:f}% of {self.share_of}"'
         return f"--at-{'most' if self.at_most else 'least'}{'=' if top < 0 else ' '}{bound}"
 
     def number(self, amount: Amount, *, other_reading: bool = False) -> Fraction | float:
@@ -37,8 +43,10 @@ class Limit(NamedTuple):
         number = self.number(amount, other_reading=other_reading)
         return number <= self.bound if self.at_most else number >= self.bound
 
-    def judge(self, amount: Amount) -> "Reading":
-        return Reading(amount, None if self.allows(amount) else self)
+    def judge(self, amount: Amount, base: Fraction | None = None) -> "Reading":
+        """`base` is what a share is of, in the amount's unit."""
+        limit = self if base is None else Limit(self.bound * base, self.at_most)
+        return Reading(amount, None if limit.allows(amount) else limit, base=base)
 
     def to_suit(self, one: Amount, other: Amount) -> "Limit | None":
         """None if it can judge both amounts, or else itself in the likelier of their units.
@@ -67,3 +75,4 @@ class Reading(NamedTuple):
     amount: Amount
     missed: Limit | None = None
     disputed: bool = False
+    base: Fraction | None = None

@@ -65,14 +65,21 @@ class Observation(NamedTuple):
         amount = reading.amount
         return (Amount(limits[place].number(amount)) if place < len(limits) else amount).for_json
 
+    def compared(self, limits: tuple[Limit, ...], place: int) -> float | None:
+        """The same on the scale of the limit's bound, which may be a share."""
+        number = self.measured(limits, place)
+        if number is None or not (reading := self.numbers[place]) or reading.base is None:
+            return number
+        return Amount(reading.amount.number / reading.base).for_json if reading.base else None
+
     def judged_by(self, limits: tuple[Limit, ...]) -> "Observation":
         """As it would have come out under other limits."""
         readings = tuple(
-            reading and limit.judge(reading.amount)
+            reading and limit.judge(reading.amount, reading.base)
             for reading, limit in zip(self.numbers, limits, strict=False)
         )
         outcome = by_numbers(readings).outcome if self.cause is Cause.MEASURED else self.outcome
-        return self._replace(outcome=outcome, numbers=readings)
+        return self._replace(outcome=outcome, numbers=readings + self.numbers[len(readings) :])
 
     @property
     def went_wrong(self) -> bool:

@@ -82,7 +82,14 @@ def _check_confidence(name: str, share: Any) -> float:
 
 
 def read_limit(flag: str, text: str) -> Limit:
-    if tail := re.search(r"%|/\s*[^\W\d]+", text):
+    at_most = flag == "--at-most"
+    if share := re.fullmatch(r"(.*%)\s*of\s+(\{\}|first)", text.strip().lower()):
+        return Limit(checked_bound(flag, _read_percentage(flag, share[1])), at_most, "", share[2])
+    if re.search(r"\bof\b|\{|%.", text.strip()):
+        raise InputError(
+            f"{flag} can't read {quoted(text)}; write it like 5%, '98% of {{}}' or '150% of first'"
+        )
+    if tail := re.search(r"/\s*[^\W\d]+", text):
         raise InputError(
             f"{flag} can't convert {quoted(tail[0])}; leave that out, and give the number as the "
             "program prints it before that"
@@ -94,7 +101,7 @@ def read_limit(flag: str, text: str) -> Limit:
             "5k, or give a plain number in the output's own unit"
         )
     unit = "s" if unit == units.CLOCK else unit
-    return Limit(checked_bound(flag, number), flag == "--at-most", unit or "")
+    return Limit(checked_bound(flag, number), at_most, unit or "")
 
 
 def checked_bound(name: str, number: Any) -> Fraction:

@@ -74,7 +74,7 @@ class Options:
         (),
         types.LIMITS,
         ADVICE,
-        "the limit for each --measure, in order, as in 50, 900ms or 2GiB",
+        "the limit for each --measure, in order, as in 50, 900ms, 5% or '98% of {}'",
         flags=("--at-most", "--at-least"),
     )
     take: str | None = _option(
@@ -176,6 +176,10 @@ class Options:
     @property
     def has_advice(self) -> bool:
         return self.guess is not None or bool(self.limits)
+
+    @property
+    def has_baseline(self) -> bool:
+        return any(limit.share_of == "first" for limit in self.limits)
 
     @property
     def has_costs(self) -> bool:

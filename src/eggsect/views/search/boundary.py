@@ -20,6 +20,7 @@ _HEADLINES = {
     "skips": "Inconclusive: skipped values hide the boundary",
     "no_eggs": "Inconclusive: no egg is left",
     "trial_limit": "Inconclusive: reached the trial limit",
+    "conflict": "Inconclusive: a limit faces the other way",
 }
 _FIX_HEADLINES = {
     "found": "Found the earliest value that works, which is the last pass",
@@ -66,7 +67,9 @@ def fields(report: Report) -> dict[str, str]:
     fields = {name: str(report.at(index)) for name, index in bounds.items() if index is not None}
     if end := report.last_result(finding.first_fail, Outcome.FAIL):
         fields["Failed by"] = how_it_ended(end.seen, report.options).removeprefix("by ")
-    if options.limits and (end := report.last_result(finding.last_pass, Outcome.PASS)):
+    if (options.limits or options.measure) and (
+        end := report.last_result(finding.last_pass, Outcome.PASS)
+    ):
         fields["Passed by"] = how_it_ended(end.seen, report.options).removeprefix("by ")
     if options.margin is not None and finding.last_pass is not None:
         back = f"{words.percent(float(options.margin))} back from the last pass"
@@ -74,8 +77,9 @@ def fields(report: Report) -> dict[str, str]:
         if report.recommended is not None:
             fields["Recommended"] = f"{report.at(report.recommended)} ({back})"
     if report.as_expected is not None:
+        what = "crossing" if finding.crossing else "last pass"
         verdict = "holds" if report.as_expected else "is not met"
-        fields["Expected"] = f"a last pass of {options.expect} or beyond, which {verdict}"
+        fields["Expected"] = f"a {what} of {options.expect} or beyond, which {verdict}"
     return fields | commits.about_the_culprit(report)
 
 
@@ -92,7 +96,7 @@ def next_steps(report: Report, command: Command) -> list[str]:
         unverified = report.are_commits and finding.last_pass is None and not finding.confidence
         doubt = ["GOOD is unverified, so the first fail may not be to blame."] * unverified
         return [*doubt, f"To go on, allow more failures: {go_on}"]
-    if finding.reason == "conflict":
+    if finding.conflict:
         return [
             "The jobs may disturb each other, or the test may be flaky. To allow for that, use "
             f"{command(resume_with(report.to_check))}"

@@ -12,11 +12,11 @@ from eggsect.numerals import counted
 from eggsect.search.record.findings import (
     AnyDoubt,
     Doubt,
+    FacesBackwards,
     FailedRuns,
     MixedPrograms,
     NowFails,
     OldRules,
-    Scatter,
     TwoReadings,
     Unchecked,
     UnitAssumed,
@@ -75,12 +75,10 @@ def warnings(report: Report, command: Command | None = None) -> list[str]:
 
 def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
     more = "more eggs" if report.options.confidence else "confidence=0.95"
-    check = settle = f"To check, search again with {more}."
+    check = f"To check, search again with {more}."
     if command:
-        again = command(resume_with(report.to_check))
-        check, settle = (
-            f"To check, see that the rig works, and use {again}.",
-            f"To settle it, use {again}.",
+        check = (
+            f"To check, see that the rig works, and use {command(resume_with(report.to_check))}."
         )
     match doubt:
         case Doubt():
@@ -101,14 +99,11 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
                 f"{counted(runs, 'run')} failed, and so counted as skipped. A change among the "
                 "skipped values can be bracketed, but not named."
             )
-        case Scatter(size, distance, unit, like_a_step):
-            if like_a_step:
-                how = "run with --find-change" if command else "use find_change"
-                settle += f" If you are looking for a step in the number, {how} and no limit."
+        case FacesBackwards(place):
+            limit = report.options.limits[place]
             return (
-                f"The answer may rest on noise: a riskier value measured {size:.3g}{unit} better "
-                f"than a safer one, and a measurement was only {distance:.3g}{unit} from the "
-                f"limit. {settle}"
+                f"The limit {limit} faces the other way: its number improves with risk, so riskier "
+                "values may keep to it. Search without it, or from the other end with it alone."
             )
         case UnitAssumed(limit):
             return (

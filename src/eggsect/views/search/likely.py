@@ -41,7 +41,8 @@ def _sure(report: Report) -> str:
 
 
 def taking_over(report: Report) -> str:
-    return f"The runs disagree, so values are now tried again until {_sure(report)} sure."
+    cause = "The numbers have noise" if report.finding.crossing else "The runs disagree"
+    return f"{cause}, so values are now tried again until {_sure(report)} sure."
 
 
 def opening(report: Report) -> str:
@@ -53,6 +54,8 @@ def opening(report: Report) -> str:
 
 def headline(report: Report) -> str:
     misfit = _finding(report).misfit
+    if report.finding.crossing and report.finding.status == "gradual":
+        return "Found a safe value, short of where the noisy numbers cross the limit"
     return f"Inconclusive: {_MISFITS[misfit][0]}" if misfit else boundary.headline(report)
 
 
@@ -63,6 +66,14 @@ def next_steps(report: Report, command: Command) -> list[str]:
 
 def fields(report: Report) -> dict[str, str]:
     finding, fields = _finding(report), boundary.fields(report)
+    if finding.crossing and finding.status not in ("found", "all_pass"):
+        fields["Crossing"] = f"{words.crossing(report)}, with {_sure(report)} confidence"
+        if finding.status == "gradual":
+            fields["Meaning"] = (
+                f"Size for the last pass, where about {_sure(report)} of runs or more keep to the "
+                "limit. At the crossing, every second run misses it."
+            )
+        return fields
     if not finding.confidence:
         return fields
     fields["Confidence"] = words.percent(finding.confidence)

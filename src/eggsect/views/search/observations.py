@@ -37,16 +37,19 @@ def why(seen: Observation, options: Options) -> str:
         parts = [f"printed the forbidden {seen.note!r}"]
     if seen.unmatched:
         parts.append("but the output does not match --fail-on")
-    has_units = options.find_change or any(limit.unit for limit in options.limits)
+    has_units = len(options.measure) > len(options.limits) or options.find_change
+    has_units |= any(limit.unit or limit.share_of for limit in options.limits)
     for place, reading in enumerate(seen.numbers):
         if reading is None:
             continue
-        amount, missed, _ = reading
+        amount, missed, *_ = reading
         parts.append(f"measured {with_unit(amount) if has_units else shown(amount)}")
         if len(options.measure) > max(1, place):
             parts[-1] += f" by '{options.measure[place]}'"
         if missed and amount.number == amount.number:
-            bound = with_unit(Amount(missed.bound, missed.unit))
+            bound = with_unit(
+                Amount(missed.bound, missed.unit if reading.base is None else amount.unit)
+            )
             parts.append(f"{'over' if missed.at_most else 'under'} {bound}")
     return ", ".join(filter(None, parts)) + (f" on run {seen.run}" if seen.run else "")
 

@@ -23,6 +23,7 @@ def state_json(report: Report, command: Command | None) -> dict[str, Any]:
     ]
     return answer | {
         "changes": changes,
+        "crossing": answer["crossing"] and answer["crossing"]._asdict(),
         **report.counts,
         "recommended": report.value(report.recommended),
         "measured": _measured(report),
@@ -37,14 +38,9 @@ def _measured(report: Report) -> dict[str, list[float | None]] | None:
     for change in finding.changes:
         if change.after == finding.first_fail:
             return {"last_pass": [change.typical[0]], "first_fail": [change.typical[1]]}
-    ends = {
-        "last_pass": report.last_result(finding.last_pass, Outcome.PASS),
-        "first_fail": report.last_result(finding.first_fail, Outcome.FAIL),
-    }
-    places = range(len(options.measure))
     return {
-        name: [end.seen.measured(options.limits, place) if end else None for place in places]
-        for name, end in ends.items()
+        "last_pass": report.numbers(finding.last_pass, Outcome.PASS),
+        "first_fail": report.numbers(finding.first_fail, Outcome.FAIL),
     }
 
 

@@ -21,6 +21,8 @@ REASONS_TO_CHECK = {
     "was a fluke",
     Why.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
     "been slow",
+    Why.NOISE: "The numbers may have noise",
+    Why.REVERSAL: "A riskier value measured better than a safer one, which may be noise",
 }
 
 
@@ -63,6 +65,7 @@ def _joined(items: list[str]) -> str:
 def most_checks(options: Options, rows: int = 1) -> list[str]:
     """If they all agree. A single egg is gone before the closing checks."""
     most = options.check * (options.eggs != 1) * (1 + bool(options.timeout))
+    most += options.check * bool(options.limits)
     return [counted(most * rows, "check")] * bool(most)
 
 
@@ -80,12 +83,23 @@ def span(report: Report, *, examples: bool = False) -> str:
     return f"{stretch} ({count}{listed(report, map(report.at, range(first, first + 3)))}, ...)"
 
 
+def crossing(report: Report) -> str:
+    assert report.finding.crossing
+    value, low, high = (
+        "past the end" if it is None else short(report, report.at(it))
+        for it in report.finding.crossing
+    )
+    return f"about {value} ({low} to {high})"
+
+
 def remaining(report: Report, timings: Timings) -> str:
     """The values that are left, and the eggs and the time if they matter."""
     outlook, parts = report.finding.left, ["a check" if report.finding.due else span(report)]
+    if report.finding.crossing:
+        parts = [f"a crossing at {crossing(report)}"]
     if report.eggs_left is not None:
         parts.append(counted(report.eggs_left, "egg"))
-    if report.finding.confidence is not None:
+    if report.finding.confidence and not report.finding.crossing:
         parts.append(f"{percent(report.finding.confidence)} sure")
     means = [mean for outcome in Outcome if (mean := timings.mean(outcome))]
     if means and (bound := outlook.bound) and bound.rounds < 10**12:

@@ -3,11 +3,14 @@
 import csv
 import io
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 from eggsect.numerals import counted
+from eggsect.search.record.observations import Outcome
 from eggsect.search.report import Report
 from eggsect.views.search import doubts, words
+from eggsect.views.search.observations import with_unit
 from eggsect.views.text import aligned, printable
 
 _NOTES = {
@@ -56,6 +59,17 @@ def _shown(report: Report, index: int | None) -> str:
     return "-" if index is None else printable(words.short(report, report.at(index)))
 
 
+def _measured(report: Report) -> dict[str, str]:
+    """The last pass's numbers, under their patterns."""
+    end = report.last_result(report.finding.last_pass, Outcome.PASS)
+    readings = zip_longest(report.options.measure, end.seen.numbers if end else ())
+    return {
+        printable(f"'{pattern}'"): with_unit(it.amount) if it else ""
+        for pattern, it in readings
+        if pattern
+    }
+
+
 def row_line(label: str, place: int, rows: int, report: Report) -> str:
     found = [f"last pass {_shown(report, report.finding.last_pass)}", _note(report)]
     said = ", ".join(filter(None, found[report.finding.last_pass is None :]))
@@ -71,6 +85,8 @@ def table(name: str, rows: list[Row]) -> list[str]:
             "Last pass": _shown(report, finding.last_pass),
             "First fail": _shown(report, finding.first_fail),
             "Recommended": _shown(report, report.recommended) if has_margin else "",
+            "Crossing": words.crossing(report) if finding.crossing else "",
+            **_measured(report),
             "Trials": str(finding.trials),
             "Failures": str(report.failures),
             "Notes": _note(report),
@@ -104,11 +120,16 @@ def _as_text(cell: object) -> str:
 
 def as_csv(name: str, rows: list[Row]) -> str:
     headings = "status last_pass first_fail recommended trials failures warnings"
-    lines: list[list[object]] = [[name, *headings.split()]]
+    measures = rows[0].report.options.measure if rows else ()
+    more = ["crossing", "crossing_low", "crossing_high", *measures] if measures else []
+    lines: list[list[object]] = [[name, *headings.split(), *more]]
     for text, report, command in rows:
         finding, warnings = report.finding, " ".join(doubts.warnings(report, command))
         values = map(report.value, (finding.last_pass, finding.first_fail, report.recommended))
         lines.append([text, finding.status, *values, finding.trials, report.failures, warnings])
+        if measures:
+            lines[-1] += map(report.value, finding.crossing or [None] * 3)
+            lines[-1] += report.numbers(finding.last_pass, Outcome.PASS)
     csv.writer(file := io.StringIO()).writerows(map(_as_text, line) for line in lines)
     # Without the mark, Excel takes UTF-8 for the local code page.
     return "\ufeff" * (not file.getvalue().isascii()) + file.getvalue()

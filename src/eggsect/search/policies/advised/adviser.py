@@ -29,11 +29,12 @@ class Adviser:
         points = (
             curves.Point(self._place(index), number, not missed)
             for index, _, end in reversed(self._tally.order)
-            for _, missed, _ in filter(None, end.seen.numbers[place : place + 1])
-            if (number := end.seen.measured(self._options.limits, place)) is not None
+            for _, missed, *_ in filter(None, end.seen.numbers[place : place + 1])
+            if (number := end.seen.compared(self._options.limits, place)) is not None
             and (missed or end.seen.cause is Cause.MEASURED)
         )
-        return list(islice(points, _POINTS_KEPT))[::-1]
+        # A check repeats a point, which would pass for a flat stretch.
+        return [*dict.fromkeys(islice(points, _POINTS_KEPT + 1))][:_POINTS_KEPT][::-1]
 
     def _place(self, index: int) -> float:
         number = None if self._values.ancestry else self._values.number(index)

@@ -10,7 +10,7 @@ from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import depth_bound, worst_cost
 from eggsect.search.policies.advised import guard
 from eggsect.search.policies.advised.adviser import Adviser
-from eggsect.search.policies.advised.doubts import assumed_units, scatter
+from eggsect.search.policies.advised.doubts import assumed_units
 from eggsect.search.policies.base import Claim, Policy, Round
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
@@ -38,9 +38,6 @@ class Advised(Policy):
             left = left._replace(bound=self._widened(left.bound, left.untried))
         if self._check_of_the_unit():
             return replace(finding, status="searching", left=Outlook(1, 0, 0, left.trials))
-        if finding.status != "searching" and self._options.limits:
-            noise = scatter(self._tally, self._options.limits, self._plan.values)
-            finding = replace(finding, doubts=(*finding.doubts, *noise))
         return replace(finding, left=left)
 
     def _check_of_the_unit(self) -> list[int]:

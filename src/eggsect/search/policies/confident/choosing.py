@@ -9,6 +9,7 @@ import numpy as np
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import best_drop
 from eggsect.search.policies.confident.cells import Array
+from eggsect.search.policies.confident.crossing import Curves
 from eggsect.search.policies.confident.posterior import Posterior
 from eggsect.search.record.tally import Tally
 
@@ -25,6 +26,7 @@ _BITS_WORTH_SPREADING = 2
 # The least chances of a result between two skips, and beside one. They only keep some hope alive.
 _BETWEEN_SKIPS, _BESIDE_A_SKIP = 0.001, 0.05
 _MOST_DOUBT_OF_A_GAP = 0.05  # That of the usual confidence, so a short gap is not taken too soon.
+_KEPT_FOR_THE_END, _RUNS_TO_SPREAD_OVER = 0.7, 10  # Set by the eggs of benchmarks/noise.py.
 
 
 def eggs_to_plan_with(left: int, spent: int) -> int:
@@ -118,6 +120,17 @@ def best_runs(
     else:
         ranked = ranked[:2] * how_many
     return sorted(ranked[:how_many])
+
+
+def best_numbers(curves: Curves, tally: Tally, eggs: int | None, how_many: int) -> list[int]:
+    """The same with noisy numbers. A pass gives a number too, so few eggs are seldom risked."""
+    indexes = curves.most_telling(how_many)
+    if eggs is not None:
+        risk = (eggs - _KEPT_FOR_THE_END) / _RUNS_TO_SPREAD_OVER / how_many
+        affordable = curves.riskiest((1 - risk) * curves.passing(0))
+        indexes = [min(index, affordable) for index in indexes]
+    open_indexes = _clear_of_skips(set(indexes), tally, curves.count)
+    return sorted(min(open_indexes, key=lambda it: abs(it - index)) for index in indexes)
 
 
 def _share_to_risk(price: float) -> float:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from eggsect.inputs.values import Values
 from eggsect.puzzle.nodes import least
 from eggsect.search.policies.confident.cells import Answer
+from eggsect.search.policies.confident.crossing import Curves
 from eggsect.search.policies.confident.plateaus import Plateau
 from eggsect.search.policies.confident.posterior import Posterior
 from eggsect.search.record.findings import Misfit, Reason, Status
@@ -26,6 +27,10 @@ _PASSES_AT_A_STEP, _PASSES_ON_A_RISE = 5, 8
 _DEAR_FAILURE = 3  # In passes.
 # Failures in a row that call for a check of the rig, and that then show it to be dead.
 _UPSETS, _DEAD = 5, 6
+# With noisy numbers, by benchmarks/noise.py. Fewer runs leave the model overconfident. After many,
+# a wide interval is reported as it is.
+_FEWEST_RUNS, _MANY_RUNS = 18, 40
+_LEAST_PASSING = 0.75
 
 
 class Ending(NamedTuple):
@@ -42,7 +47,15 @@ class Decision(NamedTuple):
     ending: Ending | None = None
     runs: tuple[int, ...] = ()
     misfit: Misfit | None = None
-    sureness: float = 0  # Of an ending with no step.
+    sureness: float = 0  # Of an ending that is not the posterior's likeliest step.
+
+
+def _ending(last_pass: int | None, first_fail: int | None, skipped: tuple[int, ...]) -> Ending:
+    if skipped:
+        return Ending("inconclusive", "skips", last_pass, first_fail, skipped)
+    if first_fail is None:
+        return Ending("all_pass", None, last_pass, None)
+    return Ending("all_fail" if last_pass is None else "found", None, last_pass, first_fail)
 
 
 def _no_boundary(misfit: Misfit) -> Decision:
@@ -57,8 +70,10 @@ class Endings:
         is_dear = weights.breaks > _DEAR_FAILURE * weights.survives
         self._shuns_failures = self._eggs_left is not None or is_dear
 
-    def decide(self, posterior: Posterior) -> Decision:
-        return self._check_the_rig() or self._conclude(posterior)
+    def decide(self, odds: Posterior | Curves) -> Decision:
+        if decision := self._check_the_rig():
+            return decision
+        return self._conclude(odds) if isinstance(odds, Posterior) else self._by_numbers(odds)
 
     def _first_not_skipped(self, index: int, direction: int) -> int | None:
         while index in self._tally.skipped:
@@ -86,6 +101,39 @@ class Endings:
             return self._flat(posterior)
         return Decision()
 
+    def _by_numbers(self, curves: Curves) -> Decision:
+        tally, middle, runs = self._tally, curves.crossing.value, len(self._tally.order)
+        safest = self._first_not_skipped(0, 1) or 0
+        if curves.passing(safest) < _LEAST_PASSING:
+            sure = curves.chance_between(None, safest)
+            if sure >= 1 - curves.doubt and tally.fails[safest] > 1:
+                return Decision(_ending(None, safest, tuple(range(safest))), sureness=sure)
+            if runs >= _FEWEST_RUNS and tally.fails[safest] > 2:
+                return _no_boundary(Misfit.NO_SAFE_VALUE)
+            return Decision(runs=(safest,) if middle <= safest else ())
+        below, above = self._first_not_skipped(middle, -1), self._first_not_skipped(middle + 1, 1)
+        safe, sure = self._first_not_skipped(curves.safe, -1), curves.chance_between(below, above)
+        if safe is None:
+            return Decision(runs=(safest,))
+        if sure >= 1 - 2 * curves.doubt and safe == below and (above or self._count):
+            if above is not None and tally.fails[above] < (1 if self._eggs_left == 1 else 2):
+                return Decision(runs=(above,))
+            if tally.passes[safe] < 2 or not tally.has_just_passed(safe):
+                return Decision(runs=(safe,))
+            skipped = tuple(range(safe + 1, above or self._count or 0))
+            return Decision(_ending(safe, above, skipped), sureness=sure)
+        is_known = curves.is_narrow or runs >= _MANY_RUNS
+        if curves.is_a_step or not is_known or runs < _FEWEST_RUNS - 1:
+            return Decision()
+        latest = tally.order[-1].position
+        is_witness = (
+            tally.has_just_passed(latest) and tally.passes[latest] > 3 * tally.fails[latest]
+        )
+        if not (is_witness and (latest == safe or curves.is_near_the_safe_value(latest))):
+            return Decision(runs=(safe,))
+        ending = Ending("gradual", None, latest, tally.next_failure(latest))
+        return Decision(ending, sureness=self._wanted)
+
     def _step(self, posterior: Posterior, answer: Answer) -> Decision:
         _, last_pass, first_fail, skipped = answer
         if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
@@ -94,12 +142,7 @@ class Endings:
             return decision
         if last_pass is not None and self._needs_to_pass_again(last_pass, _PASSES_AT_A_STEP):
             return Decision(runs=(last_pass,))
-        if skipped:
-            return Decision(Ending("inconclusive", "skips", last_pass, first_fail, skipped))
-        if first_fail is None:
-            return Decision(Ending("all_pass", None, last_pass, None))
-        status: Status = "all_fail" if last_pass is None else "found"
-        return Decision(Ending(status, None, last_pass, first_fail))
+        return Decision(_ending(last_pass, first_fail, skipped))
 
     def _needed(self, posterior: Posterior, first_fail: int | None) -> float:
         """The odds run high if the test errs both ways, or if one failure can't be rechecked."""

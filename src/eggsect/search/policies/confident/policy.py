@@ -1,6 +1,8 @@
 """The policy for flaky trials: it doubts every result, and stops at a stated confidence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from eggsect.inputs.values import Values
@@ -9,10 +11,12 @@ from eggsect.search.policies.advised.policy import Advised
 from eggsect.search.policies.base import OPEN_ENDED_TRIALS, USUAL_CONFIDENCE, Policy, Round
 from eggsect.search.policies.confident import choosing
 from eggsect.search.policies.confident.cells import Cells, LineCells
+from eggsect.search.policies.confident.crossing import Curves
 from eggsect.search.policies.confident.endings import Decision, Ending, Endings
 from eggsect.search.policies.confident.graph_cells import GraphCells
 from eggsect.search.policies.confident.plateaus import highest_rate_of
 from eggsect.search.policies.confident.posterior import Posterior
+from eggsect.search.policies.confident.scale import Scale
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
 from eggsect.search.record.findings import (
@@ -24,6 +28,7 @@ from eggsect.search.record.findings import (
     Reason,
 )
 from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.noise import Noise
 from eggsect.search.spaces.choice import space_for
 
 # Without a limit from the user there is still one, so that no search runs for ever.
@@ -32,10 +37,15 @@ _FURTHEST = 2**100  # An open range that still mixes passes and failures here ha
 
 
 class Confident(Policy):
-    """If it takes over from a plan, that had made `earlier` runs, some of them `checks`."""
+    """It weighs noisy numbers by their `Curves`, and otherwise the verdicts by their `Posterior`.
 
-    def __init__(self, ledger: Ledger, values: Values[Any], earlier: int, checks: int) -> None:
-        self._earlier, self._checks = earlier, checks
+    If it takes over from a plan, that had made `earlier` runs, some of them `checks`.
+    """
+
+    def __init__(
+        self, ledger: Ledger, values: Values[Any], noises: list[Noise], earlier: int, checks: int
+    ) -> None:
+        self._noises, self._earlier, self._checks = noises, earlier, checks
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._wanted = self._options.confidence or USUAL_CONFIDENCE
         self._tally, merges = ledger.tally(values), space_for(values).merges
@@ -44,34 +54,41 @@ class Confident(Policy):
         # Advice leads for as long as the results agree. It steers, and adds nothing to the odds.
         self._guide = Advised(Planned(ledger, values, self._usable)) if advised else None
         self._furthest = _FURTHEST if values.count or values.reach is None else values.reach + 1
-        self._state: tuple[Posterior, Decision] | None = None
+        self._state: tuple[Posterior | Curves, Decision] | None = None
         self._read = 0
 
     def _usable(self, eggs: int) -> int:
         return choosing.eggs_to_plan_with(eggs, self._ledger.failures)
 
-    def _now(self) -> tuple[Posterior, Decision]:
+    def _now(self) -> tuple[Posterior | Curves, Decision]:
         tally = self._ledger.tally(self._values)
         if self._state is None or self._read < len(tally.order):
-            posterior = Posterior(self._cells(), tally, may_rise=not self._values.ancestry)
-            endings = Endings(self._ledger, self._values, self._wanted)
-            self._state, self._read = (posterior, endings.decide(posterior)), len(tally.order)
+            odds, endings = self._weighed(), Endings(self._ledger, self._values, self._wanted)
+            self._state, self._read = (odds, endings.decide(odds)), len(tally.order)
         return self._state
 
-    def _cells(self) -> Cells:
+    @cached_property
+    def _scale(self) -> Scale:
+        return Scale(self._values)
+
+    def _weighed(self) -> Posterior | Curves:
+        tally, count = self._tally, self._values.count
+        horizon = count or max(
+            min(4 * max(0, tally.highest) + 16, self._furthest), tally.highest + 1
+        )
+        fitted = [noise for noise in self._noises if noise.can_be_fitted]
+        if any(noise.is_usual for noise in fitted):
+            return Curves(fitted, tally, self._scale, horizon, self._wanted)
         if self._graph:
             self._graph.catch_up()
-            return self._graph
-        if self._values.count:
-            return LineCells(self._values.count, self._tally)
-        highest = max(0, self._tally.highest)
-        horizon = max(min(4 * highest + 16, self._furthest), highest + 1)
-        return LineCells(horizon, self._tally, open_ended=True)
+        cells: Cells = self._graph or LineCells(horizon, tally, open_ended=not count)
+        return Posterior(cells, tally, may_rise=not self._values.ancestry)
 
     @property
     def _trials_left(self) -> int:
         limit, count = self._options.max_trials, self._values.count
-        if limit is None and (self._earlier or (count is None and not self._ledger.failures)):
+        is_climbing = count is None and not self._ledger.failures
+        if limit is None and (is_climbing or not self._options.confidence):
             limit = self._earlier - self._checks + OPEN_ENDED_TRIALS
         elif limit is None:
             size, eggs = count or _OPEN_ENDED_SIZE, self._options.eggs
@@ -94,60 +111,67 @@ class Confident(Policy):
         return max(1, left - sum((index(key) or 0) > highest_pass for key in self._ledger.held))
 
     def next_round(self) -> Round:
-        posterior, decision = self._now()
+        odds, decision = self._now()
         if decision.ending or self._shortage():
             return Round([])
-        return Round(self._guided() or list(decision.runs) or self._choose(posterior))
+        # With few eggs, only the plan is sure to reach a step.
+        is_guided = isinstance(odds, Posterior) or (odds.is_a_step and self._options.eggs)
+        return Round((is_guided and self._guided()) or list(decision.runs) or self._choose(odds))
 
     def _guided(self) -> list[int]:
         return (
             self._guide.next_round().indexes if self._guide and self._ledger.eggs_left != 1 else []
         )
 
-    def _choose(self, posterior: Posterior) -> list[int]:
+    def _choose(self, odds: Posterior | Curves) -> list[int]:
         free, options = self._free_eggs(), self._options
         eggs = free and self._usable(free)
         jobs = min(options.jobs, self._trials_left, max(1, (eggs or 2**30) // 2))
+        if isinstance(odds, Curves):
+            return choosing.best_numbers(odds, self._tally, free, jobs)
         if self._values.count is None and not self._tally.fails:
             cleared = 1 + self._tally.highest
             climb = [cleared + rank - 1 for rank in ranks.climbing(eggs, cleared, 0, jobs)]
             return climb if self._furthest == _FURTHEST else [min(climb[0], self._furthest - 1)]
-        return choosing.best_runs(posterior, self._tally, self._ledger.weights, free, jobs)
+        return choosing.best_runs(odds, self._tally, self._ledger.weights, free, jobs)
 
     def finding(self) -> LikelyBoundary:
-        posterior, (ending, _, misfit, sureness) = self._now()
-        tally, sides = self._tally, posterior.sides(self._tally.tried)
+        (odds, (ending, _, misfit, sureness)), tally = self._now(), self._tally
+        sides = odds.sides(tally.tried)
         ending = ending or self._so_far(sides)
-        answers = [] if misfit or not sides else posterior.answers(2)
-        reached, rates = (answers[0].chance if answers else 0.0), None
-        if ending.status == "gradual":
-            reached, answers = sureness, []
-        elif ending.status in ("all_pass", "all_fail"):
-            reached, answers = max(reached, posterior.flat), []
-        elif tally.passes and tally.fails and not misfit:
-            rates = posterior.rates()
-        witnesses = tuple(
-            (0, 0) if index is None else (tally.passes[index], tally.fails[index])
-            for index in (ending.last_pass, ending.first_fail)
-        )
-        highest_rate = None
-        if ending.last_pass is not None:
-            highest_rate = highest_rate_of(*witnesses[0], self._wanted)
-        return LikelyBoundary(
+        finding = LikelyBoundary(
             *ending,
             trials=len(tally.order) - self._checks,
             left=self._outlook(ending),
             doubts=tuple(self._doubts(ending)),
-            confidence=reached,
-            rates=rates,
-            likeliest=tuple(
-                (it.first_fail, it.chance) for it in answers if it.first_fail is not None
+            confidence=sureness,
+            witnesses=tuple(
+                (0, 0) if index is None else (tally.passes[index], tally.fails[index])
+                for index in (ending.last_pass, ending.first_fail)
             ),
-            bad_chances=tuple((index, bad) for index, (_, bad) in sides.items()),
-            witnesses=witnesses,
-            highest_rate=highest_rate,
             misfit=misfit,
         )
+        if isinstance(odds, Posterior):
+            chances = tuple((index, bad) for index, (_, bad) in sides.items())
+            return self._with_the_odds(replace(finding, bad_chances=chances), odds)
+        if misfit or ending.status == "all_fail":
+            return finding
+        curves = None if ending.status == "searching" else odds.drawn()
+        return replace(finding, crossing=odds.crossing, curves=curves)
+
+    def _with_the_odds(self, finding: LikelyBoundary, posterior: Posterior) -> LikelyBoundary:
+        if finding.last_pass is not None:
+            rate = highest_rate_of(*finding.witnesses[0], self._wanted)
+            finding = replace(finding, highest_rate=rate)
+        if finding.misfit or not finding.bad_chances or finding.status == "gradual":
+            return finding
+        answers = posterior.answers(2)
+        reached = answers[0].chance if answers else 0.0
+        if finding.status in ("all_pass", "all_fail"):
+            return replace(finding, confidence=max(reached, posterior.flat))
+        likeliest = tuple((it.first_fail, it.chance) for it in answers if it.first_fail is not None)
+        rates = posterior.rates() if self._tally.passes and self._tally.fails else None
+        return replace(finding, confidence=reached, likeliest=likeliest, rates=rates)
 
     def _doubts(self, ending: Ending) -> Iterator[AnyDoubt]:
         failed_once = ending.first_fail is not None and self._tally.fails[ending.first_fail] == 1
