@@ -220,7 +220,7 @@ def test_every_limit_must_hold(shell):
         "run --range 1..9999", *limits, *SH, "echo err 0 p99 $(({}/3)).$(({}%3*3))"
     )
     assert (steered["last_pass"], steered["trials"] < 9) == ("150", True)
-    assert "needs a --measure" in shell.refused("run --range 1..9", *limits[2:], "--", "true")
+    assert "needs a --measure" in shell.refused("run --range 1..9", *limits[2:4], "--", "true")
     assert shell.json("run --range 1..2 -- test {} = 1")["measured"] is None
 
 
