@@ -32,6 +32,7 @@ class Noise:
         self._limits, self.place, self._in_a_row = limits, place, in_a_row
         self.limit = limits[place]
         self.points: list[Point] = []
+        self.matters = False  # Whether a number was so near the limit that its verdict may be luck.
         self.same = self.different = self._reversals = 0
         self._latest: dict[int, float] = {}
         self._spread = self._gain = self._loss = 0.0
@@ -65,19 +66,16 @@ class Noise:
         self._latest[index], self._nearest = excess, min(self._nearest, abs(excess))
         self._best = min(self._best, excess)
         self.points.append(Point(index, excess))
+        size, signs = self._spread, self.different
+        if not self.improves_with_risk:
+            size, signs = max(size, self._gain), signs + self._reversals
+        is_near = signs and self._nearest < size * (_TIMES_THE_NOISE + _MORE_FOR_FEW / signs)
+        self.matters = bool(is_near or (self.matters and self.different))
 
     @property
     def improves_with_risk(self) -> bool:
         against = max(self._loss, self._spread, _ROUNDING)
         return len(self._latest) > 2 and self._gain > _CLEARLY * against
-
-    @property
-    def matters(self) -> bool:
-        """Whether a number was so near the limit that its verdict may be luck."""
-        size, signs = self._spread, self.different
-        if not self.improves_with_risk:
-            size, signs = max(size, self._gain), signs + self._reversals
-        return bool(signs) and self._nearest < size * (_TIMES_THE_NOISE + _MORE_FOR_FEW / signs)
 
     @property
     def has_room(self) -> bool:
