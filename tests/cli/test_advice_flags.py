@@ -106,8 +106,8 @@ def test_paths_from_a_subfolder(shell):
     ]
     here = {"cwd": shell.folder / "lib"}
     result = shell.json("run --git HEAD~14.. --path n", *SH, "test $(cat n) -lt 9", **here)
-    assert bounds(result) == ("found", hashes[6], hashes[9])
-    assert {it["value"] for it in shell.json("log", **here)["history"]} <= set(hashes[::3])
+    assert bounds(result) == ("found", hashes[8], hashes[9])
+    assert {it["value"] for it in shell.json("log", **here)["history"]} <= {*hashes[::3], hashes[8]}
     assert "no commit" in shell.refused("run --git HEAD~14.. --path nothing -- true")
 
 

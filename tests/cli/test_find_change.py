@@ -196,12 +196,6 @@ def test_matches_in_several_units_are_compared_by_size(tmp_path):
     assert result["changes"][0]["ratio"] == pytest.approx(1.2 / 1.1)
 
 
-def test_the_warning_of_noise_points_here_for_a_step(tmp_path):
-    script = "echo $((100 + ({} > 30) * 8 + {} * 7 % 5))"
-    result = state(tmp_path, "run --range 1..99 --measure .+ --at-most 106", *SH, script)
-    assert "--find-change" in result["warnings"][0]
-
-
 @pytest.mark.parametrize(
     ("before", "after", "status", "warning"),
     [

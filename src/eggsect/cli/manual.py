@@ -35,6 +35,7 @@ def tell(args: Namespace) -> int:
             index = search.index_of("VALUE", args.value)
         if search.ledger.undecided and index not in map(search.values.index, search.awaited()):
             raise _settle_first(search)
+        value = search.values.at(index)
         was_plain = search.report().finding.confidence is None
         try:
             news = search.tell(index, Observation(outcome, Cause.TOLD))
@@ -42,8 +43,10 @@ def tell(args: Namespace) -> int:
             raise InputError(
                 f"{error}; {folder.command('undo')} takes back the last result"
             ) from None
-        value = search.values.at(index)
-        outcome = search.ledger.tally(search.values).latest[index] or outcome
+        outcome = (
+            next(it.seen.outcome for it in search.ledger.results[::-1] if it.value == value)
+            or outcome
+        )
         say(f"{'Recorded' if news else 'Already recorded'}: {outcome.value} at {value}.")
         if was_plain and (report := search.report()).finding.confidence is not None:
             say(likely.taking_over(report))

@@ -92,7 +92,7 @@ def _values(parser: Parser, *, required: bool) -> None:
         help="the oldest commit or first line fails, and the last passes",
     )
     group.add_argument(
-        "--path", action="append", help="with --git: only commits that touch it; repeatable"
+        "--path", action="append", help="with --git: look among commits that touch it; repeatable"
     )
 
 

@@ -23,12 +23,20 @@ class Listed(NamedTuple):
 
 
 class GitRange(NamedTuple):
+    """The last two fields are the search's own work, and no flag sets them.
+
+    Once it has `widened`, it has every commit, and the parents from before `good` too. That holds
+    the commit to try first, if any. The branches that start at the `stale` ones are set aside.
+    """
+
     top: str
     good: str
     bad: str
     first_parent: bool
     paths: tuple[str, ...] = ()
     find_fix: bool = False
+    widened: str | None = None
+    stale: tuple[str, ...] = ()
 
     @property
     def flags(self) -> dict[str, Any]:

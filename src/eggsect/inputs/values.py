@@ -25,12 +25,14 @@ class Ancestry(NamedTuple):
     """Commits by index, parents first. Index 0 is the oldest end, which is taken on trust.
 
     A commit in `forks` has a parent from before that end, which is not listed. If `mirrored`,
-    the search is for a fix, and its own indexes count back from the newest commit.
+    the search is for a fix, and its own indexes count back from the newest commit. The commits
+    that are set `aside` can't be to blame, and their results count as skips.
     """
 
     parents: list[list[int]]
     forks: frozenset[int] = frozenset()
     mirrored: bool = False
+    aside: frozenset[int] = frozenset()
 
     def flip(self, index: int) -> int:
         """From a search's index to its commit, or back again. They differ only if `mirrored`."""
@@ -67,6 +69,8 @@ class Values(Generic[T]):
 
     count: int | None
     ancestry: Ancestry | None = None
+    has_gaps = False  # Whether some were left out, so that an egg must be kept to try those.
+    try_first: int | None = None
 
     def at(self, index: int) -> T:
         raise NotImplementedError
@@ -79,10 +83,6 @@ class Values(Generic[T]):
 
     def position(self, key: Key) -> int:
         return int(key)
-
-    def ends(self) -> tuple[int, int]:
-        """The first index and the last, for a search that compares them."""
-        return 0, (self.count or 0) - 1
 
     @property
     def reach(self) -> int | None:

@@ -120,7 +120,12 @@ class Life(Policy):
         return bool(noises) and not any(noise.has_room for noise in noises)
 
     def _due(self) -> Check | None:
-        if self._stage() is self._weigher or self._plan.unbroken_eggs() == 0:
+        stage, parent = self._stage(), self._values.try_first
+        if self._plan.unbroken_eggs() == 0:
+            return None
+        if parent is not None and parent not in self._plan.tally.latest:
+            return Check(parent, Why.PARENT)
+        if stage is self._weigher:
             return None
         can_show_noise = any(noise.has_room for noise in self._noises)
         looks_for_noise = can_show_noise and self._options.check and not self._checks
@@ -133,7 +138,9 @@ class Life(Policy):
 
     def next_round(self) -> Round:
         planned = self._stage().next_round()
-        if (self._noises or not planned.indexes) and (check := self._due()):
+        if (self._noises or self._values.ancestry or not planned.indexes) and (
+            check := self._due()
+        ):
             return Round([check.position])
         return Round([0]) if planned.indexes and self._lacks_a_baseline() else planned
 
@@ -145,15 +152,21 @@ class Life(Policy):
         finding = replace(self._stage().finding(), checks=self._checks)
         if check := self._due():
             return replace(finding, status="searching", due=check)
+        parent, tally = self._values.try_first, self._plan.tally
+        if finding.status == "found" and parent is not None and parent not in tally.tried:
+            return replace(finding, status="inconclusive", reason=self._shortage())
         if finding.status == "all_fail" and (backwards := self._facing_backwards()):
             return replace(finding, status="inconclusive", reason="conflict", doubts=backwards)
         if self._weigher or finding.status == "searching":
             return finding
         doubts = tuple(self._doubts(finding))
         if Unchecked(Why.REVERSAL) in doubts and finding.status == "found":
-            reason: Reason = "skips" if self._plan.unbroken_eggs() != 0 else "no_eggs"
-            return replace(finding, status="inconclusive", reason=reason, doubts=doubts)
+            return replace(finding, status="inconclusive", reason=self._shortage(), doubts=doubts)
         return replace(finding, doubts=(*finding.doubts, *doubts))
+
+    def _shortage(self) -> Reason:
+        """Why a run that was due gave no result."""
+        return "no_eggs" if self._plan.unbroken_eggs() == 0 else "skips"
 
     def _facing_backwards(self) -> tuple[FacesBackwards, ...]:
         """Such a limit may leave a window of riskier values that pass."""

@@ -60,8 +60,9 @@ class Session:
 
     @property
     def policy(self) -> Policy:
+        values = self.values  # First, since commits may widen, and so change the revision.
         if self._policy is None or self._policy[0] != self.ledger.revision:
-            self._policy = self.ledger.revision, self.question.policy(self.ledger, self.values)
+            self._policy = self.ledger.revision, self.question.policy(self.ledger, values)
         return self._policy[1]
 
     @property
@@ -93,6 +94,9 @@ class Session:
 
     def write(self, event: Event) -> None:
         self.store.append(event)
+        self._apply(event)
+
+    def _apply(self, event: Event) -> None:
         self.ledger.apply(event)
         self._round = None
         if self.question.options is not self.ledger.options:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from eggsect.errors import InputError
 from eggsect.inputs.sources import GitRange
 from eggsect.inputs.values import Ancestry, TextList
 from eggsect.runner.git.command import GitError, git, repository_here
+from eggsect.search.record.findings import Finding
+from eggsect.search.record.tally import Tally
 from eggsect.search.spaces.graph import GOOD
 
 _DESCRIBE = ("log", "--stdin", "--no-walk", "--no-show-signature", "--encoding=UTF-8")
@@ -38,7 +41,7 @@ def _shallow_ends(folder: Path | str) -> set[str]:
     return set(path.read_text().split()) if path.exists() else set()
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _parents(top: str, good: str, bad: str, first_parent: bool, paths: tuple[str, ...]) -> Parents:
     """The parents of each commit in the range. Kept, as walking a long history takes seconds."""
     walk = ["--first-parent"] if first_parent else []
@@ -116,28 +119,72 @@ def read_range(
         paths=tuple(_from_the_top(source, path) for path in paths)
         or (saved.paths if saved else ()),
         find_fix=find_fix or bool(saved and saved.find_fix),
+        widened=saved and saved.widened,
+        stale=saved.stale if saved else (),
     )
 
 
 class Commits(TextList):
     """GOOD, and then the range with parents first and each merged branch in one piece.
 
-    A branch that forked before GOOD has an *outer* parent. A search that compares a commit with
-    its own parent needs those too, and they come last.
+    A branch that forked before GOOD has an *outer* parent, which is outside the range.
     """
 
     def __init__(self, source: GitRange, with_outer_parents: bool = False) -> None:
-        top, good, bad, first_parent, paths, _ = source
-        if not (parents_of := _parents(top, good, bad, first_parent, paths)):
+        self._source, self._top, is_wide = source, source.top, source.widened is not None
+        paths = () if is_wide else source.paths
+        if not (parents_of := _parents(*source[:4], paths)):
             raise InputError(f"no commit in the range touches {' or '.join(paths)}; check --path")
-        order, ancestry = _walk(source, parents_of)
-        self._top, self._last = source.top, len(order) - 1
-        if with_outer_parents:
-            _add_outer_parents(parents_of, order, ancestry)
-        super().__init__(order, ancestry)
+        self._outer = {it for own in parents_of.values() for it in own} - {*parents_of, source.good}
+        self._compares = with_outer_parents
+        if is_wide or with_outer_parents:
+            parents_of = {it: [] for it in self._outer} | parents_of
+        super().__init__(*_walk(source, parents_of))
+        self.has_gaps = bool(paths)
+        if source.widened and source.widened not in source.stale:
+            self.try_first = self.index(source.widened)
 
-    def ends(self) -> tuple[int, int]:
-        return GOOD, self._last
+    @property
+    def may_widen(self) -> bool:
+        return self.has_gaps or bool(self._outer)
+
+    def widened(self, finding: Finding, tally: Tally, *, has_last_egg: bool) -> GitRange:
+        """The range to go on with, so that no commit is named before its parent was different.
+
+        A branch that lacks GOOD may only be like the history before it. That shows if its outer
+        parent is like the newest end, or if a later merge of it is not.
+        """
+        source, (like_old, like_new) = self._source, (tally.passes, tally.fails)
+        witness, named, conflict = finding.last_pass, finding.first_fail, finding.conflict
+        if source.find_fix:
+            like_old, like_new, witness, named = like_new, like_old, named, witness
+        outer = (
+            it for it in like_new if self.at(it) in self._outer and like_new[it] > like_old[it]
+        )
+        suspects = [*conflict[source.find_fix :][:1], *(() if self._compares else outer)]
+        if stale := [it for it in map(self.at, suspects) if self._fork_point(it)]:
+            return source._replace(stale=(*source.stale, stale[0]))
+        needed = []
+        is_over = finding.status == "found" or (finding.due and not finding.left.untried)
+        if is_over and named is not None and witness is not None:
+            children = map(self.at, [it.after for it in finding.changes] or [named])
+            parents = (it for child in children for it in _parents(*source[:4], ()).get(child, ()))
+            needed = [parent for parent in parents if self.index(parent) is None]
+            if not (self._compares or self._fork_point(self.at(witness))):
+                needed += self._outer & {self._fork_point(self.at(named))}
+        needed = [it for it in needed if self.index(it) not in tally.latest]
+        if has_last_egg and source.widened is None and (self.has_gaps or not needed):
+            return source._replace(widened="")  # A failure of the parent would end the search.
+        return source._replace(widened=needed[0]) if needed else source
+
+    def _fork_point(self, commit: str) -> str | None:
+        """Where its history left GOOD's, unless it has GOOD in it."""
+        with suppress(GitError):  # They share no history.
+            if (
+                base := git(self._top, "merge-base", commit, self._source.good)
+            ) != self._source.good:
+                return base
+        return None
 
     def named(self, name: str, text: str) -> int | None:
         return self.index(resolve(self._top, text))
@@ -152,23 +199,10 @@ class Commits(TextList):
         }
 
 
-def _add_outer_parents(parents_of: Parents, order: list[str], ancestry: Ancestry) -> None:
-    indexes = {commit: index for index, commit in enumerate(order)}
-    for fork in sorted(ancestry.forks):
-        parents = parents_of[order[fork]]
-        for parent in parents:
-            if parent not in indexes:
-                indexes[parent] = len(order)
-                order.append(parent)
-                ancestry.parents.append([])
-        # A commit with no parent at all has only GOOD to be compared with.
-        ancestry.parents[fork] = [indexes[parent] for parent in parents] or [GOOD]
-
-
 def _walk(source: GitRange, parents_of: Parents) -> tuple[list[str], Ancestry]:
     indexes = {source.good: GOOD}
     graph: list[list[int]] = [[]]
-    forks = set()
+    forks, aside = set(), _set_aside(source, parents_of)
     # With paths, BAD itself may be left out.
     pending = sorted(parents_of.keys() - {it for own in parents_of.values() for it in own})
     while pending:
@@ -178,8 +212,22 @@ def _walk(source: GitRange, parents_of: Parents) -> tuple[list[str], Ancestry]:
             pending.append(waiting[0])
             continue
         indexes[pending.pop()] = len(graph)
-        graph.append([indexes[parent] for parent in parents_of[commit] if parent in indexes])
-        if len(graph[-1]) < len(parents_of[commit]) or not graph[-1]:
+        own = [it for it in parents_of[commit] if aside.isdisjoint((it, commit))]
+        graph.append([indexes[parent] for parent in own if parent in indexes])
+        if len(graph[-1]) < len(own) or not graph[-1]:
             forks.add(indexes[commit])
     order = list(reversed(indexes) if source.find_fix else indexes)
-    return order, Ancestry(graph, frozenset(forks), source.find_fix)
+    unblamed = frozenset(indexes[commit] for commit in aside)
+    return order, Ancestry(graph, frozenset(forks), source.find_fix, unblamed)
+
+
+def _set_aside(source: GitRange, parents_of: Parents) -> set[str]:
+    """The commits that have a stale parent in their history, but lack GOOD."""
+
+    def since(commit: str) -> set[str]:
+        return {*git(source.top, "rev-list", "--ancestry-path", source.bad, f"^{commit}").split()}
+
+    if not source.stale:
+        return set()
+    branches = set(source.stale).union(*map(since, source.stale))
+    return (branches - since(source.good) - {source.good}) & parents_of.keys()

@@ -17,7 +17,7 @@ from eggsect.search.record.options import Options
 
 MOST_IN_A_FOLDER = 200
 MOST_BYTES = 10 * 2**20
-_LONG_AGO = 946_684_800
+_LONG_AGO = range(930_000_000, 946_684_801)  # The second half of 1999.
 _LIST_HEAD = ("--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD")
 _LIST_ADDED = ("diff", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A")
 
@@ -79,12 +79,14 @@ class Scripts:
             if not original.exists() or not _has_room(tree, target):
                 continue
             if os.path.lexists(target):
-                if target.lstat().st_mtime != _LONG_AGO:  # It is not an earlier copy.
+                if int(target.lstat().st_mtime) not in _LONG_AGO:  # It is not an earlier copy.
                     continue
                 target.unlink()
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(original, target)
-            os.utime(target, (_LONG_AGO, _LONG_AGO))
+            # An edit must change the date, or Python could run the old file's bytecode.
+            date = _LONG_AGO[original.stat().st_mtime_ns % len(_LONG_AGO)]
+            os.utime(target, (date, date))
             copied.append(path)
         return copied
 

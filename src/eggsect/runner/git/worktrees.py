@@ -21,6 +21,7 @@ from eggsect.search.record.options import Options
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")
 _CHECK_OUT = ("checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules")
+_CLOCK_LAG = 0.02  # The clock that dates files is a tick or two behind.
 
 
 class Worktrees(Workspace):
@@ -32,7 +33,7 @@ class Worktrees(Workspace):
         self._root, self._top = folder.worktrees, Path(source.top)
         self._scripts = Scripts(options, self._top, folder.holds)
         self._claims_file = folder.logs(options.id) / "worktrees.json"
-        self._checked_out_in: dict[Path, int] = {}
+        self._used: set[Path] | None = None  # Since the last wait for a new second.
         self._mentioned: set[Path] = set()
 
     @cached_property
@@ -64,8 +65,9 @@ class Worktrees(Workspace):
         return environment()
 
     def prepare(self, job: int, value: str) -> None:
-        tree, second = self._tree(job), int(time.time())
+        tree = self._tree(job)
         try:
+            self._await_a_new_second(tree)
             self._claims[tree.name] = None
             self._save_claims()
             try:
@@ -74,11 +76,6 @@ class Worktrees(Workspace):
                 self._remove(tree)
                 git(self._top, *self._settings, *_ADD, str(tree), value)
                 self._check_out(tree, value)
-            # Python trusts bytecode if its source has the same size and the same whole second, so
-            # after a quick trial it could run the last commit's code.
-            if self._checked_out_in.get(tree, second) >= second - 1 and self._has_python:
-                git_in_worktree(tree, "clean", "-fqx", "--", "*.pyc")
-            self._checked_out_in[tree] = int(time.time())
             self.cwd(job).mkdir(parents=True, exist_ok=True)
             if self._options.command:
                 hooks = [self._options.setup or "", self._options.recover or ""]
@@ -102,9 +99,21 @@ class Worktrees(Workspace):
                 lock.unlink()
             git_in_worktree(tree, *self._settings, *_CHECK_OUT, commit, "--")
 
+    def _await_a_new_second(self, tree: Path) -> None:
+        """Python takes a file with the same size and the same whole second to be unchanged."""
+        if self._used is None or tree in self._used:
+            self._used = set()
+            if self._may_have_python:
+                time.sleep(1 + _CLOCK_LAG - time.time() % 1)
+        self._used.add(tree)
+
     @cached_property
-    def _has_python(self) -> bool:
-        return ".py\0" in git(self._top, "ls-tree", "-rz", "--name-only", self._source.bad)
+    def _may_have_python(self) -> bool:
+        listing = ("ls-tree", "-rz", "--name-only")
+        names = "".join(
+            git(self._top, *listing, it) for it in (self._source.good, self._source.bad)
+        )
+        return ".py\0" in names or ".gitmodules\0" in names
 
     def _copy(self, paths: list[Path], tree: Path) -> None:
         if fresh := sorted(set(self._scripts.copy(paths, tree)) - self._mentioned):

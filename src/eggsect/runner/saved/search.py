@@ -1,6 +1,7 @@
 """A search in a state folder: its values, its files, its processes and its workspace."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from eggsect.runner.disk.workspace import Workspace
 from eggsect.runner.git.commits import Commits
 from eggsect.runner.git.worktrees import KeptWorktrees, Worktrees
 from eggsect.runner.processes import tracing
-from eggsect.search.record.events import Begin, Recover
+from eggsect.search.record.events import Amend, Begin, Event, Recover
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
 from eggsect.search.session import Session
@@ -41,6 +42,8 @@ class SavedSearch(Session):
     def __init__(self, folder: StateFolder, journal: Journal, ledger: Ledger) -> None:
         super().__init__(ledger, journal)
         self.folder, self.journal = folder, journal
+        self._unwritten: list[Event] = []
+        self._widened_at: tuple[int, int] | None = None
         self._loaded: tuple[Source | None, Texts] | None = None
         self._values_doubts: tuple[Source | None, Sequence[ValuesDoubt]] = None, ()
         self._workspace: tuple[Options, Workspace] | None = None
@@ -60,16 +63,35 @@ class SavedSearch(Session):
 
     @property
     def values(self) -> Texts:
-        source = self.options.source
+        source, ledger = self.options.source, self.ledger
         if self._loaded is None or self._loaded[0] is not source:
             outer = self.question.compares_neighbours
             self._loaded = source, load_values(source, with_outer_parents=outer)
-        return self._loaded[1]
+        values, state = self._loaded[1], (ledger.revision, len(ledger.results))
+        if isinstance(values, Commits) and self._widened_at != state and not ledger.undecided:
+            self._widened_at = state
+            if values.may_widen and not ledger.ending and (wider := self._wider(values)) != source:
+                # Only a command that holds the lock may write, so this waits for its next event.
+                self._unwritten.append(Amend({"source": wider}))
+                self._apply(self._unwritten[-1])
+                return self.values
+        return values
+
+    def _wider(self, commits: Commits) -> Source | None:
+        finding, ledger = self.policy.finding(), self.ledger
+        if self.journal.is_older and finding.status != "searching":  # It stays finished.
+            return self.options.source
+        return commits.widened(finding, ledger.tally(commits), has_last_egg=ledger.eggs_left == 1)
+
+    def write(self, event: Event) -> None:
+        while self._unwritten:
+            self.store.append(self._unwritten.pop(0))
+        super().write(event)
 
     @property
     def workspace(self) -> Workspace:
         options = self.options
-        if self._workspace is None or self._workspace[0] is not options:
+        if self._workspace is None or replace(self._workspace[0], source=options.source) != options:
             if isinstance(options.source, GitRange):
                 kind = KeptWorktrees if self.question.compares_neighbours else Worktrees
                 self._workspace = options, kind(options, options.source, self.folder)

@@ -55,14 +55,14 @@ class CommandTrials(Trials):
     def __init__(
         self, search: SavedSearch, stop: Stop, orphans: Orphans, notify: Callable[[str], None]
     ) -> None:
-        self._values, self._options, self._stop = search.values, search.options, stop
+        self._options, self._stop = search.options, stop
         self._workspace, self._folder, self._orphans = search.workspace, search.folder, orphans
         self._workspace.notify = self._folder.notify = notify
         self._launcher, self._search = Launcher(search, stop, orphans, notify), search
         self.programs = self._launcher.programs
 
     def prepare(self, job: int, index: int) -> None:
-        self._workspace.prepare(job, self._values.at(index))
+        self._workspace.prepare(job, self._search.values.at(index))
         self._orphans.spare()
         self._stop.obey()
 
@@ -133,7 +133,7 @@ class CommandTrials(Trials):
         try:
             refusal = _stopped_by_sudo(code, output)
             question = self._search.question
-            bases = question.bases(value, self._search.ledger, self._values)
+            bases = question.bases(value, self._search.ledger, self._search.values)
             return Verdict(refusal or question.judge_exit(code, seconds, output, bases))
         except (InputError, Stopped) as error:
             return Verdict(no_result(str(error)), undecided=code != 0)

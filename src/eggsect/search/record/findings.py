@@ -35,13 +35,14 @@ class Doubt(Enum):
 
 
 class Why(Enum):
-    """Why a value is run again."""
+    """Why a value is run outside the plan."""
 
     CLOSING_FAILURES = auto()
     CLOSING_PASSES = auto()
     LONE_TIME_OUT = auto()
     NOISE = auto()
     REVERSAL = auto()
+    PARENT = auto()
 
 
 class Check(NamedTuple):

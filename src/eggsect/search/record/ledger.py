@@ -68,9 +68,11 @@ class Ledger:
 
     def tally(self, values: Values[Any]) -> Tally:
         """The results so far, by their indexes in `values`, which must be this search's."""
-        tally = self._tally
+        tally, ancestry = self._tally, values.ancestry
         for end in self.results[len(tally.order) :]:
-            tally.add(values.position(end.value), end)
+            index = values.position(end.value)
+            is_aside = ancestry and ancestry.flip(index) in ancestry.aside
+            tally.add(index, end, Outcome.SKIP if is_aside else None)
         return tally
 
     @property

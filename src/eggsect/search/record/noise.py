@@ -4,7 +4,7 @@ from math import inf, log
 from typing import NamedTuple
 
 from eggsect.search.record.limits import Limit
-from eggsect.search.record.observations import Observation
+from eggsect.search.record.observations import SKIP, Observation
 from eggsect.search.record.tally import Tried
 
 # Noise matters to a number that is this many times as far from its limit. One difference can be
@@ -51,7 +51,7 @@ class Noise:
 
     def add(self, run: Tried) -> None:
         index, excess = run.position, self.excess(run.end.seen)
-        if excess is None:
+        if excess is None or run.outcome is SKIP:
             return
         if index in self._latest:
             spread = abs(excess - self._latest[index])

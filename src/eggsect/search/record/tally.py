@@ -25,8 +25,8 @@ class Tally:
         self.skipped: set[int] = set()  # Those that can't be tried.
         self.highest = -1
 
-    def add(self, index: int, end: End) -> None:
-        outcome = end.seen.outcome
+    def add(self, index: int, end: End, counts_as: Outcome | None = None) -> None:
+        outcome = counts_as or end.seen.outcome
         if outcome is not Outcome.SKIP:
             runs = self.fails if outcome is Outcome.FAIL else self.passes
             runs[index] = runs.get(index, 0) + 1

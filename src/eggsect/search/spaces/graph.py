@@ -23,7 +23,7 @@ class CommitGraph:
         self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
         self.merges = None if ancestry.is_linear else ancestry
         # An ordered set. A plain dict is slow to find its first key after many are deleted.
-        self._suspects = OrderedDict.fromkeys(range(1, len(parents)))
+        self._suspects = OrderedDict.fromkeys(sorted({*range(1, len(parents))} - ancestry.aside))
         self._skipped: set[int] = set()
         self._failed: set[int] = set()
         self._cleared_by: dict[int, int] = {}

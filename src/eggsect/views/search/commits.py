@@ -23,8 +23,10 @@ def _source(report: Report) -> GitRange:
 
 def _beyond_the_paths(report: Report) -> bool:
     source = _source(report)
-    return bool(source.paths) and report.finding.status == (
-        "all_fail" if source.find_fix else "all_pass"
+    return (
+        bool(source.paths)
+        and source.widened is None
+        and report.finding.status == ("all_fail" if source.find_fix else "all_pass")
     )
 
 
@@ -44,8 +46,14 @@ def headline(report: Report) -> str | None:
 
 
 def fields(report: Report) -> dict[str, str]:
-    paths = _source(report).paths
-    return {"Only tried": f"commits that touch {', '.join(paths)}"} if paths else {}
+    source, fields = _source(report), {}
+    if source.paths and source.widened is None:
+        fields["Only tried"] = f"commits that touch {', '.join(source.paths)}"
+    if starts := ", ".join(commit[:12] for commit in source.stale):
+        fields["Set aside"] = (
+            f"the branch through {starts}, which is only like the history before the range"
+        )
+    return fields
 
 
 def about_the_culprit(report: Report) -> dict[str, str]:

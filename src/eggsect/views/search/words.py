@@ -28,6 +28,8 @@ REASONS_TO_CHECK = {
 
 def checking(report: Report, check: Check) -> str:
     value = short(report, report.at(check.position))
+    if check.why is Why.PARENT:
+        return f"The suspect may only have inherited its result, so {value} is tried too."
     return f"{REASONS_TO_CHECK[check.why]}. To check, {value} is tried again."
 
 

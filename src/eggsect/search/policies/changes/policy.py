@@ -34,7 +34,7 @@ class Changing(Policy):
         self._min_change = options.min_change or _USUAL_MIN_CHANGE
         self._max_trials = options.max_trials or OPEN_ENDED_TRIALS
         self._tally, self._places = ledger.tally(values), places_for(values)
-        self._outer_ends = values.ends()
+        self._outer_ends = 0, (values.count or 0) - 1
         self._wagers = Wagers(self._confidence)
         self._indexes: list[int] = []
         self._logs: list[float] = []

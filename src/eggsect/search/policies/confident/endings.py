@@ -190,7 +190,8 @@ class Endings:
             safest = self._first_not_skipped(0, 1) or 0
             if not self._tally.fails[safest] and self._tally.passes[safest] < _PASSES_AT_THE_FOOT:
                 return Decision(runs=(safest,))
-            return _no_boundary(Misfit.NO_SAFE_VALUE)
+            plateau = self._settle_a_plateau(max(self._tally.passes, default=None))
+            return plateau or _no_boundary(Misfit.NO_SAFE_VALUE)
         if decision := self._settle_a_plateau(safe):
             return decision
         latest = self._tally.order[-1].position

@@ -22,11 +22,12 @@ class GraphCells:
     """
 
     def __init__(self, ancestry: Ancestry, tally: Tally) -> None:
-        self._parents, self._forks, self._mirrored = ancestry
+        self._parents, self._forks, self._mirrored, aside = ancestry
         self._walk = ancestry.walk
         self._flip, self._tally, self.count = ancestry.flip, tally, len(ancestry.parents)
         self.log_size = np.zeros(self.count)
         self.log_prior = np.full(self.count, -np.log(self.count))
+        self.log_prior[[*aside]] = _LOG_OF_NOTHING
         if not ancestry.forks:  # Then if GOOD is bad, all are, and that is a flat test.
             self.log_prior[GOOD] = _LOG_OF_NOTHING
         self.bad_passes, self.bad_fails = np.zeros(self.count, int), np.zeros(self.count, int)

@@ -82,7 +82,11 @@ class Planned(Policy):
 
     def free_eggs(self) -> int | None:
         """The eggs to plan with: at least one, or nothing could go on."""
-        return None if (left := self.unbroken_eggs()) is None else self.usable(max(1, left))
+        return (
+            None
+            if (left := self.unbroken_eggs()) is None
+            else self.usable(max(1, left - self.values.has_gaps))
+        )
 
     def next_round(self) -> Round:
         if self._is_done():
@@ -162,5 +166,5 @@ class Planned(Policy):
             trials,
             min(failures + oldest, trials, self.ledger.eggs_left or trials),
             min(rounds + oldest, trials),
-            exact=not (space.merges or learning or space.skip_count),
+            exact=not (space.merges or learning or space.skip_count or self.values.has_gaps),
         )
