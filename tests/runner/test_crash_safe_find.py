@@ -106,7 +106,7 @@ def test_the_tests_own_exception_arrives_with_its_traceback():
     def deep_inside(n):
         raise Local(n, "more") if n else json.JSONDecodeError("no", "doc", 1)
 
-    for value, kind in [(1, RuntimeError), (0, json.JSONDecodeError)]:
+    for value, kind in [(1, Local), (0, json.JSONDecodeError)]:
         with pytest.raises(kind) as caught:
             find(deep_inside, [value], isolate=True)
         assert "in deep_inside" in "".join(traceback.format_exception(caught.value))

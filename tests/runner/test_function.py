@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eggsect import SKIP, EggsectError, Steps, find
+from eggsect import SKIP, EggsectError, Steps, find, find_limits
 from eggsect.puzzle.rounds import fewest_rounds
 from support import bounds
 
@@ -26,6 +26,38 @@ def test_one_egg_goes_all_the_way():
 def allocate(size):
     if size > 30:
         raise MemoryError
+
+
+def train(batch):
+    if batch > 20:
+        raise RuntimeError("shapes differ" if batch == 99 else f"out of memory\n at <{batch}>")
+
+
+@pytest.mark.parametrize("how", [{}, {"isolate": True}, {"jobs": 2}])
+def test_match_tells_the_limit_from_a_bug(how):
+    options = {"fails_on": RuntimeError, "match": "out of mem.ry", **how}
+    result = find(train, range(30), **options)
+    detail = "raised RuntimeError: out of memory at <21>"
+    assert {it.detail for it in result.history if it.value == 21} == {detail}
+    assert detail in str(result)
+    assert "out of memory at &lt;21&gt;" in result._repr_svg_()
+    with pytest.raises(RuntimeError, match="shapes"):
+        find_limits(lambda _, batch: train(batch), [1], [99], **options)
+
+
+def test_match_applies_in_a_process_pool():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        options = {"fails_on": ValueError, "match": "sixty", "executor": pool}
+        assert find(int, ["sixty"], **options).status == "all_fail"
+        with pytest.raises(ValueError, match="ten"):
+            find(int, ["ten"], **options)
+
+
+def test_a_match_that_cannot_work_is_refused():
+    with pytest.raises(EggsectError, match="needs fails_on"):
+        find(train, [1], match="memory")
+    with pytest.raises(EggsectError, match="regular expression"):
+        find(train, [1], fails_on=RuntimeError, match="(")
 
 
 def test_fails_on():

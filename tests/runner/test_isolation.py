@@ -1,8 +1,10 @@
-"""The child process of an isolated trial: which kind it is, what it inherits, and how it ends."""
+"""The child process of an isolated trial: what it inherits, what it lacks, and how it ends."""
 
+import ctypes.util
 import os
 import signal
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -40,8 +42,9 @@ def test_isolated_trials_die_with_a_caller_that_is_killed(shell, jobs):
 @pytest.mark.skipif(sys.platform != "linux", reason="it measures what Linux's allocator does")
 def test_isolation_takes_little_address_space(shell):
     program = """
-        import eggsect, psutil
+        import eggsect.runner.trials.child.isolated, psutil
         find, size = eggsect.find, lambda: psutil.Process().memory_info().vms
+        find(bool, [1])  # What it imports differs from one Python to the next.
         most = size() + 8 * 2**20  # A thread's stack alone would take this.
         print(find(lambda _: size() < most, range(7), isolate=True).status)
     """
@@ -49,29 +52,61 @@ def test_isolation_takes_little_address_space(shell):
 
 
 IDLE_THREAD = "import threading; threading.Thread(target=threading.Event().wait, daemon=1).start()"
-# Each way to make a child: its set-up, and whether a child then inherits the program's modules.
-CHILDREN = {
-    "fork": ("held = None", True),
-    "fresh": (f"{IDLE_THREAD}; held = None", False),
-    "watched fork": (f"{IDLE_THREAD}; held = threading.Lock()", True),
-}
 
 
-@pytest.fixture(params=CHILDREN)
-def isolating(request, shell):
-    """Runs a program in which `find` makes one kind of child, and gives the words it prints."""
-    setup, inherits = CHILDREN[request.param]
+@pytest.fixture
+def isolating(shell):
+    """Runs a program with an idle thread, whose `find` isolates, and gives the words it prints."""
     start = f"""
-        import colorsys, eggsect, sys
-        {setup}
-        def find(test, values, **options):
-            def checked(value, held=held):
-                assert ("colorsys" in sys.modules) is {inherits}
-                return test(value)
-            return eggsect.find(checked, values, isolate=True, **options)
+        import eggsect, functools, sys
+        {IDLE_THREAD}
+        find = functools.partial(eggsect.find, isolate=True)
     """
     shell.env.pop("PYTHONUNBUFFERED", None)
     return lambda program: shell.python(start + program).stdout.split()
+
+
+def test_a_trial_sees_a_changed_setting(isolating, shell):
+    (shell.folder / "settings.py").write_text("LIMIT = 40")
+    program = """
+        import settings
+        settings.LIMIT = 20
+        print(find(lambda n: n <= settings.LIMIT, range(64)).last_pass)
+    """
+    assert isolating(program) == ["20"]
+
+
+def test_a_trial_writes_to_the_programs_file_and_memory_map(isolating):
+    program = """
+        import numpy
+        file, mapped = open("file", "w+"), numpy.memmap("map", "u1", "w+", shape=1)
+        def by_file(n):
+            file.seek(0), file.write(f"{n:2}"), file.flush()
+            return int(open("file").read()) <= 20
+        def by_map(n):
+            mapped[0] = n
+            return open("map", "rb").read()[0] <= 20
+        print(find(by_file, range(64)).last_pass, find(by_map, range(64)).last_pass)
+    """
+    assert isolating(program) == ["20", "20"]
+
+
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_a_trial_starts_a_pool_on_a_function_of_the_script(shell, method):
+    (shell.folder / "script.py").write_text(f"""
+import multiprocessing
+def fits(n):
+    return n <= 20
+def test(n):
+    with multiprocessing.get_context("{method}").Pool(1) as pool:
+        return pool.apply(fits, [n])
+if __name__ == "__main__":
+    import eggsect; {IDLE_THREAD}
+    test(0)
+    print(eggsect.find(test, [20, 21], timeout=20).last_pass)
+""")
+    program = "import runpy; runpy.run_path('script.py', run_name='__main__')"
+    assert shell.python(program).stdout == "20\n"
 
 
 def test_each_run_draws_its_own_random_numbers(isolating):
@@ -119,7 +154,7 @@ def test_a_test_may_write_to_its_programs_file(shell, threads):
     assert shell.lines("log") == ["before", "1", "1"]
 
 
-def test_an_exception_arrives_as_itself_or_as_text(isolating):
+def test_an_exception_arrives_as_itself(isolating):
     isolating("""
         import threading
         class Doubling(Exception):
@@ -144,8 +179,8 @@ def test_an_exception_arrives_as_itself_or_as_text(isolating):
         error = arrived(lambda: Doubling(7))
         assert (type(error), str(error), error.size) == (Doubling, "size 7", 7)
         assert arrived(lambda: OSError(28, "full")).errno == 28
-        assert repr(arrived(lambda: Picky(7, "kB"))) == "RuntimeError('Picky: 7 kB')"
-        assert repr(arrived(locked)) == "RuntimeError('ValueError: held')"
+        assert repr(arrived(lambda: Picky(7, "kB"))) == "Picky('7 kB')"
+        assert repr(arrived(locked)) == "ValueError('held')" and "lock" in arrived(locked).lock
     """)
 
 
@@ -167,10 +202,8 @@ def test_the_command_hears_exit_codes_though_its_parent_ignores_them(shell):
     assert shell.refused(without_a_repository, **ignoring) == shell.refused(without_a_repository)
 
 
-@pytest.mark.parametrize("held", ["None", "threading.Lock()"])
-def test_output_reaches_a_stream_that_needs_a_thread(shell, held):
-    """As a notebook's does."""
-    program = f"""
+def test_output_reaches_a_stream_that_needs_a_pool(shell):
+    program = """
         import eggsect, sys, threading
         from concurrent.futures import ThreadPoolExecutor
         class Stream:
@@ -178,9 +211,9 @@ def test_output_reaches_a_stream_that_needs_a_thread(shell, held):
                 pool.submit(sys.__stdout__.write, text).result()
             def flush(self):
                 pass
-        pool, held, sys.stdout = ThreadPoolExecutor(1), {held}, Stream()
+        pool, sys.stdout = ThreadPoolExecutor(1), Stream()
         print("before")
-        test = lambda n, held=held: print("é", n) or True
+        test = lambda n: print("é", n) or True
         print(eggsect.find(test, [1], timeout=5).status)
     """
     assert shell.python(program).stdout == "before\né 1\nall_pass\n"
@@ -189,7 +222,7 @@ def test_output_reaches_a_stream_that_needs_a_thread(shell, held):
 WARM_POOL = """
     import eggsect, threading
     from concurrent.futures import ThreadPoolExecutor
-    pool, lock = ThreadPoolExecutor(1), threading.Lock()
+    pool = ThreadPoolExecutor(1)
     pool.submit(int).result()
 """
 
@@ -207,47 +240,90 @@ def test_a_test_may_use_a_warm_thread_pool(shell):
     assert shell.python(WARM_POOL + program).stdout == "1 2 b'xxx'\n"
 
 
-def test_a_native_thread_counts_and_start_up_is_not_timed(shell):
-    (shell.folder / "slow.py").write_text(
-        "import os, time; home = os.getpid()\n"
-        "time.sleep(0.8 if os.environ.setdefault('FIRST', str(home)) != str(home) else 0)\n"
-        "def test(_): return home == os.getpid()"
-    )
+@pytest.mark.skipif(not ctypes.util.find_library("gomp"), reason="GNU OpenMP is not installed")
+def test_a_test_may_use_a_warm_openmp_pool(isolating):
     program = """
-        import ctypes, eggsect, slow
-        libc = ctypes.CDLL(None)
-        libc.pthread_create(ctypes.byref(ctypes.c_void_p()), None, libc.pause, None)
-        print(eggsect.find(slow.test, [1], timeout=0.6).status)
+        import ctypes
+        def in_parallel(n):
+            ctypes.CDLL("libgomp.so.1").GOMP_parallel(ctypes.CDLL(None).getpid, None, 2, 0)
+            return n <= 20
+        in_parallel(0)
+        print(find(in_parallel, [20, 21], timeout=5).last_pass)
     """
-    assert shell.python(program).stdout == "all_pass\n"
+    assert isolating(program) == ["20"]
+
+
+WORKERS = """
+        import asyncio, contextlib, ctypes, multiprocessing.pool, queue, time
+        jobs, answers, polled, held = queue.Queue(), queue.Queue(), [], threading.Lock()
+        def serve():
+            while True:
+                answers.put(jobs.get())
+        def poll():
+            while True:
+                time.sleep(0.01)
+                polled.clear()
+        def await_poller():
+            polled.append(1)
+            while polled:
+                time.sleep(0.01)
+        loop, pool = asyncio.new_event_loop(), multiprocessing.pool.ThreadPool(1)
+        for work in (serve, poll, loop.run_forever, held.acquire):
+            threading.Thread(target=work, daemon=True).start()
+        libc, semaphore = ctypes.CDLL(None), ctypes.create_string_buffer(64)
+        deadline = (ctypes.c_long * 2)(int(time.time()) + 99)
+        time.sleep(0.05)
+        def search(hang, **options):
+            try:
+                print(find(lambda n: n <= 20 or bool(hang()), [20, 21], **options).last_pass)
+            except eggsect.EggsectError as error:
+                print("refused" if "need a thread" in str(error) else error)
+"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows a deadlock")
-def test_a_test_that_can_be_neither_forked_nor_sent_is_refused(shell):
+def test_a_test_that_needs_a_running_thread_is_refused(isolating):
     program = """
-    eggsect.find(lambda _: lock and pool.submit(bool, 1).result(), [1], timeout=5)
+        search(lambda: jobs.put(1) or answers.get())
+        search(lambda: jobs.put(1) or answers.get(timeout=60), timeout=0.3)
+        search(lambda: jobs.put(1) or answers.get(timeout=0.01), fails_on=queue.Empty)
+        search(await_poller, timeout=0.3)
+        search(lambda: pool.apply_async(int).get(60), timeout=0.3)
+        search(lambda: asyncio.run_coroutine_threadsafe(asyncio.sleep(0), loop).result(), timeout=9)
+        search(held.acquire, timeout=9)
+        search(lambda: [libc.sem_timedwait(semaphore, deadline) for _ in "12"], timeout=0.3)
     """
-    last_line = shell.python(WARM_POOL + program, code=1).stderr.splitlines()[-1]
-    assert "deadlocked" in last_line
-    assert "cannot pickle '_thread.lock'" in last_line
+    assert isolating(WORKERS + program) == ["refused"] * 8
 
 
-def test_a_time_out_in_a_watched_fork_counts_with_a_warning(shell):
+def test_a_counter_that_a_thread_can_reach_is_no_work_for_it(isolating):
+    """As in Jupyter, where each `print` counts a message."""
     program = """
-    print(eggsect.find(lambda _: lock and threading.Event().wait(60), [1], timeout=0.2).status)
+        import time, types
+        session = types.SimpleNamespace(messages=0)
+        def idle(kernel):
+            time.sleep(60)
+        threading.Thread(target=idle, args=[[session]], daemon=True).start()
+        time.sleep(0.05)
+        print(find(lambda n: setattr(session, "messages", n) or True, [1]).status)
     """
-    done = shell.python(WARM_POOL + program)
-    assert done.stdout == "all_fail\n"
-    assert "RuntimeWarning: a time-out may be false" in done.stderr
+    assert isolating(program) == ["all_pass"]
 
 
-def test_a_module_that_searches_as_it_is_imported_is_forked(shell):
-    (shell.folder / "eager.py").write_text(
-        f"import eggsect; {IDLE_THREAD}\n"
-        "def test(n): return n < 2\n"
-        "print(eggsect.find(test, range(3), isolate=True).last_pass)"
-    )
-    assert shell.python("import eager").stdout == "1\n"
+def test_a_real_time_out_counts_beside_other_threads(isolating):
+    program = """
+        search(lambda: time.sleep(60), timeout=0.3)
+        search(lambda: threading.Event().wait(), timeout=0.3)
+        search(lambda: any(False for _ in iter(int, 1)), timeout=0.3)
+    """
+    assert isolating(WORKERS + program) == ["20"] * 3
+
+
+def test_a_program_that_has_started_cuda_is_refused(monkeypatch):
+    cuda = SimpleNamespace(is_initialized=lambda: True)
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(cuda=cuda))
+    with pytest.raises(EggsectError, match=r"CUDA.*leave out isolate"):
+        find(bool, [1], isolate=True)
 
 
 def test_the_refusal_on_windows_names_wsl(monkeypatch):

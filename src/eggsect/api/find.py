@@ -1,6 +1,7 @@
 """`find` and `find_change`: a search against a Python function."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -16,7 +17,13 @@ from eggsect.inputs.values import Values, values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.runner.drive import Listener, drive
 from eggsect.runner.trials.base import Trials
-from eggsect.runner.trials.function import ExecutorTrials, FunctionTrials, Test, error_types
+from eggsect.runner.trials.function import (
+    ExecutorTrials,
+    FunctionTrials,
+    Test,
+    error_types,
+    pattern,
+)
 from eggsect.search.question import question_of
 from eggsect.search.record.events import Begin
 from eggsect.search.record.ledger import Ledger
@@ -39,6 +46,7 @@ def find(
     jobs: SupportsIndex = 1,
     executor: Executor | None = None,
     fails_on: type[BaseException] | Iterable[type[BaseException]] | None = None,
+    match: str | re.Pattern[str] | None = None,
     state: str | PathLike[str] | None = None,
     on_crash: Literal["fail", "retry", "skip"] | None = None,
     isolate: bool = False,
@@ -51,23 +59,17 @@ def find(
 ) -> Result[T]:
     """Find where `test` turns from passing to failing on `values`, with at most `eggs` failures.
 
-    `test(value)` returns True, False or SKIP. An exception in `fails_on` is a failure, and then
-    returning None is a pass; other exceptions propagate. A value passes only after `repeat`
-    passes in a row. Up to `jobs` trials run at once, in `executor` or else in threads.
-
-    A doubtful result is run again, unless `check` is false. With a `confidence` such as 0.95,
-    `test` may be flaky, and values are tried again until it is reached.
-    A `guess` at the last pass saves trials. So does a test that returns a number, which passes if
-    it is `at_most` or `at_least` a limit. Bad advice costs at most two trials.
-    With `state`, the search is kept in that folder, and the same call goes on after a crash.
-    With `isolate` or `timeout`, each run is a child process, whose death is one failure.
+    `test(value)` returns True, False or SKIP, or a number if it has a limit, `at_most` or
+    `at_least`. An exception in `fails_on` whose text has `match` is a failure; others propagate.
+    With a `confidence` such as 0.95, `test` may be flaky. With `state`, the search is kept in that
+    folder. With `isolate` or `timeout`, each run is a fork, whose death is one failure.
 
     >>> find(lambda batch: batch <= 1500, range(1, 4097), eggs=3).last_pass
     1500
     """
     given = values_of(values)
     options = options_among(locals(), given)
-    runner = Test(test, error_types(fails_on or ()), question_of(options))
+    runner = Test(test, error_types(fails_on or ()), question_of(options), pattern(match, fails_on))
     return _search(runner, values, given, state, isolate, executor)
 
 

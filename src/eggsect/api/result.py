@@ -7,6 +7,7 @@ from eggsect.search.record.findings import Crossing, Reason, Status, translated
 from eggsect.search.record.observations import SKIP, Outcome
 from eggsect.search.report import Report
 from eggsect.views.search.doubts import warnings
+from eggsect.views.search.observations import why
 
 T = TypeVar("T")
 
@@ -20,6 +21,7 @@ class Trial(NamedTuple, Generic[T]):
     outcome: bool | Literal[Outcome.SKIP]
     seconds: float | None
     measured: float | None
+    detail: str
 
 
 class Change(NamedTuple, Generic[T]):
@@ -43,6 +45,7 @@ class Result(Generic[T]):
     status: Status
     last_pass: T | None
     first_fail: T | None
+    failed_by: str | None
     crossing: Crossing[T] | None
     trials: int
     failures: int
@@ -62,10 +65,17 @@ class Result(Generic[T]):
     @property
     def history(self) -> list[Trial[T]]:
         """Every run, in order."""
-        at, limits = self._report.at, self._report.options.limits
+        at, options = self._report.at, self._report.options
         return [
-            Trial(at(index), _ANSWERS[outcome], end.seen.seconds, end.seen.measured(limits))
+            Trial(
+                at(index),
+                _ANSWERS[outcome],
+                seen.seconds,
+                seen.measured(options.limits),
+                why(seen, options),
+            )
             for index, outcome, end in self._report.history
+            for seen in [end.seen]
         ]
 
     def _repr_svg_(self) -> str:
@@ -80,4 +90,6 @@ class Result(Generic[T]):
 def result_of(report: Report) -> Result[Any]:
     answer = translated(report.finding.answer, report.at)
     answer["changes"] = [Change(it.before, it.after, *it.size) for it in answer["changes"]]
+    fail = report.last_result(report.finding.answer["first_fail"], Outcome.FAIL)
+    answer["failed_by"] = fail and why(fail.seen, report.options)
     return Result(**answer | report.counts, warnings=warnings(report), report=report)

@@ -19,7 +19,6 @@ SHUTDOWN_CODES = (-15, -1, 128 + 15, 128 + 1)  # SIGTERM and SIGHUP, bare and th
 _GRACE_SECONDS = 2
 _KILL_SECONDS = 10
 _TICK_SECONDS = 0.05
-_START_TICK_SECONDS = 0.005  # A run may get this much more than its time-out.
 _SHUTDOWN_SECONDS = 0.25
 
 
@@ -95,12 +94,6 @@ class Family:
             if self._code is not None:
                 self._orphans.unreaped.discard(self.leader)
         return self._code is not None
-
-    def await_start(self, stop: Stop, has_started: Callable[[], bool]) -> None:
-        """Keep the leader's start-up off the clock."""
-        while not (has_started() or self._has_exited() or stop.signal):
-            kernel.await_exit(self.leader, _START_TICK_SECONDS)
-        self._started = time.monotonic()
 
     def wait(
         self, stop: Stop, timeout: float | None, is_stuck: Callable[[], bool] = lambda: False

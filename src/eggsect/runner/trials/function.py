@@ -1,12 +1,13 @@
 """Trials of a Python function, here or in an executor."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from time import perf_counter
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from eggsect.errors import Stopped
+from eggsect.errors import InputError, Stopped
 from eggsect.runner.trials.base import OnReady, Trials, Verdict, as_finished, repeated
 from eggsect.search.question import Question
 from eggsect.search.record.events import Begin
@@ -14,6 +15,7 @@ from eggsect.search.record.observations import Cause, Observation, Outcome, no_r
 
 ErrorTypes = tuple[type[BaseException], ...]
 _SPECIFIC = (ChildProcessError, ConnectionError, MemoryError, TimeoutError)
+_MESSAGE_CHARACTERS = 200
 
 
 def error_types(fails_on: Any) -> ErrorTypes:
@@ -23,12 +25,30 @@ def error_types(fails_on: Any) -> ErrorTypes:
     return kinds
 
 
+def pattern(match: str | re.Pattern[str] | None, fails_on: object) -> re.Pattern[str] | None:
+    if match is not None and not fails_on:
+        raise InputError("match needs fails_on, to say which exceptions it is for")
+    try:
+        return None if match is None else re.compile(match)
+    except re.error as error:
+        raise InputError(f"match is not a regular expression ({error}); try re.escape") from None
+
+
+def _text(error: BaseException) -> str:
+    return "\n".join([str(error), *getattr(error, "__notes__", ())])
+
+
+def _raising(error: BaseException) -> str:
+    message = " ".join(_text(error).split())[:_MESSAGE_CHARACTERS]
+    return f"raised {type(error).__name__}: {message}".removesuffix(": ")
+
+
 def raised(error: BaseException) -> Verdict:
     """The verdict on a trial that raised what is no failure."""
     return Verdict(no_result(f"raised {type(error).__name__}"), error)
 
 
-def _failure(note: str) -> Verdict:
+def failure(note: str) -> Verdict:
     return Verdict(Observation(Outcome.FAIL, Cause.OTHER, note=note))
 
 
@@ -38,12 +58,18 @@ class Test(NamedTuple):
     function: Callable[[Any], object]
     fails_on: ErrorTypes
     question: Question
+    match: re.Pattern[str] | None = None
+
+    def matches(self, error: BaseException) -> bool:
+        return not self.match or bool(self.match.search(_text(error)))
 
     def once(self, value: Any) -> Verdict:
         try:
             answer = self.function(value)
         except self.fails_on as error:
-            return _failure(f"raised {type(error).__name__}")
+            if not self.matches(error):
+                raise
+            return failure(_raising(error))
         if answer is None and self.fails_on and not self.question.options.limits:
             answer = True
         return Verdict(self.question.judge_answer(answer, Cause.RETURNED))
@@ -108,6 +134,10 @@ class ExecutorTrials(Trials):
             for kind in self._test.fails_on
             if kind.__module__ != "builtins" or issubclass(kind, _SPECIFIC)
         )
-        if isinstance(error, named) and not isinstance(error, BrokenExecutor):
-            return _failure(f"the executor raised {type(error).__name__}")
+        if (
+            isinstance(error, named)
+            and not isinstance(error, BrokenExecutor)
+            and self._test.matches(error)
+        ):
+            return failure(f"the executor {_raising(error)}")
         return raised(error)

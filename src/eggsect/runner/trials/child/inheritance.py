@@ -1,12 +1,15 @@
-"""What a child copies from its parent and must not repeat: random numbers and unwritten bytes."""
+"""What a child copies from its parent and must renew: random numbers, buffers and pools."""
 
 import _io
 import ctypes
 import gc
 import random
 import sys
+import threading
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from queue import SimpleQueue
 from typing import Any
 
 
@@ -22,12 +25,12 @@ def flush(files: Iterable[Any]) -> None:
 
 
 class Inheritance:
-    """This process's files and random generators. Finding them takes a walk through all objects."""
+    """Finding these things takes a walk through all objects, so it is done once."""
 
     def __init__(self) -> None:
         numpy = sys.modules.get("numpy.random")
         generators = (numpy.BitGenerator, numpy.RandomState) if numpy else ()
-        self._things = _instances(_io._IOBase, random.Random, *generators)
+        self._things = _instances(_io._IOBase, random.Random, ThreadPoolExecutor, *generators)
 
     def _all(self, kind: type) -> list[Any]:
         return [thing for thing in self._things if isinstance(thing, kind)]
@@ -39,7 +42,12 @@ class Inheritance:
         ctypes.CDLL(None).fflush(None)
 
     def take_over(self) -> None:
-        """Give each generator a new seed, and note which objects are older than the test."""
+        """Renew pools and seeds, and note which objects are older than the test."""
+        for pool in self._all(ThreadPoolExecutor):  # As if unused, so that it starts new threads.
+            pool._threads, pool._work_queue = set(), SimpleQueue()
+            pool._idle_semaphore = threading.Semaphore(0)
+        if server := sys.modules.get("multiprocessing.forkserver"):
+            server._forkserver._forkserver_pid = None  # Only its parent may wait for it.
         for generator in self._all(random.Random):
             random.Random.seed(generator)
         if numpy := sys.modules.get("numpy.random"):
