@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import histories
+from eggsect import EggsectError, find
 from released.driving import command, state
 from support import SH
 
@@ -62,7 +63,9 @@ def test_it_goes_on_after_a_kill_and_keeps_its_rows_when_one_is_added(shell):
 
 def test_an_added_row_is_guessed_from_the_saved_ones(tmp_path):
     state(tmp_path, "sweep --for n=10,30 --range 1..200", *SH, "test {} -le 77 # {n}")
-    result = state(tmp_path, "sweep --for n=10,30,50 --range 1..200", *SH, "test {} -le 77 # {n}")
+    result = state(
+        tmp_path, "sweep --for n=10,30,50 --range 1..200 --continue", *SH, "test {} -le 77 # {n}"
+    )
     assert result["rows"][2]["trials"] == 2
 
 
@@ -82,7 +85,7 @@ def test_a_table_can_be_widened_row_by_row(tmp_path):
     state(tmp_path, "sweep --for n=5,6 --range 1..99", *FITS)
     for row in (5, 6):
         state(tmp_path, f"resume --state .eggsect/rows/{row} --range 1..400")
-    result = state(tmp_path, "sweep --for n=5,6,3 --range 1..400", *FITS)
+    result = state(tmp_path, "sweep --for n=5,6,3 --range 1..400 --continue", *FITS)
     assert limits(result) == {"5": "180", "6": "150", "3": "300"}
 
 
@@ -99,10 +102,106 @@ def test_a_stop_says_that_the_file_was_not_written(tmp_path):
     assert (done.code, "t.csv was not written" in done.err) == (3, True)
 
 
-@pytest.mark.parametrize(("rows", "told"), [("1000,2000", True), ("100,2000", False)])
-def test_a_table_in_which_nothing_passed_says_how_to_search_again(tmp_path, rows, told):
-    done = command(tmp_path, f"sweep --for n={rows} --range 1..9", *FITS)
-    assert ("--restart" in done.out) == told
+RIG = (*SH, "echo {n}:{} >>tried; test ! -e dead && test $(({n} * {})) -le 900")
+DIES = (*SH, "test {n} = 20 -a ! -e once && touch once dead; " + RIG[-1])
+
+
+def test_a_finished_table_is_searched_afresh_and_saved_rows_are_named(tmp_path):
+    script = (*SH, "test $(({n} * {})) -le $(cat most)")
+    (tmp_path / "most").write_text("100")
+    state(tmp_path, "sweep --for n=10,20 --range 1..99", *script)
+    (tmp_path / "most").write_text("200")
+    done = command(tmp_path, "sweep --for n=10,20,5 --range 1..99 --continue", *script)
+    assert "Saved results for n=10,20:" in done.out
+    assert limits(state(tmp_path, "status")) == {"10": "10", "20": "5", "5": "40"}
+    assert "Saved" not in command(tmp_path, "sweep --for n=10,2 --range 1..99", *script).out
+    again = state(tmp_path, "sweep --for n=10,20 --range 1..99 --continue", *script)
+    assert limits(again) == {"10": "20", "20": "10"}
+    assert (tmp_path / ".eggsect/rows-1/20/journal.jsonl").exists()
+
+
+def test_no_search_uses_a_rig_that_another_row_left_broken(tmp_path):
+    flags = "--range 1..500 --recover 'test -e mended'"
+    assert command(tmp_path, f"sweep --for n=4,2 {flags}", *FITS).code == 3
+    tried = (tmp_path / "tried").read_text()
+    for done in (
+        command(tmp_path, f"sweep --for n=2 {flags}", *FITS),
+        command(tmp_path, "run --range 1..9", *SH, "echo {} >>tried"),
+        command(tmp_path, "resume --state .eggsect/rows/2"),
+    ):
+        assert (done.code, "rows/4 owes a --recover" in done.err) == (3, True)
+    with pytest.raises(EggsectError, match="owes"):
+        find(bool, range(9), state=tmp_path / ".eggsect")
+    assert (tmp_path / "tried").read_text() == tried
+    (tmp_path / "mended").touch()
+    result = state(tmp_path, f"sweep --for n=2,4 {flags}", *FITS)
+    assert limits(result) == {"2": "450", "4": "225"}
+
+
+def test_a_trial_of_another_row_that_is_alive_or_undecided_stops_a_search(shell):
+    script = "test {n} = 4 && { kill -9 $PPID; while test ! -e go; do sleep .05; done; }; true {}"
+    try:
+        shell("sweep --for n=4,2 --range 1..9", *SH, script, code=-9)
+        done = shell("sweep --for n=2 --range 1..9 --restart", *SH, script, code=3)
+    finally:
+        (shell.folder / "go").touch()
+    assert "still running" in done.stderr
+    while "still running" in (done := command(shell.folder, "run --range 1..9", *SH, ": {}")).err:
+        pass
+    assert (done.code, "never ended" in done.err) == (3, True)
+    assert state(shell.folder, "run --range 1..9 --restart", *SH, "test {} -le 4")["exit"] == 0
+
+
+def test_a_rig_that_dies_stops_the_table_until_it_is_mended(tmp_path):
+    words = "sweep --for n=10,20,30 --range 1..99"
+    for _ in range(2):
+        done = command(tmp_path, words, *DIES)
+        assert (done.code, "90 passed for n=10 and now fails" in done.err) == (3, True)
+    assert "30:" not in (tmp_path / "tried").read_text()
+    result = state(tmp_path, "status")
+    assert (result["exit"], limits(result)["10"]) == (1, "90")
+    assert [row["status"] for row in result["rows"]] == ["found", "searching", "searching"]
+    assert "now fails" in command(tmp_path, "sweep --for n=30 --range 1..99", *DIES).err
+    (tmp_path / "dead").unlink()
+    result = state(tmp_path, words, *DIES)
+    assert (result["exit"], limits(result)) == (0, {"10": "90", "20": "45", "30": "30"})
+
+
+def test_the_check_of_the_rig_needs_an_egg_and_can_be_turned_off(tmp_path):
+    words = "sweep --for n=100,1000 --range 1..20 --eggs 1"
+    done = command(tmp_path, words, *RIG)
+    assert (done.code, "give n=100 more eggs" in done.err) == (3, True)
+    assert state(tmp_path, "status")["exit"] == 1
+    result = state(tmp_path, f"{words} --no-check", *RIG)
+    assert (result["exit"], result["rows"][1]["status"]) == (0, "all_fail")
+
+
+@pytest.mark.parametrize(("row", "limit"), [(20, "45"), (1000, None)])
+def test_a_check_that_a_crash_cut_short_clears_no_row(shell, row, limit):
+    """The crash also mends the rig, as a reboot would."""
+    crash = "test {n} = 10 -a -e dead && { rm dead; kill -9 $PPID; exit; }; "
+    script = crash + DIES[-1].replace("20", str(row))
+    words = f"sweep --for n=10,{row} --range 1..99 --on-crash retry"
+    shell(words, *SH, script, code=-9)
+    assert limits(shell.json(words, *SH, script)) == {"10": "90", str(row): limit}
+    tried = shell.lines("tried")
+    shell(f"{words} --continue", *SH, script)
+    assert shell.lines("tried") == tried
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "[]", "null", "\xff", "[" * 10**5, '{"name": 1, "rows": ["a"]}']
+    + [f'{{"name": "n", "rows": {it}}}' for it in ("[1, 2]", "[]", '"ab"', '["a", "a"]', "[[]]")],
+    ids=lambda text: text[:40],
+)
+def test_a_damaged_list_of_rows(tmp_path, text):
+    words = "sweep --for n=10 --range 1..1"
+    state(tmp_path, words, *FITS)
+    (tmp_path / ".eggsect/rows/.table.json").write_text(text, encoding="latin-1")
+    for done in (command(tmp_path, "status"), command(tmp_path, words, *FITS)):
+        assert (done.code, "is damaged" in done.err) == (2, True)
+    assert command(tmp_path, f"{words} --continue", *FITS).code == 0
 
 
 def test_another_table_or_search_is_never_mixed_in(tmp_path):
@@ -111,9 +210,11 @@ def test_another_table_or_search_is_never_mixed_in(tmp_path):
     assert limits(state(tmp_path, "sweep --for n=10 --range 1..99 --restart", *FITS)) == {
         "10": "90"
     }
-    done = command(tmp_path, "sweep --for n=20,10 --range 1..50", *FITS)
+    done = command(tmp_path, "sweep --for n=20,10 --range 1..50 --continue", *FITS)
     assert (done.code, "1..99, not 1..50" in done.err) == (2, True)
-    assert limits(state(tmp_path, "sweep --for n=20,10 --range 1..99", *FITS))["20"] == "45"
+    assert (
+        limits(state(tmp_path, "sweep --for n=20,10 --range 1..99 --continue", *FITS))["20"] == "45"
+    )
     assert limits(state(tmp_path, "sweep --for n=10 --range 1..50 --restart", *FITS)) == {
         "10": "50"
     }

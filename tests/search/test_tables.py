@@ -22,7 +22,7 @@ def test_whatever_the_rows_give_each_is_exact_and_within_two_trials(eggs):
         rows = rng.sample([-4, 0, 1, 2, 3.5, 10, 10**30, 10**400][: rng.choice([7, 8])], 6)
         limits = {row: rng.choice([0, 60, 99, rng.randrange(61)]) for row in rows}
         table = find_limits(
-            lambda row, v, limits=limits: v <= limits[row], rows, range(1, 61), eggs
+            lambda row, v, limits=limits: v <= limits[row], rows, range(1, 61), eggs, check=not eggs
         )
         assert [*table] == rows
         for row, result in table.items():
@@ -107,3 +107,28 @@ def test_bad_rows(rows, cause):
 def test_a_guess_that_is_one_short_is_no_sign_of_a_dead_rig():
     [result] = find_limits(lambda n, v: v <= 376, [1], range(1, 4097), guess=375).values()
     assert (result.last_pass, result.warnings) == (376, [])
+
+
+@pytest.mark.parametrize("options", [{}, {"confidence": 0.9}, {"jobs": 2}])
+def test_a_row_that_fails_everywhere_is_checked_in_an_earlier_row(options):
+    [alone] = find_limits(lambda n, v: v <= n, [40], range(1, 99), **options).values()
+    table = find_limits(lambda n, v: v <= n, [40, 0], range(1, 99), **options)
+    assert (table[0].status, table[40].last_pass) == ("all_fail", 40)
+    assert (table[40].trials, table[40].checks) == (alone.trials, alone.checks + 1)
+    assert table[40].history[-1][:2] == (40, True)
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_dead_rig_raises_and_keeps_the_earlier_answers(tmp_path, saved):
+    asked, folder = [], tmp_path if saved else None
+
+    def dies(row, value):
+        asked.append(row)
+        return 20 not in asked and value <= row
+
+    with pytest.raises(EggsectError, match="10 passed for the row 10 and now fails") as caught:
+        find_limits(dies, [10, 20, 30], range(1, 99), state=folder)
+    assert {row: it.last_pass for row, it in caught.value.results.items()} == {10: 10}
+    assert 30 not in asked
+    table = find_limits(lambda n, v: v <= n, [10, 20, 30], range(1, 99), state=folder)
+    assert [it.last_pass for it in table.values()] == [10, 20, 30]

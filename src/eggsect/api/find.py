@@ -130,7 +130,9 @@ def _search(
                 executor = stack.enter_context(ThreadPoolExecutor(options.jobs))
             trials = ExecutorTrials(runner, value_of, executor, in_order=state is None)
         session = Session(Ledger(options), Store(), given)
-        if state is not None:
+        if callable(state):  # `find_limits` keeps its rows' searches, to check them later.
+            session = stack.enter_context(state(options))
+        elif state is not None:
             from eggsect.api.journalled import journalled
 
             session = stack.enter_context(journalled(state, options, given))

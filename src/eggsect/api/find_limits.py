@@ -1,21 +1,26 @@
 """`find_limits`: a table of limits for a Python function."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from os import PathLike, fspath
 from typing import Any, SupportsIndex, TypeVar
 
 from eggsect.api.find import find
-from eggsect.api.journalled import stable_text
+from eggsect.api.journalled import journalled, stable_text
 from eggsect.api.result import Result
+from eggsect.errors import Stopped
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import Values, values_of
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.tables.guessing import Guesser
+from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.options import Options
+from eggsect.search.session import RigCheck, Session, Store
 from eggsect.tables.rows import Rows, check
 from eggsect.tables.saved import SavedTable
+from eggsect.tables.table import Table, unchecked
 
 R = TypeVar("R", bound=Hashable)
 T = TypeVar("T")
@@ -42,32 +47,48 @@ def find_limits(
     """
     if isinstance(rows, str):
         raise TypeError("rows must be a list of rows, not one string")
-    check(rows := list(rows))
-    given, results = values_of(values), {}
-    guesser, table = Guesser(rows, given), None
+    check(table := list(rows))
+    given, kept, searches = values_of(values), None, {}
+    results: dict[R, Result[T]] = {}
+    listed = Rows("row", tuple(map(stable_text, table)))
+
+    class Calls(Table):
+        def advance(self, place: int, hint: int | None = None, due: RigCheck | None = None) -> None:
+            begun, own = self.searches.get(place), guess if hint is None else given.at(hint)
+            if begun and kept:  # A new guess would not match the saved one.
+                own = _saved_guess(begun, given)
+
+            @contextmanager
+            def opened(wanted: Options) -> Iterator[Session]:
+                keeper = nullcontext(
+                    begun or Session(Ledger(replace(wanted, id=f"#{place}")), Store(), given)
+                )
+                folder = kept and kept.row_folder(listed.texts[place])
+                with journalled(folder, wanted, given) if folder else keeper as search:
+                    self.searches[place] = search
+                    if due:
+                        search.check_the_rig(due)
+                    yield search
+
+            keywords: Any = options | {"guess": own, "state": opened}
+            results[table[place]] = find(partial(test, table[place]), values, eggs, **keywords)
+
     with ExitStack() as stack:
         if state is not None:
-            check(texts := tuple(map(stable_text, rows)))
-            table = SavedTable(StateFolder(fspath(state)))
-            stack.enter_context(table.folder.locked(create=True))
-            table.make_way(restart=False)
-            table.save(Rows("row", texts))
-        for place, row in enumerate(rows):
-            index = guesser.guess(place)
-            folder = table.row_folder(stable_text(row)) if table else None
-            own = guess if index is None else given.at(index)
-            if folder and (begun := SavedSearch.find(folder)):  # A new guess would not match it.
-                own = _saved_guess(begun, given)
-            results[row] = result = find(
-                partial(test, row),
-                values,
-                eggs,
-                guess=own,
-                state=folder.name if folder else None,
-                **options,
-            )
-            guesser.learn(place, result._report.finding)
-    return results
+            check(listed.texts)
+            kept = SavedTable(StateFolder(fspath(state)))
+            stack.enter_context(kept.folder.locked(create=True))
+            kept.make_way(listed, go_on=True)
+            kept.save(listed)
+            searches = {listed.texts.index(row): it for row, it in kept.searches(listed).items()}
+        try:
+            Calls([f"the row {text}" for text in listed.texts], searches).search(table, given)
+        except Stopped as stop:
+            doubted = unchecked([searches[it] for it in sorted(searches)])
+            sound = (table[at] for at, it in searches.items() if it.finished and it not in doubted)
+            vars(stop)["results"] = {row: results[row] for row in sound if row in results}
+            raise
+    return {row: results[row] for row in table}
 
 
 def _saved_guess(search: SavedSearch, given: Values[T]) -> T | None:

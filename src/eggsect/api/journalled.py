@@ -21,10 +21,10 @@ MAX_LISTED = 10**6
 
 @contextmanager
 def journalled(
-    state: str | PathLike[str], options: Options, values: Values[Any]
+    state: str | PathLike[str] | StateFolder, options: Options, values: Values[Any]
 ) -> Iterator[SavedSearch]:
     """The search in the folder `state`, begun if it is new, and ready for its next round."""
-    folder = StateFolder(fspath(state))
+    folder = state if isinstance(state, StateFolder) else StateFolder(fspath(state))
     wanted = replace(options, source=_source(values), from_python=True)
     if options.guess is not None:
         wanted = replace(wanted, guess=load_values(wanted.source).at(int(options.guess)))

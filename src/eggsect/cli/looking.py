@@ -19,14 +19,14 @@ from eggsect.views.text import as_json, printable, say
 
 def status(args: Namespace) -> int:
     table = SavedTable(folder := StateFolder(args.state))
-    if rows := table.rows():
-        return show_table.print_state(rows.name, table.searches(rows), json=args.json)
+    if not folder.journal.exists() and (rows := table.rows()):
+        return show_table.show_all(rows.name, table.searches(rows), args.json)
     return show.print_state(SavedSearch.open(folder), json=args.json)
 
 
 def log(args: Namespace) -> int:
     table = SavedTable(folder := StateFolder(args.state))
-    if rows := table.rows():
+    if not folder.journal.exists() and (rows := table.rows()):
         _log_table(table, rows, args)
     else:
         _log_search(SavedSearch.open(folder), args)
@@ -36,8 +36,8 @@ def log(args: Namespace) -> int:
 def _log_table(table: SavedTable, rows: Rows, args: Namespace) -> None:
     searches = table.searches(rows)
     if args.output is not None:
-        show_table.write(args.output, rows.name, searches)
-    show_table.print_state(rows.name, searches, json=args.json)
+        show_table.check_file(args.output)
+    show_table.show_all(rows.name, searches, args.json, args.output)
     if not args.json:
         print("\nTo see one row's trials:")
         for row, search in searches.items():

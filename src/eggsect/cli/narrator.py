@@ -23,6 +23,8 @@ class Narrator(Listener):
 
     @property
     def _left(self) -> str:
+        if self._report.finding.status != "searching":
+            return "nothing"
         return account.view(self._report).remaining(self._report, self._search.ledger.timings)
 
     def starting(self) -> None:

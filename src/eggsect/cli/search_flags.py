@@ -16,7 +16,7 @@ _RUN_EPILOG = (
 )
 _SWEEP_EPILOG = (
     "Each {NAME} becomes the row, which is also in EGGSECT_ROW. The options count for each row, "
-    "except --max-time. The same command goes on after a stop."
+    "except --max-time. The same command goes on after a stop; a finished table is searched afresh."
 )
 _RESUME_EPILOG = (
     "An option replaces the saved one, and the results so far are kept. --fail-code adds to the "

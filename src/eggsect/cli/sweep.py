@@ -9,7 +9,6 @@ from functools import partial
 
 from eggsect.cli import arguments, run, show, show_table
 from eggsect.cli.narrator import RowNarrator
-from eggsect.cli.show_table import Searches
 from eggsect.errors import InputError, OutOfTime, Stopped, quoted
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.amending import amend
@@ -18,10 +17,10 @@ from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.options import Options
 from eggsect.search.report import Report
-from eggsect.search.session import Session, Store
-from eggsect.tables.guessing import Guesser
+from eggsect.search.session import RigCheck, Session, Store
 from eggsect.tables.rows import VARIABLE, Rows
 from eggsect.tables.saved import SavedTable
+from eggsect.tables.table import Table
 from eggsect.views.table import text
 from eggsect.views.text import say
 
@@ -31,28 +30,36 @@ _SCRIPT_BYTES = 2**20
 def sweep(args: Namespace) -> int:
     if not args.command:
         raise InputError("give the trial's command after --, as in: -- ./train {seq} {}")
+    if args.go_on and args.restart:
+        raise InputError("--continue keeps the table that --restart sets aside; choose one")
     rows, options = args.rows, arguments.options(args)
     _check(rows, options)
     if args.output is not None:
         show_table.check_file(args.output)
     table = SavedTable(StateFolder(args.state))
     with table.folder.locked(create=True):
-        table.make_way(restart=args.restart)
+        table.make_way(rows, go_on=args.go_on, restart=args.restart)
         searches = _open_rows(table, rows, options)
+        sweeping = _Sweep([f"{rows.name}={row}" for row in rows.texts], searches, options, args)
+        if waiting := [_at_worst(it) for it in searches.values() if run.has_work(it)]:
+            say(text.opening(rows.name, len(searches), waiting))
+
+        def shown(output: str | None) -> int:
+            found = {row: searches[place] for place, row in enumerate(rows.texts)}
+            saved = [rows.texts[place] for place in sweeping.saved]
+            return show_table.show_all(rows.name, found, args.json, output, saved)
+
         try:
-            _search_rows(rows.name, searches, options, args.max_time)
+            sweeping.search(rows.texts, searches[0].values)
         except Stopped as stop:
-            show_table.print_state(rows.name, searches, json=args.json)
+            shown(None)
             choice = " with --on-crash" * any(it.ledger.undecided for it in searches.values())
             unwritten = f". {args.output} was not written" * bool(args.output)
             stop.args = (
                 f"{stop}{unwritten}. To go on with the whole table, repeat this sweep{choice}",
             )
             raise
-        code = show_table.print_state(rows.name, searches, json=args.json)
-        if args.output is not None:
-            show_table.write(args.output, rows.name, searches)
-        return code
+        return shown(args.output)
 
 
 def _check(rows: Rows, options: Options) -> None:
@@ -84,7 +91,7 @@ def _reads_the_row(word: str) -> bool:
     return VARIABLE in word
 
 
-def _open_rows(table: SavedTable, rows: Rows, options: Options) -> Searches:
+def _open_rows(table: SavedTable, rows: Rows, options: Options) -> dict[int, SavedSearch]:
     """No row is begun until those that are there have proved to be of this table."""
 
     def of(row: str) -> Options:
@@ -98,7 +105,7 @@ def _open_rows(table: SavedTable, rows: Rows, options: Options) -> Searches:
         with (folder := table.row_folder(row)).locked(create=True):
             searches[row] = open_search(folder, of(row), go_on=True)
     table.save(rows)
-    return {row: searches[row] for row in rows.texts}
+    return {place: searches[row] for place, row in enumerate(rows.texts)}
 
 
 def _at_worst(search: SavedSearch) -> Report:
@@ -109,31 +116,35 @@ def _at_worst(search: SavedSearch) -> Report:
     return Session(Ledger(guessed), Store(), search.values).report()
 
 
-def _search_rows(name: str, searches: Searches, options: Options, max_time: float | None) -> None:
-    values = next(iter(searches.values())).values
-    guesser, waiting = Guesser([*searches], values), {}
-    for place, (row, search) in enumerate(searches.items()):
-        if run.has_work(search):
-            waiting[place] = row
-        else:
-            guesser.learn(place, search.report().finding)
-    if waiting:
-        say(text.opening(name, len(searches), [_at_worst(searches[it]) for it in waiting.values()]))
-    started, time_left = time.monotonic(), max_time
-    for place, row in waiting.items():
-        if time_left is not None and time_left <= 0:
+class _Sweep(Table):
+    def __init__(
+        self, labels: list[str], searches: dict[int, SavedSearch], options: Options, args: Namespace
+    ) -> None:
+        super().__init__(labels, searches)
+        self._options, self._max_time = options, args.max_time
+        self._started: float | None = None
+
+    def advance(self, place: int, guess: int | None = None, check: RigCheck | None = None) -> None:
+        search, label = self.searches[place], self.labels[place]
+        if not (check or run.has_work(search)):
+            return
+        now = time.monotonic()
+        self._started = self._started or now
+        time_left = self._max_time and self._max_time - (now - self._started)
+        if self._max_time and time_left <= 0 and not check:
             raise OutOfTime("--max-time is up, and no trial is under way")
-        search = searches[row]
         with search.folder.locked():
             # Someone may have gone on with this row by hand since it was opened.
-            search = searches[row] = SavedSearch.open(search.folder)
-            index = guesser.guess(place)
-            guess = options.guess if index is None else values.at(index)
-            if guess is not None and not search.ledger.last_trial:
-                amend(search, {"guess": guess})
-            label = f"{name}={row}"
-            run.advance(search, options.on_crash, time_left, partial(RowNarrator, label=label))
+            search = self.searches[place] = SavedSearch.open(search.folder)
+            value = self._options.guess if guess is None else search.values.at(guess)
+            if value is not None and not search.ledger.last_trial:
+                amend(search, {"guess": value})
+            if check:
+                say(f"To check the rig, {label} is tried at {search.values.at(check.position)}.")
+                search.check_the_rig(check)
+            run.advance(
+                search, self._options.on_crash, time_left, partial(RowNarrator, label=label)
+            )
             show.tidy(search)
-        guesser.learn(place, (report := search.report()).finding)
-        say(text.row_line(label, place, len(searches), report))
-        time_left = max_time and max_time - (time.monotonic() - started)
+        if not check:
+            say(text.row_line(label, place, len(self.labels), search.report()))

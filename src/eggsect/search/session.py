@@ -16,6 +16,7 @@ from eggsect.search.record.findings import Finding, translated
 from eggsect.search.record.ledger import Cancelled, Ledger
 from eggsect.search.record.observations import OPPOSITE, Cause, Observation, Outcome
 from eggsect.search.record.options import Options
+from eggsect.search.record.tally import Tried
 from eggsect.search.report import Report
 
 
@@ -25,6 +26,13 @@ class Stamp(NamedTuple):
     mark: int = 0
     boot: str = ""
     time: float = 0
+
+
+class RigCheck(NamedTuple):
+    """A value of a finished search, to be run again for the sake of another in its table."""
+
+    position: int
+    vouches_for: str
 
 
 class Store:
@@ -47,6 +55,7 @@ class Session:
         self.ledger, self.store, self._values = ledger, store, values
         self._policy: tuple[int, Policy] | None = None
         self._round: Round | None = None
+        self._vouches_for: str | None = None
         self.question = question_of(ledger.options)
 
     @property
@@ -75,6 +84,11 @@ class Session:
         if self._round is None:
             self._round = Round([]) if self.ledger.ending else self.policy.next_round()
         return self._round
+
+    def check_the_rig(self, check: RigCheck) -> None:
+        """Make this the next round. After a crash it is not repeated, as it would come too late."""
+        self.finish()
+        self._round, self._vouches_for = Round([check.position]), check.vouches_for
 
     def next_round(self) -> list[int]:
         return self.round.indexes
@@ -105,11 +119,11 @@ class Session:
     def begin(self, indexes: list[int], programs: Programs | None = None) -> list[Begin]:
         """Record that a round starts."""
         ledger, key, begun = self.ledger, self.values.key, []
-        bet = self.round.bet
+        purpose, self._vouches_for = (self.round.bet, self._vouches_for), None
         for job, index in enumerate(indexes):
             trial = ledger.last_trial + 1, ledger.rounds + 1, job, key(index)
             known = ledger.programs[-1:] == [programs]
-            begun.append(Begin(*trial, *self.store.stamp(), None if known else programs, bet))
+            begun.append(Begin(*trial, *self.store.stamp(), None if known else programs, *purpose))
             self.write(begun[-1])
         return begun
 
@@ -157,7 +171,7 @@ class Session:
         ended = []
         for begin in trials:
             claim = self.policy.claim(position(begin.value), Outcome.FAIL)
-            if choice == "retry" or claim.contradicts is not None:
+            if choice == "retry" or (claim.contradicts is not None and not begin.vouches_for):
                 self.write(Cancel(begin.trial, lost))
             elif choice == "fail" and begin is not trials[-1] and not claim.settled:
                 self.write(Cancel(begin.trial, lost, holds_egg=True))
@@ -183,17 +197,21 @@ class Session:
         """A caller that holds the values in another form may have `noticed` more about them."""
         ledger, values, finding = self.ledger, self.values, self._finding()
         found = () if finding.status == "searching" else doubts(finding, ledger, values)
+        order = ledger.tally(values).order
+        if checks := [end for _, end in ledger.rig_checks]:
+            runs = (Tried(values.position(end.value), end.seen.outcome, end) for end in checks)
+            order = sorted([*order, *runs], key=lambda run: run.end.trial)
         return Report(
             ledger.options,
-            finding,
+            replace(finding, checks=finding.checks + len(checks)) if checks else finding,
             ledger.failures,
             ledger.rounds - finding.checks,
             (*self.values_doubts, *noticed, *found),
             values.ancestry is not None,
             values.at,
             values.about,
-            ledger.tally(values).order,
-            len(ledger.results),
+            order,
+            len(order),
             recommended(values, finding.last_pass, ledger.options.margin),
             as_expected(values, finding, ledger.options.expect),
         )

@@ -4,13 +4,16 @@ import hashlib
 import json
 import os
 import re
+from contextlib import suppress
 from itertools import count
 
 from eggsect.errors import InputError
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import set_aside
+from eggsect.runner.saved.rig import debtors, mind_the_rig
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.tables.rows import Rows
+from eggsect.tables.rows import Rows, check
+from eggsect.tables.table import unchecked
 
 _LONGEST_NAME = 40
 
@@ -26,37 +29,42 @@ class SavedTable:
         if not re.fullmatch(rf"[a-z0-9][a-z0-9._-]{{0,{_LONGEST_NAME}}}", row):
             digest = hashlib.sha256(row.encode(errors="backslashreplace")).hexdigest()
             name = f"{re.sub('[^A-Za-z0-9]+', '-', row)[:_LONGEST_NAME].strip('-')}+{digest[:12]}"
-        return StateFolder(os.path.join(self.folder.name, "rows", name))
+        return StateFolder(os.path.join(self.folder.name, "rows", name), led_by_table=True)
 
     def rows(self) -> Rows | None:
-        """None unless the folder's latest search was a table."""
-        if self.folder.journal.exists() or not self._list.exists():
+        if not self._list.exists():
             return None
-        try:
-            saved = json.loads(self._list.read_bytes())
-            return Rows(saved["name"], tuple(saved["rows"]))
-        except (LookupError, OSError, TypeError, ValueError):
-            raise InputError(
-                f"can't read {self._list}; repeat the sweep to write it anew"
-            ) from None
+        with suppress(OSError, RecursionError, ValueError):
+            match json.loads(self._list.read_bytes()):
+                case {"name": str(name), "rows": [*rows]} if {*map(type, rows)} == {str}:
+                    check(rows)
+                    return Rows(name, tuple(rows))
+        raise InputError(f"{self._list} is damaged; sweep with --continue or --restart renews it")
 
     def searches(self, rows: Rows) -> dict[str, SavedSearch]:
         found = {row: SavedSearch.find(self.row_folder(row)) for row in rows.texts}
         return {row: search for row, search in found.items() if search}
 
-    def make_way(self, *, restart: bool) -> None:
+    def _is_finished(self) -> bool:
+        if not (rows := self.rows()) or debtors(self.folder):
+            return False
+        done = [it for it in self.searches(rows).values() if it.finished]
+        return len(done) == len(rows.texts) and not unchecked(done)
+
+    def make_way(self, rows: Rows, *, go_on: bool, restart: bool = False) -> None:
         """The folder must be locked. Whatever was in it is kept."""
         set_aside(self.folder, restart=restart)
+        mind_the_rig(self.folder, [*map(self.row_folder, rows.texts)], restart=restart)
+        afresh = restart or (not go_on and self._is_finished())
         with self.folder.writing():
             self.folder.retire_journal()
-            if restart and self._path.exists():
+            if afresh and self._path.exists():
                 for row in self._path.glob("*/journal.jsonl"):
                     set_aside(StateFolder(str(row.parent)), restart=True)
                 names = (self.folder.path / f"rows-{number}" for number in count(1))
                 self._path.rename(next(name for name in names if not name.exists()))
 
     def save(self, rows: Rows) -> None:
-        """Only `status` and `log` read this, so it need not survive a crash."""
         with self.folder.writing():
             self._path.mkdir(exist_ok=True)
             (self._path / ".gitignore").write_text("*\n")

@@ -36,7 +36,7 @@ _BLOCK, _SPARE_BLOCKS = 4096, 8  # The spare ones allow for a shell's temporary 
 
 
 class StateFolder:
-    def __init__(self, name: str | None) -> None:
+    def __init__(self, name: str | None, *, led_by_table: bool = False) -> None:
         if os.name != "posix":
             raise InputError(
                 "saved searches need Linux; on Windows, use WSL, or eggsect.find without state"
@@ -45,6 +45,7 @@ class StateFolder:
             here = Path.cwd()
         except FileNotFoundError:
             raise InputError("the current folder no longer exists; cd to one that does") from None
+        self.led_by_table = led_by_table  # A row that a table is searching, and minds the rig for.
         self._named = name is not None
         self.name = _default_folder(here) if name is None else name
         self.path = here / self.name

@@ -14,6 +14,7 @@ from eggsect.inputs.sources import Listed, Range, Source
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 from eggsect.runner.saved.amending import amend
+from eggsect.runner.saved.rig import mind_the_rig
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.record.events import End
 from eggsect.search.record.ledger import Ledger
@@ -28,6 +29,7 @@ def open_search(
         _continue_same(earlier, wanted)
         return earlier
     set_aside(folder, restart=restart)
+    mind_the_rig(folder, restart=restart)
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     options = replace(wanted, id=name, folder=str(Path.cwd()))
     return SavedSearch(folder, Journal.create(folder, options), Ledger(options))
@@ -51,6 +53,8 @@ def set_aside(folder: StateFolder, *, restart: bool) -> None:
 def pick_up(search: SavedSearch, choice: str | None, ask: Callable[[], str]) -> list[End]:
     """Deal with whatever a crash left. Returns the results that this recorded."""
     search.refuse_if_running()
+    if not search.finished:
+        mind_the_rig(search.folder)
     if not search.ledger.undecided:
         return []
     return search.settle(choice or search.options.on_crash or ask())

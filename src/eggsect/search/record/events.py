@@ -24,7 +24,8 @@ class Bet(NamedTuple):
 class Begin(NamedTuple):
     """A trial is about to start. `mark` finds its processes, and `boot` shows a later reboot.
 
-    It has `programs` if they differ from those of the trial before.
+    It has `programs` if they differ from those of the trial before. A table's check of its rig
+    has the id of the search that it `vouches_for`.
     """
 
     trial: int
@@ -36,6 +37,7 @@ class Begin(NamedTuple):
     time: float
     programs: Programs | None = None
     bet: Bet | None = None
+    vouches_for: str | None = None
 
 
 class Ready(NamedTuple):

@@ -54,6 +54,7 @@ class Ledger:
         self.revision = 0
         self.last_trial = 0
         self.results: list[End] = []
+        self.rig_checks: list[tuple[str, End]] = []  # They spend eggs, but leave the answer alone.
         self.failures = 0
         self.timings = Timings()
         self.undecided: dict[int, Begin] = {}
@@ -84,6 +85,19 @@ class Ledger:
         return None if self.options.eggs is None else self.options.eggs - self.failures
 
     @property
+    def rig_seems_dead(self) -> bool:
+        """Whether a value that had passed failed its latest check of the rig."""
+        if not (self.rig_checks and self.options.check):
+            return False
+        last = self.rig_checks[-1][1]
+        before = (end.seen.outcome for end in self.results if end.value == last.value)
+        return last.seen.outcome is not Outcome.PASS and Outcome.PASS in before
+
+    @property
+    def owes_the_rig(self) -> bool:
+        return bool(self.undecided or self.unrecovered) or self.rig_seems_dead
+
+    @property
     def weights(self) -> Weights:
         """The costs to plan by. Several jobs minimise rounds, and costs play no part."""
         options = self.options
@@ -109,9 +123,12 @@ class Ledger:
                 self.programs = [*(self.programs if self.results else ()), event.programs]
         elif isinstance(event, End):
             self.last_trial = max(self.last_trial, event.trial)
-            self.undecided.pop(event.trial, None)
-            self._count(event)
-            self.ending = None
+            if (begun := self.undecided.pop(event.trial, None)) and begun.vouches_for:
+                self.rig_checks.append((begun.vouches_for, event))
+                self.failures += event.seen.outcome is Outcome.FAIL
+            else:
+                self._count(event)
+                self.ending = None
             if self.stopped:
                 self.cancelled = [it for it in self.cancelled if it.begin.trial != event.trial]
                 self.stopped = [it for it in self.stopped if it.begin.value != event.value]
@@ -179,6 +196,7 @@ class Ledger:
             self._recovery_seconds.pop(trial, None)
         kept = [end for end in self.results if end.trial not in trials]
         self.results, self.failures, self.timings, self._tally = [], 0, Timings(), Tally()
+        self.failures += sum(end.seen.outcome is Outcome.FAIL for _, end in self.rig_checks)
         for end in kept:
             self._count(end)
         self.timings.add_recovery(sum(self._recovery_seconds.values()))

@@ -30,6 +30,13 @@ class Row(NamedTuple):
     text: str
     report: Report
     command: doubts.Command | None
+    is_saved: bool
+    is_unchecked: bool
+
+    @property
+    def warnings(self) -> list[str]:
+        unchecked = ["The rig may have died; no check has cleared it."] * self.is_unchecked
+        return [*doubts.warnings(self.report, self.command), *unchecked]
 
 
 def opening(name: str, rows: int, waiting: list[Report]) -> str:
@@ -98,17 +105,15 @@ def table(name: str, rows: list[Row]) -> list[str]:
 def remarks(name: str, rows: list[Row]) -> list[str]:
     """Each warning once, with the rows that have it, and how to finish a row that ran short."""
     said: dict[tuple[str, str], list[str]] = {}
-    for text, report, command in rows:
-        for warning in doubts.warnings(report, command):
+    for row in rows:
+        text, report, command = row[:3]
+        if row.is_saved:
+            said.setdefault(("Saved results for", "not searched in this call."), []).append(text)
+        for warning in row.warnings:
             said.setdefault(("Warning for", warning), []).append(text)
         if command and report.finding.reason in ("trial_limit", "no_eggs"):
             said["To go on with", command(doubts.resume_with(report.to_go_on))] = [text]
-    lines = [f"{kind} {name}={','.join(texts)}: {line}" for (kind, line), texts in said.items()]
-    if {row.report.finding.status for row in rows} == {"all_fail"}:
-        lines += [
-            "Nothing passed in any row. If the command was at fault, fix it and add --restart."
-        ]
-    return lines
+    return [f"{kind} {name}={','.join(texts)}: {line}" for (kind, line), texts in said.items()]
 
 
 def _as_text(cell: object) -> str:
@@ -123,8 +128,8 @@ def as_csv(name: str, rows: list[Row]) -> str:
     measures = rows[0].report.options.measure if rows else ()
     more = ["crossing", "crossing_low", "crossing_high", *measures] if measures else []
     lines: list[list[object]] = [[name, *headings.split(), *more]]
-    for text, report, command in rows:
-        finding, warnings = report.finding, " ".join(doubts.warnings(report, command))
+    for row in rows:
+        text, report, finding, warnings = *row[:2], row.report.finding, " ".join(row.warnings)
         values = map(report.value, (finding.last_pass, finding.first_fail, report.recommended))
         lines.append([text, finding.status, *values, finding.trials, report.failures, warnings])
         if measures:

@@ -1,0 +1,53 @@
+"""A state folder's own search and its table's rows share one rig, which any may have broken."""
+
+import os
+from collections.abc import Collection
+from contextlib import suppress
+
+from eggsect.errors import InputError, Stopped
+from eggsect.runner.disk.folder import StateFolder
+from eggsect.runner.saved.search import SavedSearch
+
+
+def mind_the_rig(
+    folder: StateFolder, ours: Collection[StateFolder] = (), *, restart: bool = False
+) -> None:
+    """Refuse if another search, not one of `ours`, may have left the rig busy or broken.
+
+    `restart` says that all is well, and sets such a search aside unless it is still running.
+    """
+    if folder.led_by_table:
+        return
+    owing = debtors(folder, restart=restart)
+    own = {it.path.resolve() for it in (folder, *ours)}
+    others = [it for it in owing if it.folder.path.resolve() not in own]
+    for search in others:
+        search.refuse_if_running()
+        if restart:
+            search.workspace.remove()
+            search.folder.retire_journal()
+        elif len(others) == len(owing):  # Or two debtors would wait for each other for ever.
+            raise Stopped(
+                f"the rig may be broken, since the search in {search.folder.name} "
+                f"{_debt(search)}, or if all is well, begin afresh with --restart"
+            )
+
+
+def _debt(search: SavedSearch) -> str:
+    if search.ledger.undecided:
+        return f"has a trial that never ended; first {search.how_to_go_on()}"
+    if search.ledger.unrecovered:
+        return f"owes a --recover; first {search.how_to_go_on()}"
+    return "has a pass that now fails; mend the rig and go on with its table"
+
+
+def debtors(folder: StateFolder, *, restart: bool = False) -> list[SavedSearch]:
+    top, found = folder.name, []
+    if (folder.path / "../.table.json").exists():
+        top = os.path.relpath(folder.path.resolve().parents[1])
+    rows = StateFolder(top).path.glob("rows/*/journal.jsonl")
+    for name in [top, *sorted(os.path.join(top, "rows", it.parent.name) for it in rows)]:
+        with suppress(*[InputError] * restart):  # A restart is the remedy for a damaged journal.
+            if (search := SavedSearch.find(StateFolder(name))) and search.ledger.owes_the_rig:
+                found.append(search)
+    return found
