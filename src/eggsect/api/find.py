@@ -118,6 +118,13 @@ def _search(
         return given.at(session.values.position(begin.value))
 
     with ExitStack() as stack:
+        session = Session(Ledger(options), Store(), given)
+        if callable(state):  # `find_limits` keeps its rows' searches, to check them later.
+            session = stack.enter_context(state(options))
+        elif state is not None:
+            from eggsect.api.journalled import journalled
+
+            session = stack.enter_context(journalled(state, options, given))
         trials: Trials = FunctionTrials(runner, value_of)
         if isolate:
             if not hasattr(os, "fork"):
@@ -128,13 +135,6 @@ def _search(
         elif executor is not None or options.jobs > 1:
             if executor is None:
                 executor = stack.enter_context(ThreadPoolExecutor(options.jobs))
-            trials = ExecutorTrials(runner, value_of, executor, in_order=state is None)
-        session = Session(Ledger(options), Store(), given)
-        if callable(state):  # `find_limits` keeps its rows' searches, to check them later.
-            session = stack.enter_context(state(options))
-        elif state is not None:
-            from eggsect.api.journalled import journalled
-
-            session = stack.enter_context(journalled(state, options, given))
+            trials = ExecutorTrials(runner, value_of, executor, in_order=type(session) is Session)
         drive(session, trials, Listener())
         return result_of(replace(session.report(of_python_values(values)), at=given.at))
