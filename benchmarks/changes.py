@@ -33,9 +33,11 @@ class Machine:
     def __init__(self, rng):
         self.rng, self.runs, self.last, self.switched = rng, 0, None, False
         self.level, self.busy = rng.gauss(0, 0.05), False
+        self.counts = Counter()
 
     def run(self, noise, value):
         self.runs, self.switched, self.last = self.runs + 1, value != self.last, value
+        self.counts[value] += 1
         return getattr(self, noise)()
 
     def exact(self):
@@ -77,6 +79,12 @@ class Machine:
 
     def slow_after_a_switch(self):
         return self.steady() + self.switched * math.log(1.1)
+
+    def values_warm(self):
+        return self.steady(0.01) + math.log1p(0.5 * 0.7 ** (self.counts[self.last] - 1))
+
+    def values_slow(self):
+        return self.steady(0.01) + self.counts[self.last] * math.log(1.03)
 
 
 def halving(measure):
@@ -170,12 +178,12 @@ if __name__ == "__main__":
         "Floor",
         True,
     )
-    cell([0.2], "exact", 1, 17)
-    cell([0.2], "steady", 0.98, 24)
-    cell([0.2], "spiky", 0.95, 28)
+    cell([0.2], "exact", 1, 21)
+    cell([0.2], "steady", 0.98, 26)
+    cell([0.2], "spiky", 0.95, 30)
     cell([0.2], "drifting", 0.92, 34)
     cell([0.05], "steady", 0.9, 45)
-    cell([0.05], "spiky", 0.85, 60)
+    cell([0.05], "spiky", 0.85, 70)
     cell([0.2, 0.2], "steady", 0.92, 50)
     cell([0.2, 0.2], "spiky", 0.88, 60)
     cell([], "steady", 0.9, 60)
@@ -185,6 +193,9 @@ if __name__ == "__main__":
         cell([-0.1], second, 0.8)
     for hostile in ("heavy_tails", "two_modes", "warming", "slows_partway", "slow_after_a_switch"):
         cell([], hostile)
+    for by_count in ("values_warm", "values_slow"):
+        cell([], by_count)
+        cell([0.25], by_count, 0.9)
     if not sys.argv[1:] or "time" in sys.argv:
         row("Choosing a run", "", "Median, 19 in 20", "At most", True)
         plain = TextList([*map(str, VALUES)])

@@ -44,7 +44,7 @@ def test_the_time_is_that_of_the_command_alone(tmp_path):
 
 
 def test_no_change_exits_1_and_a_creep_exits_0(tmp_path):
-    flat = state(tmp_path, f"{CHANGE} --range 1..20", *SH, "echo took 5 # {}")
+    flat = state(tmp_path, f"{CHANGE} --range 1..20", *SH, "echo took 500 # {}")
     creep = state(tmp_path, f"{CHANGE} --range 1000..1100", *SH, "echo took {}")
     assert [(it["status"], it["exit"]) for it in (flat, creep)] == [
         ("no_change", 1),
@@ -57,11 +57,29 @@ def test_a_failure_is_a_skip_that_is_reported_and_recovered_from(tmp_path):
     words = f"{CHANGE} --range 1..20 --recover 'echo >>recoveries'"
     result = state(tmp_path, words, *SH, f"test {{}} = 10 && exit 1; {STEP}")
     assert (afters(result), result["skipped"], result["failures"]) == (["7"], ["10"], 0)
-    assert "1 run failed" in result["warnings"][0]
+    assert "1 run, counted as skipped" in command(tmp_path, "status").out
     assert (tmp_path / "recoveries").read_text() == "\n"
     result = state(tmp_path, f"{CHANGE} --range 1..20", *SH, f"test {{}} = 7 && exit 125; {STEP}")
     assert (result["status"], result["reason"], result["warnings"]) == ("inconclusive", "skips", [])
     assert "hide a change in 7 to 8" in command(tmp_path, "status").out
+
+
+@pytest.mark.parametrize(
+    ("flags", "failure"),
+    [("", "exit 1"), ("--timeout 0.3", "sleep 9"), ("--setup 'test $EGGSECT_VALUE -lt 19'", ":")],
+)
+def test_runs_that_fail_from_some_value_onwards_lead_the_result(tmp_path, flags, failure):
+    script = f"test {{}} -ge 19 && {failure}; {STEP}"
+    result = state(tmp_path, f"{CHANGE} --range 1..20 {flags}", *SH, script)
+    assert (bounds(result), result["exit"]) == (("inconclusive", None, None), 1)
+    assert (result["reason"], afters(result)) == ("failures", ["7"])
+    assert "fail or time out" in command(tmp_path, "status").out.splitlines()[0]
+
+
+def test_one_chance_failure_of_the_last_value_does_not(tmp_path):
+    script = f"test {{}} = 20 && mkdir once && exit 1; {STEP}"
+    result = state(tmp_path, f"{CHANGE} --range 1..20", *SH, script)
+    assert (bounds(result), result["skipped"]) == (("found", "6", "7"), [])
 
 
 @pytest.mark.parametrize(
@@ -169,8 +187,8 @@ def test_only_the_latest_builds_are_kept(tmp_path, monkeypatch):
     assert afters(state(tmp_path, words, *SH, script)) == [hashes[1]]
     logs = {int(it.stem): it.read_text() for it in tmp_path.glob(".eggsect/logs/*/*.log")}
     bets = [record["trial"] for record in read_journal(tmp_path) if "bet" in record]
-    assert len(bets) >= 6
-    assert not any("cold\n" in logs[trial] for trial in bets)
+    assert len(bets) >= 5
+    assert not any("cold\n" in logs[trial] + logs[trial + 1] for trial in bets)
     assert max(log.count("at-") for log in logs.values()) == 2
 
 
@@ -201,7 +219,10 @@ def test_matches_in_several_units_are_compared_by_size(tmp_path):
     [
         ("1200 Mflops", "1.2 Gflops", "no_change", ""),
         ("1024 KB", "1.0 MB", "found", "several units"),
-        ("2 s", "2 s", "no_change", "too few digits"),
+        ("2 s", "2 s", "inconclusive", ""),
+        ("0.08 s", "0.08 s", "inconclusive", ""),
+        ("40 ms", "40 ms", "inconclusive", ""),
+        ("200", "200", "no_change", ""),
         ("2.01 s", "2.01 s", "no_change", ""),
     ],
 )

@@ -5,6 +5,7 @@ import math
 import os
 import pickle
 import random
+from collections import Counter
 from xml.etree import ElementTree
 
 import numpy as np
@@ -21,6 +22,7 @@ from eggsect.search.policies.changes.wagers import toss as real_toss
 from eggsect.search.question import question_of
 from eggsect.search.record.events import Bet
 from eggsect.search.record.ledger import Ledger
+from eggsect.search.record.observations import Cause
 from eggsect.search.record.options import Options
 from eggsect.search.session import Session, Store
 
@@ -47,7 +49,7 @@ def test_exact_numbers_take_bisection_and_the_confirmation(at, monkeypatch):
     result = find_change(stepped({at: 0.8}), range(101))
     assert (result.status, result.last_pass, result.first_fail) == ("found", at - 1, at)
     assert (result.changes[0].ratio, result.warnings) == (0.8, [])
-    assert result.trials <= 2 + 7 + 6
+    assert result.trials <= 2 + 7 + 10
 
 
 @pytest.mark.parametrize("width", [0, 0.01])
@@ -113,24 +115,72 @@ def test_too_much_noise_is_inconclusive_and_a_warming_machine_is_no_change():
     assert find_change(lambda v: flat(v) * 1.01 ** next(clock), range(101)).status == "no_change"
 
 
+@pytest.mark.parametrize("steps", [{}, {40: 1.25}], ids=str)
+@pytest.mark.parametrize("by_count", [lambda n: 1 + 0.5 * 0.7**n, lambda n: 1.03**n])
+def test_a_value_is_not_named_for_how_often_it_has_run(steps, by_count):
+    innocent = 0
+    for seed in range(12):
+        measure, counts = stepped(steps, 0.01, seed), Counter()
+
+        def counting(value, measure=measure, counts=counts):
+            counts[value] += 1
+            return measure(value) * by_count(counts[value] - 1)
+
+        found = named(find_change(counting, range(101), max_trials=70))
+        assert set(steps) <= set(found)
+        innocent += found != [*steps]
+    assert innocent <= 1
+
+
+@pytest.mark.parametrize("mishap", ["skip", "retry"])
+@pytest.mark.parametrize("place", [0, 1], ids=["first", "second"])
+def test_a_bet_with_a_lost_run_is_void_and_the_next_starts_level(mishap, place):
+    values, ledger = TextList(["a", "b"]), Ledger(Options(find_change=True))
+    ran, bets = [], []
+    # A new session for each run, as if the search were resumed every time.
+    while chosen := (session := Session(ledger, Store(), values)).next_round():
+        if session.round.bet:
+            assert ran.count(0) == ran.count(1)
+            bets.append(len(ran))
+        [begin] = session.begin(chosen)
+        if len(bets) == 2 and len(ran) == bets[1] + place:
+            session.settle(mishap)
+        else:
+            session.end(begin, session.question.judge_answer(1 + chosen[0], Cause.RETURNED))
+        ran += chosen
+    assert (session.report().finding.status, len(bets)) == ("found", 5 + 1)
+    assert all(ran[it] != ran[it + 1] for it in bets)
+
+
+@pytest.mark.parametrize("tick", [10, 0.01])
+def test_ticks_that_hide_a_step_do_not_show_that_there_is_none(tick):
+    rng = random.Random(0)
+
+    def ticks(value):
+        return tick * int((4.3 if value < 50 else 4.9) + (rng.random() < 0.1))
+
+    result = find_change(ticks, range(101))
+    assert (result.status, result.reason) == ("inconclusive", "coarse_numbers")
+
+
 def test_no_forecast_can_beat_the_coin():
     """Over every way that twelve coins can fall, for a bettor that knows each number beforehand."""
-    for numbers in ([0, 1] * 6, [1] * 12, [0.5, 0.2, 0.9] * 4):
+    for numbers in ([-1, 1] * 6, [1] * 12, [0.5, -0.2, 0] * 4):
         wins = 0
         for coins in itertools.product([False, True], repeat=12):
             book = wagers.Wagers(0.9)
             for run, (number, coin) in enumerate(zip(numbers, coins, strict=True)):
                 pair = run // 6, run // 6 + 1
-                book.settle(pair, Bet(pair, (0, 1), 0.05), coin, number)
+                book.settle(pair, Bet(pair, 1, 0.05), number if coin else -number)
             wins += bool(book.won)
         assert wins / 2**12 <= 0.1
-        assert wins or numbers != [0, 1] * 6
+        assert wins or 0 in numbers
 
 
 def runs_to_win(book, pair):
-    """If every forecast is right. Where nothing has changed, each run halves the chance of that."""
+    """If every forecast is right. Where nothing has changed, each bet halves the chance of that."""
     for run in itertools.count(1):
-        book.settle(pair, Bet(pair, (0, 1), 0.01), bool(run % 2), run % 2)
+        book.settle(pair, Bet(pair, 1, 0.01), 1)
         if pair in book.won:
             return run
 
@@ -144,7 +194,7 @@ def test_all_the_innocent_values_share_one_allowance(confidence, real_changes):
         for value in range(real_changes):
             runs_to_win(book, (value, value + 1))
         for value in range(10, 10 + earlier_suspects):
-            book.settle((value, value + 1), Bet((value, value + 1), (0, 1), 0.01), False, 1)
+            book.settle((value, value + 1), Bet((value, value + 1), 1, 0.01), -1)
         chance += 2 ** -runs_to_win(book, (50, 51))
     assert (1 - confidence) / 4 < chance <= 1 - confidence
 
@@ -160,15 +210,15 @@ def test_a_trial_that_seeds_its_random_numbers_does_not_fix_the_coin():
 
 def test_running_out_with_a_change_still_to_confirm_is_warned_of(monkeypatch):
     monkeypatch.setattr(wagers, "toss", itertools.cycle([False, True]).__next__)
-    result = find_change(stepped({20: 1.5, 70: 1.2}), range(101), max_trials=20)
+    result = find_change(stepped({20: 1.5, 70: 1.2}), range(101), max_trials=25)
     assert named(result) == [20]
     assert "another change" in result.warnings[0]
 
 
 def test_a_confirmed_change_that_turns_out_too_small_is_not_named(monkeypatch):
     monkeypatch.setattr(wagers, "toss", itertools.cycle([False, True]).__next__)
-    early, late, runs = stepped({5: 1.03}, 0.001), stepped({5: 1.012}, 0.001), itertools.count()
-    result = find_change(lambda value: (early if next(runs) < 8 else late)(value), range(9))
+    early, late, runs = stepped({5: 1.03}, 0.001), stepped({5: 1.01}, 0.001), itertools.count()
+    result = find_change(lambda value: (early if next(runs) < 7 else late)(value), range(9))
     assert (result.status, result.changes) == ("no_change", [])
 
 
@@ -267,11 +317,7 @@ def test_state_goes_on_after_an_exception_and_a_death_is_a_skip(tmp_path):
         return os._exit(1) if value == 2 else 1 + (value > 3)
 
     result = find_change(dies, range(5), isolate=True)
-    assert (named(result), result.skipped, "1 run failed" in result.warnings[0]) == (
-        [4],
-        (2,),
-        True,
-    )
+    assert (result.status, named(result), result.skipped) == ("found", [4], (2,))
 
 
 def test_a_result_pickles_and_draws_itself():
@@ -280,14 +326,16 @@ def test_a_result_pickles_and_draws_itself():
     assert find(lambda value: value < 3, range(9)).changes == []
 
 
-def test_the_filter_agrees_with_its_slow_twin():
+def test_the_filter_agrees_with_least_squares_on_the_whole_covariance():
     rng = np.random.default_rng(0)
-    columns, weights = rng.normal(size=(21, 3)), rng.uniform(0.01, 1, 21)
-    filtered = noise.follow(columns, weights)
-    for place, drift in enumerate(noise.DRIFTS):
-        level, variance = columns[0], 1 / weights[0] + drift
-        for run in range(1, 21):
-            assert filtered.forecasts[place, run] == pytest.approx(level)
-            assert filtered.variances[place, run] == pytest.approx(variance)
-            gain = variance / (variance + 1 / weights[run])
-            level, variance = level + gain * (columns[run] - level), variance * (1 - gain) + drift
+    table, weights, runs = rng.normal(size=(21, 3)), rng.uniform(0.01, 1, 21), np.arange(21)
+    differences = np.diff(np.eye(21), axis=0)
+    for drift, distances, variances in zip(
+        noise.DRIFTS, *noise.surprises(table, weights), strict=True
+    ):
+        covariance = drift * np.minimum.outer(runs, runs) + np.diag(1 / weights)
+        inverse, steps = (
+            np.linalg.inv(differences @ covariance @ differences.T),
+            differences @ table,
+        )
+        assert distances.T / variances @ distances == pytest.approx(steps.T @ inverse @ steps)

@@ -43,8 +43,8 @@ def decode(record: Record) -> Event:
     elif kind is Begin:
         record["programs"] = record.get("programs") and Programs(*record["programs"])
         if "bet" in record:
-            sides, forecasts, width = record["bet"]
-            record["bet"] = Bet(tuple(sides), tuple(forecasts), width)
+            sides, rise, width = record["bet"]
+            record["bet"] = Bet(tuple(sides), rise, width)
     elif kind is Amend:
         record["settings"] = settings.decode(record["settings"])
     for key in record.keys() - set(kind._fields):

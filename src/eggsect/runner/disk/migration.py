@@ -31,6 +31,7 @@ def migrated(record: Record) -> Record:
         return _settings(record) | {"format": NEWEST_FORMAT, "check": False}
     if record["event"] == "amend":
         return record | {"settings": _settings(record["settings"])}
+    record.pop("bet", None)  # It was on one run, and proves nothing if a value warms up.
     if "detail" in record:
         facts = _facts(record.pop("detail"), record.pop("measured", None))
         return record | facts

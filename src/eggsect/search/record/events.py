@@ -14,10 +14,10 @@ class Programs(NamedTuple):
 
 
 class Bet(NamedTuple):
-    """The forecast log of each side's number, made before a coin chose which side to run."""
+    """The forecast log of the sides' ratio, made before a coin chose which runs first."""
 
     sides: tuple[Key, Key]
-    forecasts: tuple[float, float]
+    rise: float
     width: float
 
 

@@ -15,7 +15,7 @@ T = TypeVar("T")
 Status = Literal[
     "searching", "found", "all_pass", "all_fail", "inconclusive", "gradual", "no_change"
 ]
-Reason = Literal["skips", "trial_limit", "no_eggs", "conflict"]
+Reason = Literal["skips", "trial_limit", "no_eggs", "conflict", "failures", "coarse_numbers"]
 
 
 class Doubt(Enum):
@@ -31,7 +31,6 @@ class Doubt(Enum):
     VALUE_UNUSED = auto()
     MORE_CHANGES = auto()
     DISPUTED_UNITS = auto()
-    COARSE_NUMBERS = auto()
 
 
 class Why(Enum):
@@ -60,12 +59,6 @@ class NowFails(NamedTuple):
     """This index passed, but nothing has passed since it failed."""
 
     position: int
-
-
-class FailedRuns(NamedTuple):
-    """In a search for a change, where each is a skip."""
-
-    runs: int
 
 
 class OldRules(NamedTuple):
@@ -105,7 +98,6 @@ AnyDoubt = (
     | UnitAssumed
     | TwoReadings
     | Unchecked
-    | FailedRuns
     | OldRules
     | MixedPrograms
     | ValuesDoubt

@@ -9,7 +9,6 @@ from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.search.record.events import (
     Amend,
     Begin,
-    Bet,
     Cancel,
     End,
     Event,
@@ -61,7 +60,7 @@ class Ledger:
         self.cancelled: list[Cancelled] = []
         self.stopped: list[Cancelled] = []  # Those of the latest round that still have no result.
         self.programs: list[Programs] = []  # Each PATH that the results were made with.
-        self.bets: dict[int, Bet] = {}
+        self.begun: dict[int, Begin] = {}
         self.held: list[Key] = []  # Values lost in another's crash, which may have broken an egg.
         self.unrecovered: dict[int, Owed] = {}
         self._recovery_seconds: dict[int, float] = {}
@@ -115,10 +114,8 @@ class Ledger:
     def apply(self, event: Event) -> None:
         if isinstance(event, Begin):
             self.last_trial = event.trial
-            self.undecided[event.trial] = event
+            self.undecided[event.trial] = self.begun[event.trial] = event
             self.stopped = []
-            if event.bet:
-                self.bets[event.trial] = event.bet
             if event.programs:
                 self.programs = [*(self.programs if self.results else ()), event.programs]
         elif isinstance(event, End):

@@ -16,6 +16,8 @@ _HEADLINES = {
     "gradual": "No single step: the number changes gradually",
     "skips": "Inconclusive: skipped values hide what changed",
     "trial_limit": "Inconclusive: the runs ran out before anything was confirmed",
+    "failures": "Inconclusive: the runs fail or time out from some value onwards",
+    "coarse_numbers": "Inconclusive: the numbers are too coarse to show a small change",
 }
 
 
@@ -85,6 +87,8 @@ def _described(report: Report, change: Change) -> str:
 
 def fields(report: Report) -> dict[str, str]:
     finding, fields = _finding(report), {}
+    if failed := sum(it.end.seen.went_wrong for it in report.history):
+        fields["Failed"] = f"{counted(failed, 'run')}, counted as skipped"
     about = report.about([report.at(change.after) for change in finding.changes])
     for place, change in enumerate(finding.changes, 1):
         tag, value = f" {place}" * (len(finding.changes) > 1), report.at(change.after)
@@ -99,9 +103,6 @@ def fields(report: Report) -> dict[str, str]:
     if ends := finding.ends:
         which = "" if ends[:2] == finding.span else f", for {_stretch(report, *ends[:2])}"
         fields["Ends"] = _described(report, ends) + which
-        if finding.reason == "trial_limit":
-            half = (ends.size.high / ends.size.low) ** 0.5 - 1
-            fields["Noise"] = f"a change of under about {half * 100:.2g}% could not have been seen"
     if finding.unexplained:
         fields["Remainder"] = f"{_bounded(finding.unexplained)} between the ends is unexplained"
     if finding.status == "gradual":
@@ -122,6 +123,10 @@ def next_steps(report: Report, command: Command) -> list[str]:
             f"To go on, allow more runs: {command(resume_with(report.to_go_on))}. If the "
             "numbers are noisy, a quieter machine or a longer benchmark needs fewer."
         ]
+    if finding.reason == "coarse_numbers":
+        return ["Print more digits, or lengthen the benchmark, or raise --min-change."]
+    if finding.reason == "failures":
+        return [f"See {command('log')}. To find the first that fails, leave out --find-change."]
     if finding.reason == "skips":
         return [
             f"To see why they were skipped, use {command('log')}. Once that is fixed, give resume "

@@ -13,7 +13,6 @@ from eggsect.search.record.findings import (
     AnyDoubt,
     Doubt,
     FacesBackwards,
-    FailedRuns,
     MixedPrograms,
     NowFails,
     OldRules,
@@ -43,8 +42,6 @@ _PLAIN = {
     Doubt.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count "
     "in 1024s, and kB, MB and GB in 1000s. If the program means otherwise, a change of a few "
     "percent may be only that; have it print one unit.",
-    Doubt.COARSE_NUMBERS: "The numbers have too few digits to show the least change that matters, "
-    "unless they are exact counts. Have the program print more.",
     Doubt.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
     Doubt.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
@@ -94,11 +91,6 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
             value = short(report, report.at(index))
             fact = f"{value} passed, but now fails. A rig that has died would do that."
             return fact + cause * report.are_commits
-        case FailedRuns(runs):
-            return (
-                f"{counted(runs, 'run')} failed, and so counted as skipped. A change among the "
-                "skipped values can be bracketed, but not named."
-            )
         case FacesBackwards(place):
             limit = report.options.limits[place]
             return (

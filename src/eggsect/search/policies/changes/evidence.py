@@ -26,9 +26,9 @@ class Runs(NamedTuple):
 class Evidence:
     """The model has a column for each cell, and a last one for a `creep`: a slow, even change.
 
-    `rises` says how far the number moves across each cell, by the runs at its edges alone, with
-    standard `errors`. `steps` are the columns that the model believes in, and `named` are those
-    that have also won their bets. A cell `is_open` if it could be named and has not been.
+    `edges` sum the tried values' levels to the rise across each cell. `steps` are the columns that
+    the model believes in, and `named` are those that have also won their bets. A cell `is_open` if
+    it could be named and has not been.
     """
 
     def __init__(self, runs: Runs, places: Places, won: set[Pair], confidence: float) -> None:
@@ -42,17 +42,12 @@ class Evidence:
         columns = self.rows_of(runs.indexes)
         weights = run_weights(columns, runs.logs)
         self.sizes = Sizes(runs.indexes, runs.logs, weights, confidence)
-        rises, self.errors = self.sizes.sums(np.linalg.pinv(has_step - has_step.mean(axis=0), 1e-9))
-        self.rises = abs(rises)
+        self.edges = np.linalg.pinv(has_step - has_step.mean(axis=0), 1e-9)
 
         pairs = [*map(self.pairs, range(self.creep))]
         unwon = [not won.issuperset(own) for own in pairs]
         certain = [column for column, own in enumerate(pairs) if len(own) == 1 and own[0] in won]
-        shares = np.append(self.shares, _CREEP_SHARE)
-        # A spike at a value that was run only once shows beside the others between the same steps.
-        likely = Fit(columns, runs.logs, weights, shares).steps(certain)
-        weights = np.minimum(weights, run_weights(columns[:, likely], runs.logs))
-        self.fit = Fit(columns, runs.logs, weights, shares)
+        self.fit = Fit(columns, runs.logs, weights, np.append(self.shares, _CREEP_SHARE))
         self.steps = self.fit.steps(certain)
         # A step with no parent came before the range.
         may_be_blamed = [bool(own) and not self._only_inherits(it) for it, own in enumerate(pairs)]
@@ -85,30 +80,11 @@ class Evidence:
         sides = {side for pair in self.pairs(column) for side in pair}
         return self.cells[column].size == 1 and sides.isdisjoint(self.runs.skipped)
 
-    def most_telling(self, lead: Lead) -> int:
-        """The index whose number depends the most on where the step is."""
-        choices, rows, within = list(self.tried), [*self.rows], [0.0] * len(self.tried)
-        has_step = self.rows[:, :-1]
-        for column, cell in enumerate(self.cells):
-            if cell.middle is not None:
-                # The middle comes after half of this cell, and after every cell before it.
-                row = has_step[has_step[:, column] > 0].min(axis=0, initial=1)
-                row[column] = 0.5
-                choices.append(cell.middle)
-                rows.append(np.append(row, row @ self.shares))
-                within.append(lead.chances[column] * lead.sizes[column] ** 2 / 4)
-        effects = self.fit.unexplained(lead, np.array(rows)) * lead.sizes
-        return self._best(
-            choices, effects**2 @ lead.chances - (effects @ lead.chances) ** 2 + within
-        )
-
-    def most_telling_of(self, column: int, lead: Lead) -> int:
-        """The tried index that would say the most about one step's size."""
-        return self._best(self.tried, abs(self.fit.unexplained(lead, self.rows)[:, column]))
-
-    def _best(self, indexes: list[int], scores: Array) -> int:
-        scores[[index in self.runs.skipped for index in indexes]] = -1
-        return indexes[scores.argmax()]
+    def most_telling(self, column: int) -> int:
+        """The edge of a cell that has been run the least."""
+        scores = abs(self.edges[column]) / [*map(self.runs.indexes.count, self.tried)]
+        scores[[index in self.runs.skipped for index in self.tried]] = -1
+        return self.tried[int(scores.argmax())]
 
     def levels(self, columns: list[int]) -> tuple[tuple[int, float], ...]:
         """For each tried index, the median number of the runs that match it in these columns."""

@@ -33,7 +33,7 @@ class Run(NamedTuple):
 
 class Confirm(NamedTuple):
     pair: Pair
-    forecasts: tuple[float, float]
+    rise: float
     width: float
 
 
@@ -51,7 +51,6 @@ class Inquiry:
         self.largest_unseen = 0.0
         self.move: Run | Confirm | Status = (
             self._follow_the_model()
-            or self._follow_a_rise()
             or (self._search_the_creep() if evidence.creep in evidence.steps else None)
             or self._compare_the_ends()
         )
@@ -93,22 +92,11 @@ class Inquiry:
             if evidence.is_single(column):
                 # Where the creep would give the same numbers, more runs can't raise the chance.
                 needed = _WORTH_A_BET * (1 - lead.chances[evidence.creep])
-            if cell.middle is not None or chance < needed:
-                return self._run_before_a_bet(column) or Run(evidence.most_telling(lead))
-            if move := self._close_in(column, lead.known):
+            if cell.middle is None and chance < needed:
+                return self._run_before_a_bet(column) or Run(evidence.most_telling(column))
+            if move := self._close_in(column):
                 return move
         self.suspect = None
-        return None
-
-    def _follow_a_rise(self) -> Run | Confirm | None:
-        """Compare neighbours directly, since the model may take many steps for noise."""
-        evidence, rises = self.evidence, self.evidence.rises
-        least = max(self._least, rises.sum() / _PARTS_OF_A_CREEP[0])
-        plain = rises >= np.maximum(least, _ERRORS_OF_A_DIFFERENCE * evidence.errors)
-        plain &= evidence.is_open
-        for column in sorted(np.flatnonzero(plain).tolist(), key=lambda it: -rises[it]):
-            if move := self._close_in(column, [it for it in evidence.steps if it != column]):
-                return move
         return None
 
     def _run_before_a_bet(self, column: int) -> Run | None:
@@ -123,7 +111,7 @@ class Inquiry:
             map(Run, sorted(wanted.difference(evidence.tried, evidence.runs.skipped))), None
         )
 
-    def _close_in(self, column: int, known: list[int]) -> Run | Confirm | None:
+    def _close_in(self, column: int) -> Run | Confirm | None:
         """The next move for a step that is taken to be in this cell. None if skips hide it."""
         evidence = self.evidence
         if (middle := evidence.cells[column].middle) is not None:
@@ -134,8 +122,9 @@ class Inquiry:
         if move := self._run_before_a_bet(column):
             return move
         pair = next(pair for pair in evidence.pairs(column) if pair not in evidence.won)
-        (before, after), width = evidence.fit.forecast([*known, column], evidence.rows_of(pair))
-        return Confirm(pair, (float(before), float(after)), width)
+        rise, _ = evidence.sizes.estimate(pair)
+        # The noise of two runs, and as much again for the error in `rise`.
+        return Confirm(pair, float(rise), 2 * evidence.fit.width([*{*evidence.steps, column}]))
 
     def _search_the_creep(self) -> Run | Confirm | None:
         """A few steps can pass for a creep, so look wherever a large one could still be."""
@@ -144,9 +133,10 @@ class Inquiry:
         [whole], _ = evidence.fit.estimate(known, np.eye(1, len(known)))
         lead = evidence.fit.lead(known)
         # Use the surer estimate of each rise: the model's even creep, or the cell's own edges.
-        even = lead.errors[:-1] < evidence.errors
-        rises = np.where(even, abs(whole * evidence.shares + lead.sizes[:-1]), evidence.rises)
-        margins = _ERRORS_OF_A_BOUND * np.minimum(lead.errors[:-1], evidence.errors)
+        own, errors = evidence.sizes.sums(evidence.edges)
+        even = whole * evidence.shares + lead.sizes[:-1]
+        rises = abs(np.where(lead.errors[:-1] < errors, even, own))
+        margins = _ERRORS_OF_A_BOUND * np.minimum(lead.errors[:-1], errors)
         bounds = (rises + margins) * evidence.is_open
         bounds[self.hidden] = 0
         column = int(bounds.argmax())
@@ -157,14 +147,14 @@ class Inquiry:
             return None
         splits = evidence.cells[column].middle is not None
         if rises[column] > max(margins[column], 0 if splits else self._least):
-            return self._close_in(column, known) or self._search_the_creep()
-        return Run(evidence.most_telling_of(column, lead))
+            return self._close_in(column) or self._search_the_creep()
+        return Run(evidence.most_telling(column))
 
     def _compare_the_ends(self) -> Run | Confirm | Status:
         if self.changes or self.hidden:
             return "found" if self.changes else "inconclusive"
         first, last = map(self.evidence.runs.indexes.count, self._ends)
-        if min(first, last) >= _FEWEST_AT_AN_END:
+        if first == last >= _FEWEST_AT_AN_END:
             if self._is_small(self._ends):
                 return "no_change"
             size, error = self.evidence.sizes.estimate(self._ends)

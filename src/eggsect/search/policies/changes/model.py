@@ -20,25 +20,20 @@ _TINY = 1e-9
 
 
 class Lead(NamedTuple):
-    """A possible step besides the `known` ones. By column: its chance, its size and the error."""
+    """A possible step besides the known ones. By column: its chance, its size and the error."""
 
-    known: list[int]
     chances: Array
     sizes: Array
     errors: Array
-    drift: int  # The likeliest of `DRIFTS`, by index.
 
 
 class Fit:
     """`shares` are the columns' chances of being a step, before any run."""
 
     def __init__(self, columns: Array, logs: Array, weights: Array, shares: Array) -> None:
-        table = np.column_stack([columns, logs])
         self._runs, self._shares = len(logs), shares
-        self._filtered = forecasts, variances = noise.follow(table, weights)
-        # The first run only sets the level.
-        variances = variances[:, 1:-1] + 1 / weights[1:]
-        errors = (table[1:] - forecasts[:, 1:-1]) / np.sqrt(variances)[:, :, None]
+        distances, variances = noise.surprises(np.column_stack([columns, logs]), weights)
+        errors = distances / np.sqrt(variances)[:, :, None]
         self._products = np.einsum("dti,dtj->dij", errors, errors)
         self._log_prior = np.log(DRIFT_CHANCES) - np.log(variances).sum(axis=1) / 2
         self._solved, self._left = cache(self._solve), cache(self._leftovers)
@@ -80,8 +75,7 @@ class Fit:
         top = max(log_chances.max(), scores.max())
         chances, none = np.exp(log_chances - top), np.exp(scores - top)
         whole = (chances * total).sum() + none.sum()
-        noises = (none + (given * chances).sum(axis=(0, 3))) / whole
-        return Lead(known, chances * total / whole, size, error, int(noises.sum(axis=1).argmax()))
+        return Lead(chances * total / whole, size, error)
 
     def steps(self, certain: list[int]) -> list[int]:
         """`certain`, and then the likeliest step, for as long as one more is likelier than not."""
@@ -99,6 +93,10 @@ class Fit:
         chances: Array = np.exp(scores - scores.max())
         return chances / float(chances.sum())
 
+    def width(self, known: list[int]) -> float:
+        """The usual distance of a run's log from what the `known` steps give."""
+        return float(np.exp(self.noises(known).sum(axis=0) @ np.log(WIDTHS)))
+
     def estimate(self, known: list[int], amounts: Array) -> tuple[Array, Array]:
         """The known columns' sizes summed by each row of `amounts`, and the standard errors."""
         (inverse, fitted), chances = self._solved(*known), self.noises(known)
@@ -106,20 +104,3 @@ class Fit:
         means = by_drift @ sums
         own = (np.einsum("ri,dij->drj", amounts, inverse) * amounts).sum(axis=2)
         return means, np.sqrt(chances @ WIDTHS**2 @ own + by_drift @ (sums - means) ** 2)
-
-    def unexplained(self, lead: Lead, rows: Array) -> Array:
-        """For a next run with each of `rows`: what drift and known steps leave of each column."""
-        fresh = rows - self._filtered.forecasts[lead.drift, -1, :-1]
-        fitted = self._solved(*lead.known)[1][lead.drift]
-        left: Array = fresh - fresh[:, lead.known] @ fitted[:, :-1]
-        return left
-
-    def forecast(self, known: list[int], rows: Array) -> tuple[Array, float]:
-        """The log that a next run would give with each of these `rows`, and how far it may miss."""
-        (inverse, fitted), chances = self._solved(*known), self.noises(known)
-        drift = chances.sum(axis=1).argmax()
-        level = self._filtered.forecasts[drift, -1]
-        fresh = (rows - level[:-1])[:, known]
-        doubt = self._filtered.variances[drift, -1] + (fresh @ inverse[drift] * fresh).sum(1).mean()
-        width = np.exp(chances[drift] @ np.log(WIDTHS) / chances[drift].sum())
-        return level[-1] + fresh @ fitted[drift, :, -1], float(width * np.sqrt(1 + doubt))

@@ -6,7 +6,6 @@ least squares can be used. A spike is a run far from the others of its kind, and
 """
 
 from collections import defaultdict
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,40 +17,24 @@ DRIFTS = np.array([0, 0.03, 0.3, 3])
 DRIFT_CHANCES = np.array([0.5, 0.25, 0.15, 0.1])
 WIDTHS = np.geomspace(1e-4, 1, 28)  # Of the noise, in logs. The least stands for exact numbers.
 
-_UNKNOWN = 1e12  # The variance of the level before any run.
 _SPIKE = 3  # Widths from the median. Normal noise goes so far once in 370 runs.
 _WIDTH_PER_MEDIAN_DISTANCE = 1.48  # For normal noise.
 _FEWEST_TO_COMPARE = 5
 
 
-class Filtered(NamedTuple):
-    """By drift, and then by run: each column's forecast from the runs before, and its variance.
+def surprises(table: Array, weights: Array) -> tuple[Array, Array]:
+    """By drift, and then by run after the first: how far each column is from its forecast.
 
-    The last of each is for the next run. A variance is a multiple of the noise's own.
+    Then the variances of those distances, as multiples of the noise's own.
     """
-
-    forecasts: Array
-    variances: Array
-
-
-def follow(columns: Array, weights: Array) -> Filtered:
-    runs = len(columns)
-    variances = np.full((len(DRIFTS), runs + 1), _UNKNOWN)
-    for row, drift in zip(variances, DRIFTS.tolist(), strict=True):
-        variance, later = _UNKNOWN, []
-        for weight in weights.tolist():
-            later.append(variance := 1 / (1 / variance + weight) + drift)
-        row[1:] = later
-    gains = (variances[:, :-1] / (variances[:, :-1] + 1 / weights))[:, :, None]
-    # forecast[n + 1] = kept[n] * forecast[n] + added[n]. A loop over the runs would be slow, so
-    # this is a prefix scan: each pass doubles the number of runs that a forecast has taken in.
-    kept, forecasts = 1 - gains, np.zeros((len(DRIFTS), runs + 1, columns.shape[1]))
-    added = forecasts[:, 1:]
-    added[:] = gains * columns
-    for span in (2**power for power in range(runs.bit_length())):
-        added[:, span:] += kept[:, span:] * added[:, :-span]
-        kept[:, span:] = kept[:, span:] * kept[:, :-span]
-    return Filtered(forecasts, variances)
+    level, doubt = np.tile(table[0], (len(DRIFTS), 1)), DRIFTS + 1 / weights[0]
+    distances, variances = [], []
+    for row, own in zip(table[1:], 1 / weights[1:], strict=True):
+        distances.append(row - level)
+        variances.append(doubt + own)
+        gain = doubt / variances[-1]
+        level, doubt = level + gain[:, None] * distances[-1], gain * own + DRIFTS
+    return np.stack(distances, axis=1), np.stack(variances, axis=1)
 
 
 def run_weights(columns: Array, logs: Array) -> Array:

@@ -1,6 +1,7 @@
 """The policy that looks for changes. It runs the ends, and then whatever an `Inquiry` asks for."""
 
 import math
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,14 @@ from eggsect.search.policies.changes import wagers
 from eggsect.search.policies.changes.evidence import Evidence, Runs
 from eggsect.search.policies.changes.inquiry import Confirm, Inquiry, Run
 from eggsect.search.policies.changes.places import places_for
-from eggsect.search.policies.changes.signs import signs
+from eggsect.search.policies.changes.ticks import tick
 from eggsect.search.policies.changes.wagers import Pair, Wagers
 from eggsect.search.record.events import Bet
-from eggsect.search.record.findings import AnyDoubt, Changes, Doubt, Outlook, Reason, Status
+from eggsect.search.record.findings import Changes, Doubt, Outlook, Reason, Status
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
+from eggsect.search.record.limits import Reading
+from eggsect.search.record.observations import Cause, Outcome
+from eggsect.search.record.tally import Tried
 
 _USUAL_MIN_CHANGE = 0.02
 
@@ -37,47 +40,72 @@ class Changing(Policy):
         self._outer_ends = 0, (values.count or 0) - 1
         self._wagers = Wagers(self._confidence)
         self._indexes: list[int] = []
-        self._logs: list[float] = []
+        self._logs: dict[int, float] = {}  # By trial.
         self._read = 0
         self._inquiry: Inquiry | None = None
 
     def _catch_up(self) -> None:
-        fresh = self._ledger.tally(self._values).order[self._read :]
-        for index, outcome, end in fresh:
-            if outcome is Outcome.PASS and (number := end.seen.measured(())):
-                self._indexes.append(index)
-                self._logs.append(math.log(number))
-                if bet := self._ledger.bets.get(end.trial):
-                    before, after = map(self._values.position, bet.sides)
-                    self._wagers.settle((before, after), bet, index == after, self._logs[-1])
-        if fresh:
-            self._read += len(fresh)
+        for index, outcome, end in self._ledger.tally(self._values).order[self._read :]:
+            self._read += 1
             self._inquiry = None
+            if outcome is Outcome.PASS and (number := end.seen.measured(())):
+                self._logs[end.trial] = math.log(number)
+                if bet := self._open_bet(end.trial - 1):
+                    before, after = map(self._values.position, bet.sides)
+                    rise = self._logs[end.trial] - self._logs[end.trial - 1]
+                    self._wagers.settle((before, after), bet, rise if index == after else -rise)
+                self._indexes.append(index)
+
+    def _open_bet(self, trial: int) -> Bet | None:
+        """The bet that this trial began, unless it is void. The next trial ends it."""
+        return self._ledger.begun[trial].bet if trial in self._logs else None
+
+    def _counts(self) -> Counter[int]:
+        """How often each index has started since it was built, with or without a result."""
+        counts = Counter[int]()
+        for begin in self._ledger.begun.values():
+            index = self._values.position(begin.value)
+            counts[index] = counts.pop(index, 0) + 1
+            if self._values.ancestry and len(counts) > KEPT_BUILDS:
+                del counts[next(iter(counts))]
+        return counts
+
+    def _failures(self) -> list[Tried]:
+        """The runs that failed beyond the last value that works."""
+        last = max(self._tally.passes.keys() - self._tally.skipped, default=math.inf)
+        beyond = (it for it in self._tally.order if it.position > last)
+        return [
+            it for it in beyond if it.end.seen.went_wrong or it.end.seen.cause is Cause.SETUP_FAILED
+        ]
 
     def _ends(self) -> Pair | None:
         """The outermost values that can be run. From one that can't, each step in is doubled."""
         first, last = self._outer_ends
-        ends = []
-        for end, way in [(first, 1), (last, -1)]:
-            inwards = (
-                end + way * (2**power - 1) for power in range((last - first).bit_length() + 1)
-            )
-            usable = (it for it in inwards if first <= it <= last and it not in self._tally.skipped)
-            ends.append(next(usable, None))
-        low, high = ends
-        return (
-            None if low is None or high is None or low == high else (min(low, high), max(low, high))
-        )
+        steps = [2**power - 1 for power in range((last - first + 1).bit_length())]
+        lows = [first + it for it in steps if first + it not in self._tally.skipped]
+        highs = [last - it for it in steps if last - it not in self._tally.skipped]
+        ends = sorted({*lows[:1], *highs[:1]})
+        return (ends[0], ends[1]) if len(ends) == 2 else None
 
     def _move(self) -> Run | Confirm | Status:
         self._catch_up()
+        move = self._free_move()
+        # That move may depend on the coin, so it has no say in whether a bet is finished.
+        if bet := self._open_bet(self._ledger.last_trial):
+            [other] = set(map(self._values.position, bet.sides)) - {self._indexes[-1]}
+            return Run(other)
+        return move
+
+    def _free_move(self) -> Run | Confirm | Status:
+        if (failures := self._failures()) and failures == self._tally.order[-1:]:
+            return Run(failures[0].position)  # One failure may be chance.
         if not (ends := self._ends()):
             return "inconclusive"
         for end in ends:
             if end not in self._tally.passes:
                 return Run(end)
         if self._inquiry is None:
-            runs = Runs(self._indexes, np.array(self._logs), self._tally.skipped)
+            runs = Runs(self._indexes, np.array([*self._logs.values()]), self._tally.skipped)
             evidence = Evidence(runs, self._places, self._wagers.won, self._confidence)
             self._inquiry = Inquiry(evidence, ends, self._min_change)
         return self._inquiry.move
@@ -88,33 +116,36 @@ class Changing(Policy):
             return Round([])
         if isinstance(move, Run):
             return Round([move.position])
-        # A side that had to be built first could be told by its number, whatever its code.
-        lately = [*dict.fromkeys(tried.position for tried in reversed(self._tally.order))]
-        if cold := [side for side in move.pair if side not in lately[:KEPT_BUILDS]]:
-            return Round(cold[:1])
+        counts = self._counts()
+        behind, ahead = sorted(move.pair, key=counts.__getitem__)
+        if counts[behind] < max(1, counts[ahead]):
+            return Round([behind])
         before, after = map(self._values.key, move.pair)
-        bet = Bet((before, after), move.forecasts, move.width)
+        bet = Bet((before, after), move.rise, move.width)
         return Round([move.pair[wagers.toss()]], bet)
 
     def finding(self) -> Changes:
         move, inquiry = self._move(), self._inquiry
         sizes, ends = inquiry and inquiry.evidence.sizes, self._ends()
         pairs = inquiry.changes if inquiry else []
-        status, reason, doubts = self._ending(move, bool(pairs))
+        status, reason = self._ending(move, bool(pairs))
         changes = tuple(map(sizes.change, pairs)) if sizes else ()
-        largest = max(changes, key=lambda it: abs(math.log(it.size.ratio)), default=None)
+        by_size = sorted(changes, key=lambda it: -abs(math.log(it.size.ratio)))
+        before, after = by_size[0][:2] if changes and not reason else (None, None)
         cell, chance = (inquiry and inquiry.suspect) or (None, 0.0)
         runs_left = max(0, self._max_trials - self._read)
         left = Outlook(None, None, None, runs_left)
         if cell:
             left = Outlook(cell.size, cell.first, cell.last, runs_left)
         hidden = [inquiry.evidence.cells[it] for it in inquiry.hidden] if inquiry else []
-        doubts += signs(self._tally, status, self._min_change)
+        doubts = [Doubt.MORE_CHANGES] if status == "found" and move != "found" else []
+        if any(it.disputed for it in self._readings()):
+            doubts.append(Doubt.DISPUTED_UNITS)
         return Changes(
             status,
             reason,
-            largest.before if largest else None,
-            largest.after if largest else None,
+            before,
+            after,
             tuple(sorted(self._tally.skipped)),
             self._read,
             left,
@@ -131,18 +162,18 @@ class Changing(Policy):
             largest_unseen=math.expm1(min(inquiry.largest_unseen, 700)) if inquiry else 0,
         )
 
-    def _ending(
-        self, move: Run | Confirm | Status, found: bool
-    ) -> tuple[Status, Reason | None, list[AnyDoubt]]:
+    def _readings(self) -> list[Reading]:
+        return [it for tried in self._tally.order for it in tried.end.seen.numbers if it]
+
+    def _ending(self, move: Run | Confirm | Status, found: bool) -> tuple[Status, Reason | None]:
+        if not isinstance(move, str) and self._read < self._max_trials:
+            return "searching", None
+        if self._failures():
+            return "inconclusive", "failures"
         if not isinstance(move, str):
-            if self._read < self._max_trials:
-                return "searching", None, []
-            return (
-                ("found", None, [Doubt.MORE_CHANGES])
-                if found
-                else ("inconclusive", "trial_limit", [])
-            )
-        unseen_ends = self._ends() != self._outer_ends
-        if move == "inconclusive" or (move == "no_change" and unseen_ends):
-            return "inconclusive", "skips", []
-        return move, None, []
+            return ("found", None) if found else ("inconclusive", "trial_limit")
+        if move == "inconclusive" or (move == "no_change" and self._ends() != self._outer_ends):
+            return "inconclusive", "skips"
+        if move == "no_change" and tick([it.amount for it in self._readings()]) > self._min_change:
+            return "inconclusive", "coarse_numbers"
+        return move, None

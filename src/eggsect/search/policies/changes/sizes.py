@@ -10,7 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from eggsect.search.policies.changes.model import Fit
-from eggsect.search.policies.changes.noise import WIDTHS, Array
+from eggsect.search.policies.changes.noise import Array
 from eggsect.search.policies.changes.wagers import Pair
 from eggsect.search.record.findings import Change, Ratio
 
@@ -33,8 +33,7 @@ class Sizes:
 
     @property
     def noise(self) -> float:
-        """The usual distance of a run's log from its value's level."""
-        return float(np.exp(self._fit.noises(self._known).sum(axis=0) @ np.log(WIDTHS)))
+        return self._fit.width(self._known)
 
     def sums(self, amounts: Array) -> tuple[Array, Array]:
         """The tried values' levels summed by each row of `amounts`, and the standard errors."""
