@@ -3,10 +3,12 @@
 The model was tuned on the TUNED shapes, with seeds below 1,000. No seed here played a part.
 """
 
+import logging
 import math
 import random
 import time
 import tracemalloc
+from importlib.util import find_spec
 from itertools import product
 from statistics import mean, median
 
@@ -16,6 +18,7 @@ from eggsect import Search, find
 
 SEEDS = sample(range(1000, 1030))
 VALUES, LIMIT = range(100, 10_001), 250
+PEER_LOAD = "phases.profiling.concurrency"
 # The typical number over its limit, by the value over the crossing. None is a crash.
 TUNED = {
     "line": lambda r: 0.2 + 0.8 * r,
@@ -66,6 +69,48 @@ def search(case):
     return answered and safe, answered and holds, error, len(result.history), result.failures
 
 
+def peer_planner(runs, precision):
+    """AIPerf's own planner. It must be told of an endpoint, to which it sends nothing."""
+    from aiperf.common.environment import Environment
+    from aiperf.config.config import BenchmarkConfig
+    from aiperf.config.sweep import AdaptiveSearchSweep
+    from aiperf.orchestrator.search_planner.smooth_isotonic import SmoothIsotonicSLAPlanner
+
+    logging.getLogger("aiperf").setLevel(logging.ERROR)
+    Environment.SEARCH_PLANNER.SLA_PRECISION_DEFAULT = precision
+    base = BenchmarkConfig(
+        models=["none"],
+        endpoint={"urls": ["http://127.0.0.1"]},
+        datasets=[{"name": "none", "type": "synthetic"}],
+        phases=[{"name": "profiling", "type": "concurrency", "concurrency": 1, "requests": 1}],
+    )
+    sweep = AdaptiveSearchSweep(
+        planner="smooth_isotonic",
+        search_space=[{"path": PEER_LOAD, "lo": VALUES[0], "hi": VALUES[-1], "kind": "int"}],
+        objectives=[{"metric": "latency", "direction": "minimize"}],
+        sla_filters=[{"metric_tag": "latency", "stat": "p99", "op": "le", "threshold": LIMIT}],
+        max_iterations=runs,
+    )
+    return SmoothIsotonicSLAPlanner(base, sweep)
+
+
+def peer_search(case):
+    """The error and the runs. It names no crossing, so the middle of its bracket stands for one."""
+    from aiperf.orchestrator.models import RunResult
+
+    *which, runs, precision = case
+    crossing, test = curve(*which)
+    planner = peer_planner(runs, precision)
+    while asked := planner.ask():
+        variation = asked[1]
+        number = test(variation.values[PEER_LOAD])
+        metrics = {"latency": {"unit": "ms", "p99": number}} if number else {}
+        outcome = RunResult(label="", success=bool(number), summary_metrics=metrics)
+        planner.tell(variation, [outcome])
+    middle = mean(it for it in (planner.feasible_max, planner.infeasible_min) if it)
+    return abs(middle / crossing - 1), len(planner.history())
+
+
 def report(label, results, least, most_error=math.inf):
     safe, holds, errors, runs, failures = zip(*results, strict=True)
     met = share_is_at_least(safe, least) and share_is_at_least(holds, least)
@@ -74,6 +119,14 @@ def report(label, results, least, most_error=math.inf):
     cost = f"{median(runs):g}, {median(failures):g}"
     row(label, f"{mean(safe):.0%}, {mean(holds):.0%}", f"{median(errors):.2%}", cost, met)
     return median(runs), median(failures)
+
+
+def compare(label, results, runs):
+    """Against the peer as it comes, which stops at a bracket of 5%, and with that stop put off."""
+    peers = [every(peer_search, [(*it[:3], runs, stop) for it in results]) for stop in (0.05, 1e-4)]
+    ours = [it[2:4] for it in results.values()]
+    medians = [map(median, zip(*it, strict=True)) for it in (ours, *peers)]
+    row(label, *("{:.2%}, {:g}".format(*it) for it in medians), True)
 
 
 def step(case):
@@ -119,6 +172,12 @@ if __name__ == "__main__":
     for shape, most in [("queue", 0.01), ("line", 0.04)]:
         own = [it for case, it in results.items() if case[:2] == (shape, "10%")]
         report(f"{shape}, 10% noise", own, 0.85, most)
+    if find_spec("aiperf"):
+        peer_planner(20, 0.05)  # Import it once, and not again in each new worker.
+        row("Median error, runs", "eggsect", "AIPerf", "AIPerf, going on", True)
+        for names in [*zip(SHAPES | NOISES), ("queue", "10%"), ("line", "10%"), ()]:
+            own = {case: it for case, it in results.items() if set(names) <= set(case)}
+            compare(", ".join(names) or "all", own, math.ceil(runs))
     for eggs in (2, 3, 5):
         cases = [*product(["line", "queue", "cliff"], ["10%"], SEEDS, [eggs])]
         report(f"{eggs} eggs, 10% noise", every(search, cases), 0.6)
