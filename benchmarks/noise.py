@@ -94,21 +94,26 @@ def peer_planner(runs, precision):
     return SmoothIsotonicSLAPlanner(base, sweep)
 
 
-def peer_search(case):
-    """The error and the runs. It names no crossing, so the middle of its bracket stands for one."""
+def peer_crossing(test, planner):
+    """It names no crossing, so the middle of its bracket stands for one."""
     from aiperf.orchestrator.models import RunResult
 
-    *which, runs, precision = case
-    crossing, test = curve(*which)
-    planner = peer_planner(runs, precision)
     while asked := planner.ask():
         variation = asked[1]
         number = test(variation.values[PEER_LOAD])
         metrics = {"latency": {"unit": "ms", "p99": number}} if number else {}
         outcome = RunResult(label="", success=bool(number), summary_metrics=metrics)
         planner.tell(variation, [outcome])
-    middle = mean(it for it in (planner.feasible_max, planner.infeasible_min) if it)
-    return abs(middle / crossing - 1), len(planner.history())
+    return mean(it for it in (planner.feasible_max, planner.infeasible_min) if it)
+
+
+def peer_search(case):
+    """The error of the mean of so many searches, and the runs of them all."""
+    *which, runs, precision, searches = case
+    crossing, test = curve(*which)
+    planners = [peer_planner(runs, precision) for _ in range(searches)]
+    estimate = mean(peer_crossing(test, it) for it in planners)
+    return abs(estimate / crossing - 1), sum(len(it.history()) for it in planners)
 
 
 def report(label, results, least, most_error=math.inf):
@@ -121,9 +126,12 @@ def report(label, results, least, most_error=math.inf):
     return median(runs), median(failures)
 
 
-def compare(label, results, runs):
+def compare(label, results, runs, searches=1):
     """Against the peer as it comes, which stops at a bracket of 5%, and with that stop put off."""
-    peers = [every(peer_search, [(*it[:3], runs, stop) for it in results]) for stop in (0.05, 1e-4)]
+    peers = [
+        every(peer_search, [(*it[:3], runs, precision, searches) for it in results])
+        for precision in (0.05, 0.0001)
+    ]
     ours = [it[2:4] for it in results.values()]
     medians = [map(median, zip(*it, strict=True)) for it in (ours, *peers)]
     row(label, *("{:.2%}, {:g}".format(*it) for it in medians), True)
@@ -178,6 +186,8 @@ if __name__ == "__main__":
         for names in [*zip(SHAPES | NOISES), ("queue", "10%"), ("line", "10%"), ()]:
             own = {case: it for case, it in results.items() if set(names) <= set(case)}
             compare(", ".join(names) or "all", own, math.ceil(runs))
+        # It stops before it has used its runs, so this gives it more than eggsect has.
+        compare("all, mean of two AIPerf searches", results, math.ceil(runs), searches=2)
     for eggs in (2, 3, 5):
         cases = [*product(["line", "queue", "cliff"], ["10%"], SEEDS, [eggs])]
         report(f"{eggs} eggs, 10% noise", every(search, cases), 0.6)
