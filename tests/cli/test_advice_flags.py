@@ -46,10 +46,12 @@ def test_a_measurement_is_judged_shown_and_survives_a_kill(shell):
         "test -e once || { touch once; kill -9 $PPID; exit; };"
         "echo peak 1 MB; echo peak $((100 + {} / 2)) MB; test {} -le 3000"
     )
-    shell("run --range 2..4096 --step 2 --at-most 1,000", *MEASURE, *SH, script, code=-9)
+    shell(
+        "run --range 2..4096 --step 2 --take last --at-most 1,000", *MEASURE, *SH, script, code=-9
+    )
     done = shell("resume --on-crash retry")
     assert "Last pass:  1800" in done.stdout
-    assert "(measured 1001, over 1000, " in done.stderr
+    assert "(measured 1001MB, over 1000, " in done.stderr
     history = shell.json("log -o search.svg")["history"]
     assert [it["measured"] for it in history] == [100 + int(it["value"]) // 2 for it in history]
     assert len(history) <= 6

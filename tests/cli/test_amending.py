@@ -60,13 +60,13 @@ def test_what_cannot_be_kept_is_refused_and_changes_nothing(shell, words, cause)
     assert shell.journal.read_bytes() == before
 
 
-def test_a_bound_that_was_judged_by_other_rules_is_doubted(shell):
-    shell("run --range 1..3 --timeout 0.2", *SH, "test {} -le 2 || sleep 300")
+def test_a_bound_that_was_judged_by_other_rules_is_doubted_if_it_cannot_be_checked(shell):
+    shell("run --range 1..3 --eggs 1 --timeout 0.2", *SH, "test {} -le 2 || sleep 300")
     assert shell.json("resume --jobs 2")["warnings"] == []
     [repeat, timeout] = shell.json("resume --timeout 9 --repeat 2")["warnings"]
     assert "last pass was judged before --repeat" in repeat
     assert "first fail was judged before --timeout" in timeout
-    assert "'eggsect resume --confidence 95'" in timeout
+    assert "'eggsect resume --confidence 95 --eggs 7'" in timeout
 
 
 @pytest.mark.parametrize("code", [127, 255])
@@ -133,8 +133,8 @@ def test_a_trial_that_a_new_fail_code_settles_is_listed_once(shell):
 def test_continue_refuses_a_search_that_now_judges_otherwise(tmp_path, change):
     words = "run --continue --range 1..9 --measure .+ --at-most 5"
     assert state(tmp_path, words, *SH, "echo {}")["warnings"] == []
-    warnings, flag = state(tmp_path, f"resume {change}")["warnings"], change.split()[0]
-    assert any(f"judged before {flag}" in it for it in warnings) == (flag != "--timeout")
+    checks, flag = state(tmp_path, f"resume {change}")["checks"], change.split()[0]
+    assert checks == (3 if flag == "--forbid" else 1)
     assert f"its {flag} is" in (done := command(tmp_path, words, *SH, "echo {}")).err
     assert done.code == 2
 

@@ -124,7 +124,7 @@ def test_it_goes_on_after_a_limit_a_kill_and_each_max_time(shell):
     stopped = shell("run --continue --max-trials 4", *line, code=1)
     assert ("suspect" in stopped.stderr, "Suspect:" in stopped.stdout) == (True, True)
     assert "needs numbers" in shell.refused("pass 3")
-    assert "--restart" in shell.refused("resume --take min")
+    assert "--restart" in shell.refused("resume --measure other")
     shell("resume --max-trials 99", code=-9)
     while (result := state(shell.folder, "run --continue --max-time 1us", *line))["exit"] == 3:
         assert result["changes"] == []

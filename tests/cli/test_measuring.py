@@ -42,7 +42,14 @@ def measured(folder, flags, printed):
         (r"'op (\d+)' --at-most 50 --take max", "op 9\nop 8", "op 80\nop 9"),
         (r"'(\d+) error' --at-most 1", "1 error", "2 errors"),
         (r"'rate (.*)' --at-most 1Gflops", "rate 900 Mflops", "rate 1.2 GFLOPS"),
-        (r"'ran (.*)' --at-most 1k", "ran 500 Tests", "ran 1.5 Kops/s"),
+        (r"'ran (.*)' --at-most 1k", "ran 500 ops/s", "ran 1.5 Kops/s"),
+        (r"'ran (.*)' --at-most 1k", "ran 500 Tests", "ran 1.5k Tests"),
+        (r"'in (\d+)p' --at-most 1000", "in 720p", "in 1080p"),
+        (r"'ran (.*)' --at-most 1", "ran 1 query", "ran 2 queries"),
+        (r"'p99 (\d+) ' --at-most 50", "p99 40 ok", "p99 60 FAIL"),
+        (r"'n (\d+)' --at-most 1200", "n 1,100", "n 2,500"),
+        (r"'t (.*)' --at-most 1ns", "t 800 ps", "t 1.2 ns"),
+        (r"'used (.*)' --at-most 1W", "used 800 mW", "used 1.2 W"),
         (r"'lost (\S+)' --at-most 0", "lost 0B", "lost 1.5MB"),
     ],
 )
@@ -84,7 +91,7 @@ def test_no_unit_is_advised_for_numbers_of_different_kinds(tmp_path, good, bad):
 def test_judging_again_keeps_to_the_eggs(tmp_path):
     words = r"run --range 1..100 --eggs 4 --measure 't (\S+)' --at-most 900"
     result = state(tmp_path, words, *SH, "echo t 1.3 s # {}")
-    assert (result["status"], "900s" in result["warnings"][0]) == ("all_pass", True)
+    assert result["status"] == "all_pass"
     assert "--eggs" in command(tmp_path, "resume --at-most 900ms").err
     assert "can't be compared" in command(tmp_path, "resume --at-most 900MB").err
     assert state(tmp_path, "resume --at-most 900ms --eggs 99")["status"] == "all_fail"
@@ -160,22 +167,83 @@ def test_a_number_that_cannot_be_judged_stops_the_search(tmp_path, flags, printe
 
 
 @pytest.mark.parametrize(
-    ("limit", "printed", "warning"),
+    ("limit", "printed", "cause", "remedy"),
     [
-        ("1G", "1010M", "1024s"),
-        ("1G", "900M", None),
-        ("1GiB", "1010MiB", None),
-        ("5min", "1:30", "minutes and seconds"),
-        ("5min", "1:30.00", None),
-        ("50", "80\nt 9", "--take"),
-        ("50 --take last", "80\nt 9", None),
+        ("1GiB", "1050 MB", "what MB means", "--at-most 1024MB"),
+        ("1G", "900M", None, None),
+        ("1G", "1010MiB", None, None),
+        ("5min", "1:30", "what m:ss means", "--at-most 5:00"),
+        ("5min", "1:30.00", None, None),
+        ("5:00", "1:30.00", None, None),
+        ("50", "80\nt 9", "--take", "--take last"),
+        ("50", "8\nt 9", None, None),
     ],
 )
-def test_a_verdict_that_rests_on_a_choice_says_so(tmp_path, limit, printed, warning):
+def test_a_verdict_with_two_readings_stops_until_it_is_settled(
+    tmp_path, limit, printed, cause, remedy
+):
     words = rf"run --range 1..1 --measure 't (\S+)' --at-most {limit}"
-    state(tmp_path, words, *SH, f"echo 't {printed}' # {{}}")
-    warnings = state(tmp_path, "status")["warnings"]
-    assert [warning in it for it in warnings] == [True] * bool(warning)
+    done = command(tmp_path, words, *SH, f"echo 't {printed}' # {{}}")
+    if cause:
+        assert (done.code, cause in done.err) == (3, True)
+        assert state(tmp_path, "status")["failures"] == 0
+    assert state(tmp_path, f"resume {remedy or ''}")["status"] in ("all_pass", "all_fail")
+    assert bool(cause) == (done.code == 3)
+
+
+@pytest.mark.parametrize("last", [100, 60])  # So that the first trial is on either side.
+@pytest.mark.parametrize(
+    ("flags", "good", "bad"),
+    [
+        (r"'^GET,(\d+)' --at-most 200", "GET,150,200", "GET,250,300"),
+        (r"'lat \(.sec\): avg=(\d+)' --at-most 900", "lat (nsec): avg=800", "lat (usec): avg=2"),
+        (r"'used (.*)' --at-most 900", "used 800 mV", "used 1.2 V"),
+        (r"'used (.*)' --at-most 900 --take max", "used 800 mV", "used 800 mV\nused 1.2 V"),
+        (r"'inv=(\S+)' --at-most 1", "inv=250u", "inv=2.5"),
+        (r"'score (.*)' --at-most 5", "score \u2248 10\u207b\u2074", "score 7.5"),
+        (r"'score (\d+)' --at-most 5", "score 8 \u00d7 10^-4", "score 7.5"),
+        (r"'op (\d+)' --at-most 50", "op 9\nop 8", "op 80\nop 9"),
+        (r"'took (.*)' --at-most 2s", "took 1,100 s", "took 2,500 s"),
+        (r"'rate (\d+)' --at-least 100", "rate 500 req/s", "rate 600 req/min"),
+        (
+            r"'in us[\s\S]*?^b (\S+)' --at-most 9",
+            "in us\na 1\n\nin ms\nb 2",
+            "in us\na 1\n\nin ms\nb 10",
+        ),
+    ],
+)
+def test_output_with_two_readings_gives_no_answer(tmp_path, flags, good, bad, last):
+    words = f"run --range 1..{last} --measure {flags}"
+    result = state(tmp_path, words, *up_to_40(tmp_path, good, bad))
+    assert (result["exit"], result["status"]) == (3, "searching")
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "cause"),
+    [
+        ("m 100", "m 100\nm 250", "--take"),
+        ("m 2048 kB", "m 2 MB", "two ways"),
+        ("m 9 mV", "m 9 V", "'V'"),
+    ],
+)
+def test_a_change_in_how_it_is_printed_is_no_change(tmp_path, good, bad, cause):
+    words = "run --range 1..100 --find-change --measure 'm (.*)'"
+    done = command(tmp_path, words, *up_to_40(tmp_path, good, bad))
+    assert (done.code, cause in done.err) == (3, True)
+    if cause == "--take":
+        assert state(tmp_path, "resume --take first")["status"] == "no_change"
+
+
+@pytest.mark.parametrize("braces", ["{e}", "{s}", "{i<2}", "{d}"])
+def test_braces_in_a_pattern_are_plain_text_as_in_python(tmp_path, braces):
+    assert measured(tmp_path, f"--measure 'x{braces}=(.+)' --at-most 9", f"x{braces}=3\ny=7") == 3
+
+
+def test_an_end_that_was_judged_by_old_rules_is_run_again(tmp_path):
+    script = "test {} -le 30 || echo slow; test {} -le 40"
+    assert state(tmp_path, "run --range 1..100", *SH, script)["last_pass"] == "40"
+    ended = state(tmp_path, "resume --forbid slow")
+    assert (ended["last_pass"], ended["warnings"]) == ("30", [])
 
 
 @pytest.mark.parametrize("take", ["min", "max", "median"])

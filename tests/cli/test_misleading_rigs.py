@@ -238,7 +238,7 @@ def test_another_path_runs_the_same_program(shell):
     assert "PATH has changed" in done.stderr
     assert "Last pass:  1500" in done.stdout
     (shell.folder / "ours/probe").unlink()
-    assert "different programs" in shell.json("resume --max-trials 99")["warnings"][0]
+    assert "but probe is now" in shell("resume --max-trials 99", code=3).stderr
 
 
 def test_a_window_of_working_values_is_suggested(shell):

@@ -170,7 +170,7 @@ def test_a_rig_that_dies_stops_the_table_until_it_is_mended(tmp_path):
 def test_the_check_of_the_rig_needs_an_egg_and_can_be_turned_off(tmp_path):
     words = "sweep --for n=100,1000 --range 1..20 --eggs 1"
     done = command(tmp_path, words, *RIG)
-    assert (done.code, "give n=100 more eggs" in done.err) == (3, True)
+    assert (done.code, "no check has cleared it" in done.out) == (1, True)
     assert state(tmp_path, "status")["exit"] == 1
     result = state(tmp_path, f"{words} --no-check", *RIG)
     assert (result["exit"], result["rows"][1]["status"]) == (0, "all_fail")

@@ -25,7 +25,9 @@ OVER = Reading(Amount(Fraction("1.5"), "s"), Limit(Fraction(1), at_most=True))
         Observation(SKIP, Cause.SETUP_FAILED, 2),
         Observation(FAIL, Cause.MEASURED, numbers=(OVER,), run=3),
         Observation(
-            PASS, Cause.MEASURED, numbers=(Reading(Amount(Fraction(-3), ""), disputed=True),)
+            PASS,
+            Cause.MEASURED,
+            numbers=(Reading(Amount(Fraction(-3), ""), None, Fraction(2), "mV", 2),),
         ),
         Observation(PASS, Cause.MEASURED, numbers=(Reading(Amount(inf)),)),
         Observation(FAIL, Cause.NEVER_ENDED),

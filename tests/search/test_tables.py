@@ -22,7 +22,7 @@ def test_whatever_the_rows_give_each_is_exact_and_within_two_trials(eggs):
         rows = rng.sample([-4, 0, 1, 2, 3.5, 10, 10**30, 10**400][: rng.choice([7, 8])], 6)
         limits = {row: rng.choice([0, 60, 99, rng.randrange(61)]) for row in rows}
         table = find_limits(
-            lambda row, v, limits=limits: v <= limits[row], rows, range(1, 61), eggs, check=not eggs
+            lambda row, v, limits=limits: v <= limits[row], rows, range(1, 61), eggs
         )
         assert [*table] == rows
         for row, result in table.items():

@@ -21,6 +21,7 @@ from eggsect.search.session import RigCheck, Session, Store
 from eggsect.tables.rows import Rows, check
 from eggsect.tables.saved import SavedTable
 from eggsect.tables.table import Table, unchecked
+from eggsect.views.table.text import UNCHECKED
 
 R = TypeVar("R", bound=Hashable)
 T = TypeVar("T")
@@ -88,6 +89,9 @@ def find_limits(
             sound = (table[at] for at, it in searches.items() if it.finished and it not in doubted)
             vars(stop)["results"] = {row: results[row] for row in sound if row in results}
             raise
+    doubted = unchecked([searches[it] for it in sorted(searches)])
+    for place, search in searches.items():
+        results[table[place]].warnings += [UNCHECKED] * (search in doubted)
     return {row: results[row] for row in table}
 
 

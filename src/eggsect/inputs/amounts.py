@@ -34,6 +34,12 @@ class Amount(NamedTuple):
         if unit == self.unit or not self.has_size:
             return Amount(self.number, unit)
         if direct := factors(self.unit or "", unit or ""):
+            back = factors(unit or "", self.unit or "") or direct
+            if direct[0] != direct[1] or back[0] != back[1]:
+                raise InputError(
+                    f"its number is in {self.unit}, and an earlier one is in {unit}, which "
+                    "programs convert in two ways; have the program print one unit"
+                )
             return Amount(self.number * direct[0], unit)
         ours, theirs = (factors(it or "", "k") for it in (self.unit, unit))
         if not (ours and theirs):

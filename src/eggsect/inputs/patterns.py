@@ -15,6 +15,7 @@ _LEADING_RUN = re.compile(
     r"(?(1) \) (?![*+?{]) )",
     re.VERBOSE,
 )
+_ESCAPE_OR_BRACE = re.compile(r"\\[pPN]\{|\\.|\{(?![0-9,]+\})")
 _BACK_REFERENCE = re.compile(r"\\[1-9g]|\(\?P=")
 
 
@@ -25,6 +26,8 @@ def compiled(name: str, pattern: str) -> "Pattern[str]":
     problem = f"{name} can't read {quoted(pattern)} as a regular expression"
     if _repeats(pattern) > _MOST_REPEATS:
         raise InputError(f"{problem}: it repeats over {_MOST_REPEATS:,} times; use + for the count")
+    # To `re`, a brace that starts no count is plain text. To `regex`, {e} allows errors.
+    pattern = _ESCAPE_OR_BRACE.sub(lambda it: r"\{" if it[0] == "{" else it[0], pattern)
     try:
         regex.compile(pattern)
         return regex.compile(_guard(pattern) + pattern, regex.MULTILINE)

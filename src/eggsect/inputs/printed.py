@@ -7,7 +7,7 @@ A pattern only points at a number. `(\d+) ms` matches 87 in `41.87 ms`, and the 
 import re
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from eggsect.errors import InputError, quoted
 from eggsect.inputs import units
@@ -39,10 +39,23 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _NAME_WITH_DIGITS = re.compile(r"[^\W\d][0-9]")  # The 99 of p99 is no measurement.
-_WORD = re.compile(r"[ \u00a0\u2009\u202f]?([^\W\d_]+|%)")
+_AFTER = re.compile(r"[ \u00a0\u2009\u202f]?(?P<word>\u00b0?[^\W\d_]+|%)?(?P<per>/[^\W\d_]+)?")
+_POWER = re.compile(
+    r"[\u00b2\u00b3\u00b9\u00bc-\u00be\u2070-\u207b]|\^[-0-9]| ?[x\u00d7*] ?10[^\s\w]"
+)
+_PREFIX = re.compile(r"[u\u00b5\u03bcnp]\b")
+_LOOSE_WORD = re.compile(r"(?<![\w/])(?<![0-9] )[^\W\d_]+")  # Not another number's unit.
 
 
-def number_in(match: "Match[str]") -> Amount:
+class Number(NamedTuple):
+    """`words` may be a unit that can't be converted: the next word, or one in the match."""
+
+    amount: Amount
+    words: str = ""
+    may_be_decimal: bool = False  # Whether its one comma was taken to mark thousands.
+
+
+def number_in(match: "Match[str]") -> Number:
     """The one number in the match's first group, or else in the match, and the unit beside it."""
     if match[0] == match.re.pattern and _NAME_WITH_DIGITS.search(match[0]):
         raise InputError(
@@ -61,19 +74,51 @@ def number_in(match: "Match[str]") -> Amount:
     rest = text[end : found[-1].end()] if found else ""
     if rest and re.search("[0-9]", rest) and _is_spelled_out(match, group, end):
         found = _overlapping(text, left, end, start, end)
-    if len(found) != 1:
+    if len(found) != 1 or _POWER.match(text, found[0].end()):
         raise InputError(
-            f"--measure matched {quoted(match[group])}, not one number; "
+            f"--measure matched {quoted(match[group])}, not one number in plain digits; "
             "put (parentheses) round the number alone"
         )
     [number] = found
     if number["clock"]:
-        return read_amount("--measure", number[0])
+        return Number(read_amount("--measure", number[0]))
     if number["compound"]:
         parts = (read_amount("--measure", part) for part in _PART.findall(number[0]))
-        return Amount(sum((part.converted("s").number for part in parts), Fraction(0)), "s")
-    word = _WORD.match(text, number.end())
-    return Amount(_value(number[0]), word[1] if word and units.is_unit(word[1]) else "")
+        return Number(Amount(sum((part.converted("s").number for part in parts), Fraction(0)), "s"))
+    if text[number.start() - 1 : number.start()] == text[end : min(end + 1, number.end())] == ",":
+        raise InputError(
+            f"the commas of {quoted(number[0])} may separate fields or thousands; for a field, end "
+            "the pattern with its comma"
+        )
+    if _PREFIX.match(text, number.end()) and match.end() == end:
+        raise InputError(
+            f"the {text[number.end()]} after {number[0]} may be a prefix or a unit; if the limit "
+            "is in that unit, put it after the pattern's parentheses"
+        )
+    unit, words = _words(match, number.end())
+    return Number(
+        Amount(_value(number[0]), unit), words, bool(re.fullmatch("[^,.]+,...", number[0]))
+    )
+
+
+def _words(match: "Match[str]", end: int) -> tuple[str, str]:
+    """The known unit of the number that ends at `end`, and the words that may be another."""
+    after = _AFTER.match(match.string, end)
+    assert after  # Every part of the pattern is optional.
+    word, per = after["word"] or "", after["per"] or ""
+    if word in units.COUNTS and word and not per:  # 1.2k rows are like 950 rows.
+        return word, _words(match, after.end())[1]
+    if units.is_unit(word) or word.lower() in units.THINGS:
+        return word * units.is_unit(word), per
+    if match.end() == end + 1 == after.start("word"):  # The pattern ends with the space.
+        word = per = ""
+    loose = dict.fromkeys(it for it in _LOOSE_WORD.findall(match[0]) if units.is_a_label(it))
+    if len({units.usual(it) for it in loose} & units.SECONDS.keys()) > 1:
+        raise InputError(
+            f"--measure matched text that has both {' and '.join(loose)}, so the number's unit is "
+            "in doubt; make the pattern match less"
+        )
+    return "", " ".join([*loose, word + per]).strip()
 
 
 def _refuse_a_dropped_start(number: re.Match[str], start: int) -> None:

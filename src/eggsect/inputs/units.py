@@ -11,9 +11,12 @@ SIZE_STYLES = (
     (1000, ("B", "kB", "MB", "GB", "TB", "PB")),
 )
 BYTES = {unit: base**power for base, units in SIZE_STYLES for power, unit in enumerate(units)}
-SECONDS = {"ns": Fraction(1, 10**9), "us": Fraction(1, 10**6), "ms": Fraction(1, 1000)}
+_FRACTIONS = {prefix: Fraction(1, 1000**power) for power, prefix in enumerate("munp", 1)}
+SECONDS = {f"{prefix}s": size for prefix, size in _FRACTIONS.items()}
 SECONDS |= {"s": Fraction(1), "m": Fraction(60), "h": Fraction(3600), "d": Fraction(86400)}
 _SPELLINGS = {
+    "ps": "psec picosecond picoseconds",
+    "uW": "\u00b5W \u03bcW",
     "ns": "nsec nanosecond nanoseconds",
     "us": "\u00b5s \u03bcs usec microsecond microseconds",
     "ms": "msec millisecond milliseconds",
@@ -35,7 +38,7 @@ class Unit(NamedTuple):
     other: Fraction | int
 
 
-_COUNTS = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
+COUNTS = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12, "P": 10**15}
 _UNITS = {name: Unit("time", size, size) for name, size in SECONDS.items()}
 _UNITS |= {CLOCK: Unit("time", 1, 60), "B": Unit("size", 1, 1), "%": Unit("share", 1, 1)}
 for _power, _letter in enumerate("KMGTP", 1):
@@ -47,15 +50,17 @@ _UNITS |= {"kB": _UNITS["KB"], "KB": _UNITS["K"], "k": _UNITS["K"], "kbytes": _U
 _UNITS |= {
     prefix + base: Unit(kind, size, size)
     for base, kind in {"Hz": "Hz", "W": "W", "bps": "bit", "bit": "bit", "bits": "bit"}.items()
-    for prefix, size in _COUNTS.items()
+    # No one counts millibits, so mbps is no unit here.
+    for prefix, size in (COUNTS if kind == "bit" else COUNTS | _FRACTIONS).items()
 }
 # Things that tools count, with a prefix. Any word can't do, or "500 Tests" would be in teras.
 _THINGS = "op ops flop flops iops rps qps tps pps req reqs elem items tok tokens"
+THINGS = _THINGS.split()
 _COUNTED = {
     prefix + spelling: size
-    for base in _THINGS.split()
+    for base in THINGS
     for spelling in (base, base.upper(), base.title())
-    for prefix, size in _COUNTS.items()
+    for prefix, size in COUNTS.items()
     if prefix
 }
 
@@ -69,6 +74,16 @@ def is_unit(word: str) -> bool:
     return usual(word) in _UNITS or word in _COUNTED
 
 
+def is_a_label(word: str) -> bool:
+    """Whether it is a unit even with no number before it, as in a header. Min is often not."""
+    unit = _UNITS.get(usual(word))
+    return (
+        bool(unit and unit.kind in ("time", "size"))
+        and (word == "s" or len(word) > 1)
+        and word != "min"
+    )
+
+
 def size(unit: str) -> Fraction | int:
     """In seconds, bytes or ones. An unknown unit is a KeyError."""
     return _UNITS[usual(unit)].size
@@ -79,9 +94,10 @@ def factors(unit: str, wanted: str) -> tuple[Fraction, Fraction] | None:
 
     A limit in k is a count, so a number needs no unit to be compared with it.
     """
-    if (wanted == "k" or wanted in _COUNTED) and (count := _COUNTED.get(unit, _COUNTS.get(unit))):
-        return (Fraction(count, _COUNTED.get(wanted, _COUNTS["k"])),) * 2
+    if (wanted == "k" or wanted in _COUNTED) and (count := _COUNTED.get(unit, COUNTS.get(unit))):
+        return (Fraction(count, _COUNTED.get(wanted, COUNTS["k"])),) * 2
     ours, theirs = _UNITS.get(usual(unit)), _UNITS.get(usual(wanted))
     if not (ours and theirs) or ours.kind != theirs.kind:
         return None
-    return Fraction(ours.size) / theirs.size, Fraction(ours.other) / theirs.other
+    factor = Fraction(ours.size) / theirs.size
+    return factor, factor if ours.size == ours.other else Fraction(ours.other) / theirs.other

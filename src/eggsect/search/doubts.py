@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.search.policies.advised.doubts import assumed_units
+from eggsect.search.record.events import End
 from eggsect.search.record.findings import (
     AnyDoubt,
     Doubt,
     Finding,
-    MixedPrograms,
     OldRules,
-    TwoReadings,
 )
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Observation, Outcome
+from eggsect.search.record.observations import Cause, Outcome
 from eggsect.search.record.options import Options
 from eggsect.search.record.tally import last_result
 
@@ -24,23 +22,22 @@ _RULES = ("setup", "placeholder", "measure", "take", "forbid")
 def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[AnyDoubt]:
     for index, outcome in [(finding.last_pass, Outcome.PASS), (finding.first_fail, Outcome.FAIL)]:
         end = last_result(ledger.tally(values).order, index, outcome)
-        if end and (changed := _changed(end.seen, ledger.options_of(end.trial), ledger.options)):
+        if end and (changed := changed_since(end, ledger)):
             yield OldRules(outcome, changed)
     yield from finding.doubts
-    yield from _of_a_misreading(finding, ledger)
-    if len(used := dict.fromkeys(it.command for it in ledger.programs if it.command)) > 1:
-        yield MixedPrograms(tuple(used))
     if ledger.unrecovered:
         yield Doubt.UNRECOVERED
     if ledger.options.command and ledger.results:
         yield from _of_a_wrong_command(finding, ledger, values)
 
 
-def _changed(seen: Observation, then: Options, now: Options) -> tuple[str, ...]:
+def changed_since(end: End, ledger: Ledger) -> tuple[str, ...]:
     """The options whose new settings could have given a trial another outcome."""
+    seen, then, now = end.seen, ledger.options_of(end.trial), ledger.options
     if seen.cause is Cause.TOLD:
         return ()
     changed = {name: getattr(then, name) != getattr(now, name) for name in _RULES}
+    changed["take"] &= not all(it.matches for it in seen.numbers if it)  # Those all agreed.
     if seen.outcome is Outcome.PASS:
         changed["repeat"] = now.repeat > then.repeat
         slow = now.timeout and (seen.seconds or 0) > now.timeout
@@ -51,24 +48,6 @@ def _changed(seen: Observation, then: Options, now: Options) -> tuple[str, ...]:
             changed["timeout"] = (now.timeout or 0) > (then.timeout or 0)
             changed["on_timeout"] = now.on_timeout != then.on_timeout
     return tuple(name for name, matters in changed.items() if matters)
-
-
-def _of_a_misreading(finding: Finding, ledger: Ledger) -> Iterator[AnyDoubt]:
-    if finding.status in ("all_pass", "all_fail"):
-        yield from assumed_units(ledger)
-    judged = [
-        (reading, limit)
-        for end in ledger.results
-        if end.seen.cause is Cause.MEASURED
-        for reading, limit in zip(end.seen.numbers, ledger.options.limits, strict=False)
-        if reading
-    ]
-    if any(reading.disputed for reading, _ in judged):
-        yield Doubt.DISPUTED_MATCHES
-    for (amount, *_), limit in judged:
-        if limit.unit and limit.allows(amount) != limit.allows(amount, other_reading=True):
-            yield TwoReadings(amount, limit)
-            return
 
 
 def _of_a_wrong_command(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Doubt]:

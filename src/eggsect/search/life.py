@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from eggsect.inputs.values import Values
+from eggsect.search.doubts import changed_since
 from eggsect.search.policies.advised.policy import Advised
 from eggsect.search.policies.base import Claim, Policy, Round
 from eggsect.search.policies.planned.policy import Planned
@@ -77,7 +78,8 @@ class Life(Policy):
     def _take_in(self, run: Tried) -> None:
         if first := self._verdicts.get(run.position):
             self._checks += 1
-            self._fresh_checks[run.position] = run.outcome
+            if not changed_since(run.end, self._ledger):
+                self._fresh_checks[run.position] = run.outcome
         elif run.outcome is not SKIP:
             self._verdicts[run.position], self._fresh_checks = run, {}
             if run.outcome is Outcome.PASS and self._first_pass is None:
@@ -91,6 +93,10 @@ class Life(Policy):
         finding = self._planner.finding()
         if not self._options.check or (finding.status == "inconclusive" and not finding.conflict):
             return
+        for index in (finding.first_fail, finding.last_pass):
+            run = None if index is None else self._verdicts.get(index)
+            if run and changed_since(run.end, self._ledger):
+                yield Check(run.position, Why.NEW_RULES)
         failures = (it for it in self._verdicts.values() if it.outcome is Outcome.FAIL)
         timed_out = [it.position for it in failures if it.end.seen.cause is Cause.TIMED_OUT]
         if timed_out == [finding.first_fail] and not finding.conflict:
@@ -179,7 +185,7 @@ class Life(Policy):
             # A search's only failure has no others to differ from.
             is_sole = check.why is Why.LONE_TIME_OUT and self._ledger.failures == 1
             is_done = self._fresh_checks.get(check.position, SKIP) is not SKIP
-            if not (is_done or is_sole or check.why is Why.NOISE):
+            if not (is_done or is_sole or check.why in (Why.NOISE, Why.NEW_RULES)):
                 yield Unchecked(check.why)
         runs = (it for it in self._plan.tally.order if it[:2] == (finding.first_fail, Outcome.FAIL))
         if [it.end.seen.cause for it in runs] == [Cause.NEVER_ENDED]:

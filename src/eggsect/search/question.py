@@ -4,19 +4,19 @@ The question says which options it takes and which policy serves it, and it alon
 """
 
 from collections.abc import Iterator
-from fractions import Fraction
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, zip_longest
 from typing import Any
 
 from eggsect.errors import InputError
-from eggsect.inputs import units
 from eggsect.inputs.amounts import Amount, exact, read_amount
 from eggsect.inputs.sources import GitRange, Listed
 from eggsect.inputs.values import Key, Values
+from eggsect.numerals import counted
 from eggsect.puzzle.checks import is_boolean
 from eggsect.search import margin
 from eggsect.search.life import BASELINE_RUNS, Life
-from eggsect.search.measuring import NO_LIMIT, Printed, first_match, measure
+from eggsect.search.measuring import Printed, first_match, measure, refuse_other_words
 from eggsect.search.policies.base import Policy
 from eggsect.search.record.ledger import Ledger
 from eggsect.search.record.limits import Limit, Reading
@@ -118,21 +118,12 @@ class Question:
 
     def _readings(self, output: Printed, bases: Bases, *, needed: bool) -> Iterator[Reading | None]:
         """A measure with no limit is only recorded, and so may be missing."""
-        take, limits = self.options.take, self.options.limits
-        for place, pattern in enumerate(self.options.measure):
+        options = self.options
+        for place, (pattern, limit) in enumerate(zip_longest(options.measure, options.limits)):
             try:
-                if place >= len(limits):
-                    yield Reading(measure(output, pattern, NO_LIMIT, take).amount)
-                elif limits[place].share_of:
-                    amount = measure(output, pattern, NO_LIMIT, take).amount
-                    base = bases.get(place, amount)  # The very first run is its own baseline.
-                    if not isinstance(base.number, Fraction):
-                        raise InputError(f"its number can't be the baseline of {limits[place]}")
-                    yield limits[place].judge(amount.converted(base.unit), base.number)
-                else:
-                    yield measure(output, pattern, limits[place], take)
+                yield measure(output, pattern, options.take, limit, bases.get(place))
             except InputError:
-                if needed and place < len(limits):
+                if needed and limit:
                     raise
                 yield None
 
@@ -156,20 +147,27 @@ class Question:
             return seen
         limits, readings = list(self.options.limits), list(seen.numbers)
         for place, reading in enumerate(readings):
-            earlier = (
-                other.amount
-                for end in ledger.results
-                for other in end.seen.numbers[place : place + 1]
-                if other and other.amount.has_size and other.amount.unit is not None
-            )
-            if reading and reading.amount.unit is not None and (first := next(earlier, None)):
-                if place < len(limits):
-                    limits[place] = limits[place].to_suit(first, reading.amount) or limits[place]
-                else:  # So that a column of recorded numbers has one unit.
-                    readings[place] = Reading(reading.amount.converted(first.unit))
+            if not (reading and (first := self._first_reading(ledger, place))):
+                continue
+            if place >= len(limits):
+                with suppress(InputError):  # If it can, a column of recorded numbers has one unit.
+                    readings[place] = Reading(reading.amount.converted(first.amount.unit))
+                continue
+            limits[place] = limits[place].to_suit(first.amount, reading.amount) or limits[place]
+            if limits[place].bound:
+                refuse_other_words(first, reading)
         if tuple(limits) != self.options.limits:
             raise UnitChanged(tuple(limits))
         return seen._replace(numbers=tuple(readings))
+
+    def _first_reading(self, ledger: Ledger, place: int) -> Reading | None:
+        """The first that had a unit to compare. Its words count only if its pattern is today's."""
+        for end in ledger.results if self.options.measure else ():
+            for reading in filter(None, end.seen.numbers[place : place + 1]):
+                if reading.amount.has_size:
+                    is_todays = ledger.options_of(end.trial).measure == self.options.measure
+                    return reading if is_todays else reading._replace(words=None)
+        return None
 
 
 class ChangeQuestion(Question):
@@ -203,9 +201,8 @@ class ChangeQuestion(Question):
 
     def _judge_success(self, seconds: float, output: Printed, bases: Bases) -> Observation:
         amount = Amount(exact(round(seconds, 6)), "s")
-        for pattern in self.options.measure:
-            amount = measure(output, pattern, NO_LIMIT, self.options.take).amount
-        return by_numbers((Reading(amount),))
+        readings = (measure(output, it, self.options.take, None) for it in self.options.measure)
+        return by_numbers((next(readings, Reading(amount)),))
 
     def judge_answer(self, answer: Any, cause: Cause) -> Observation:
         if answer is SKIP:
@@ -219,17 +216,21 @@ class ChangeQuestion(Question):
             return seen._replace(outcome=SKIP)
         if not seen.numbers:
             raise InputError("a search for a change needs numbers, so only a skip can be told")
-        earlier = (end.seen for end in ledger.results if end.seen.outcome is Outcome.PASS)
-        [first], [reading] = next(earlier, seen).numbers, seen.numbers
-        assert first
+        [reading] = seen.numbers
         assert reading
+        first = self._first_reading(ledger, 0) or reading
         if not (reading.amount.for_json or 0) > 0:
             raise InputError(
                 "a change is a ratio, which needs a number above 0 and below 1e300; add a "
                 "constant, or search for a limit instead"
             )
-        readings = units.factors(reading.amount.unit or "", first.amount.unit or "") or (1, 1)
-        converted = Reading(reading.amount.converted(first.amount.unit), None, len({*readings}) > 1)
+        if first.matches and reading.matches and first.matches != reading.matches:
+            raise InputError(
+                f"--measure matches {counted(reading.matches, 'time')}, but {first.matches} in an "
+                "earlier run; choose one with --take, or make the pattern match one"
+            )
+        refuse_other_words(first, reading)
+        converted = reading._replace(amount=reading.amount.converted(first.amount.unit))
         return seen._replace(numbers=(converted,))
 
 

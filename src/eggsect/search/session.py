@@ -122,7 +122,7 @@ class Session:
         purpose, self._vouches_for = (self.round.bet, self._vouches_for), None
         for job, index in enumerate(indexes):
             trial = ledger.last_trial + 1, ledger.rounds + 1, job, key(index)
-            known = ledger.programs[-1:] == [programs]
+            known = ledger.programs == programs
             begun.append(Begin(*trial, *self.store.stamp(), None if known else programs, *purpose))
             self.write(begun[-1])
         return begun

@@ -49,7 +49,10 @@ class SavedTable:
         if not (rows := self.rows()) or debtors(self.folder):
             return False
         done = [it for it in self.searches(rows).values() if it.finished]
-        return len(done) == len(rows.texts) and not unchecked(done)
+        can_check = any(
+            it.ledger.eggs_left != 0 and it.ledger.tally(it.values).passes for it in done
+        )
+        return len(done) == len(rows.texts) and not (can_check and unchecked(done))
 
     def make_way(self, rows: Rows, *, go_on: bool, restart: bool = False) -> None:
         """The folder must be locked. Whatever was in it is kept."""

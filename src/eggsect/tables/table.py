@@ -63,13 +63,14 @@ class Table(ABC):
         in_order = [self.searches[it] for it in sorted(self.searches)]
         if not _all_failed(search) or search not in unchecked(in_order):
             return
-        if place in self.saved and self._passes(place):  # The rig has been mended meanwhile.
+        has_eggs = [it for it, other in self.searches.items() if other.ledger.eggs_left != 0]
+        if place in self.saved and place in has_eggs and self._passes(place):  # It was mended.
             self._forget(place)
             self.advance(place)
             return self._check(place)
-        passed = [it for it, other in self.searches.items() if it < place and _has_a_pass(other)]
-        witness = max(passed, key=lambda it: (self.searches[it].ledger.eggs_left != 0, it))
-        if not self._passes(witness, search):
+        passed = (it for it in has_eggs if it < place and _has_a_pass(self.searches[it]))
+        # With no egg for it, the row stays unchecked.
+        if (witness := max(passed, default=None)) is not None and not self._passes(witness, search):
             self._forget(place)
             raise self._dead(witness)
 
@@ -83,8 +84,8 @@ class Table(ABC):
             if (outcome := self.searches[place].ledger.rig_checks[-1][1].seen.outcome) is not SKIP:
                 return outcome is Outcome.PASS
         raise Stopped(
-            "every value of a row failed, as on a dead rig, and the check was skipped or has no "
-            f"egg; give {self.labels[place]} more eggs, or turn checks off"
+            f"the rig may have died, and the check of {self.labels[place]} was skipped or has no "
+            "egg; mend that, or turn checks off"
         )
 
     def _dead(self, place: int) -> Stopped:

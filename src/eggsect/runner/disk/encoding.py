@@ -55,10 +55,15 @@ def decode(record: Record) -> Event:
 
 def _facts(seen: Observation) -> Record:
     def saved(reading: Reading) -> Record:
-        (number, unit), missed, disputed, base = reading
-        limit = missed and LIMITS.save([missed])[0]
-        record = {"number": str(number), "unit": unit, "missed": limit, "disputed": disputed}
-        return record if base is None else record | {"base": str(base)}
+        (number, unit), missed, base, *rest = reading
+        fields = (
+            str(number),
+            unit,
+            missed and LIMITS.save([missed])[0],
+            None if base is None else str(base),
+            *rest,
+        )
+        return dict(zip(("number", "unit", *Reading._fields[1:]), fields, strict=True))
 
     facts = seen._asdict() | {
         "cause": seen.cause.value,
@@ -71,8 +76,8 @@ def _from_facts(record: Record) -> Observation:
     def loaded(saved: Record) -> Reading:
         number = (Fraction if saved["number"][-1].isdigit() else float)(saved["number"])
         limit = saved["missed"] and LIMITS.load([saved["missed"]])[0]
-        base = Fraction(saved["base"]) if "base" in saved else None
-        return Reading(Amount(number, saved["unit"]), limit, saved["disputed"], base)
+        base = saved["base"] and Fraction(saved["base"])
+        return Reading(Amount(number, saved["unit"]), limit, base, saved["words"], saved["matches"])
 
     facts = {name: record.pop(name) for name in (*_FACTS, "seconds") if name in record}
     facts["numbers"] = tuple(it and loaded(it) for it in facts.get("numbers", ()))

@@ -20,7 +20,7 @@ _DETAIL = re.compile(
     r"(?P<unmatched>, but the output does not match --fail-on)?"
     rf"(?:(?:^|, )measured (?P<number>{_HUGE}|[^ ,]+)(?: (?P<unit>[^ ,]+))??"
     rf"(?:, (?P<side>over|under) (?P<bound>{_HUGE}|[^ ,]+))?"
-    r"(?P<disputed>, but its matches disagree)?)?(?: on run (?P<run>[0-9]+))?",
+    r"(?:, but its matches disagree)?)?(?: on run (?P<run>[0-9]+))?",
     re.DOTALL,
 )
 
@@ -34,7 +34,9 @@ def migrated(record: Record) -> Record:
     record.pop("bet", None)  # It was on one run, and proves nothing if a value warms up.
     if "detail" in record:
         facts = _facts(record.pop("detail"), record.pop("measured", None))
-        return record | facts
+        record |= facts
+    for reading in filter(None, record.get("numbers", ())):
+        reading |= {"base": None, "words": None, "matches": 0}
     return record
 
 
@@ -70,7 +72,6 @@ def _facts(detail: str, measured: float | None) -> Record:
             "number": unwritable if measured is None else str(exact(measured)),
             "unit": parts["unit"] and parts["unit"].replace("units", ""),
             "missed": parts["side"] and [bound, parts["side"] == "over", ""],
-            "disputed": bool(parts["disputed"]),
         }
         facts["numbers"] = [reading]
     return facts

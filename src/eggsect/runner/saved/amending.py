@@ -34,7 +34,9 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
     followed = search.question.compares_neighbours and any(
         end.seen.numbers for end in ledger.results
     )
-    if "find_change" in changes or (followed and changes.keys() & {"measure", "take"}):
+    # With one match in each run, any --take would have given the same numbers.
+    chose = any(it and it.matches != 1 for end in ledger.results for it in end.seen.numbers)
+    if "find_change" in changes or (followed and changes.keys() & {"measure", *["take"] * chose}):
         raise InputError(f"the results so far are not of that number; {_AFRESH}")
     pairs = zip(now.limits, wanted.limits, strict=False)
     if ledger.results and any(old.share_of != new.share_of for old, new in pairs):

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from eggsect.errors import Stopped
 from eggsect.runner.processes import tracing
 from eggsect.runner.processes.family import Family, Stop, start
 from eggsect.runner.saved.search import SavedSearch
@@ -27,7 +28,7 @@ class Launcher:
     def _keep_the_same_programs(self, notify: Callable[[str], None]) -> Programs:
         """A boot script's PATH is seldom a shell's, and results of two programs don't mix."""
         ledger, path = self._search.ledger, self._environment.get("PATH", os.defpath)
-        earlier = ledger.programs[-1] if ledger.programs and ledger.results else None
+        earlier = ledger.programs if ledger.results else None
         if earlier and earlier.path != path:
             folders = [*earlier.path.split(os.pathsep), *path.split(os.pathsep)]
             path = self._environment["PATH"] = os.pathsep.join(dict.fromkeys(folders))
@@ -36,7 +37,13 @@ class Launcher:
                 "same programs run."
             )
         name = (self._search.options.command or ("",))[0]
-        return Programs(path, "" if "/" in name else shutil.which(name, path=path) or "")
+        found = "" if "/" in name else shutil.which(name, path=path) or ""
+        if earlier and earlier.command and found not in ("", earlier.command):
+            raise Stopped(
+                f"the earlier trials ran {earlier.command}, but {name} is now {found}; restore "
+                "that, or begin again with --restart"
+            )
+        return Programs(path, found)
 
     @contextmanager
     def running(

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eggsect.inputs.amounts import Amount
 from eggsect.inputs.doubts import ValuesDoubt
-from eggsect.search.record.limits import Limit
 from eggsect.search.record.observations import Outcome
 
 T = TypeVar("T")
@@ -23,14 +21,12 @@ class Doubt(Enum):
 
     FAILED_ONCE = auto()
     NEVER_ENDED = auto()
-    DISPUTED_MATCHES = auto()
     UNRECOVERED = auto()
     SETUP_NEVER_WORKED = auto()
     NOTHING_MATCHED = auto()
     BRACES_IN_SETUP = auto()
     VALUE_UNUSED = auto()
     MORE_CHANGES = auto()
-    DISPUTED_UNITS = auto()
 
 
 class Why(Enum):
@@ -42,6 +38,7 @@ class Why(Enum):
     NOISE = auto()
     REVERSAL = auto()
     PARENT = auto()
+    NEW_RULES = auto()
 
 
 class Check(NamedTuple):
@@ -68,40 +65,13 @@ class OldRules(NamedTuple):
     changed: tuple[str, ...]
 
 
-class MixedPrograms(NamedTuple):
-    paths: tuple[str, ...]
-
-
 class FacesBackwards(NamedTuple):
     """This limit failed the safest value, but its number improves with risk."""
 
     place: int
 
 
-class UnitAssumed(NamedTuple):
-    """A plain limit was taken to be in the numbers' unit, which `limit` spells out."""
-
-    limit: Limit
-
-
-class TwoReadings(NamedTuple):
-    """A verdict would be the other one if `amount` or `limit` meant its unit differently."""
-
-    amount: Amount
-    limit: Limit
-
-
-AnyDoubt = (
-    Doubt
-    | NowFails
-    | FacesBackwards
-    | UnitAssumed
-    | TwoReadings
-    | Unchecked
-    | OldRules
-    | MixedPrograms
-    | ValuesDoubt
-)
+AnyDoubt = Doubt | NowFails | FacesBackwards | Unchecked | OldRules | ValuesDoubt
 
 
 class Bound(NamedTuple):

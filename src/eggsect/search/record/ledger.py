@@ -59,7 +59,7 @@ class Ledger:
         self.undecided: dict[int, Begin] = {}
         self.cancelled: list[Cancelled] = []
         self.stopped: list[Cancelled] = []  # Those of the latest round that still have no result.
-        self.programs: list[Programs] = []  # Each PATH that the results were made with.
+        self.programs: Programs | None = None
         self.begun: dict[int, Begin] = {}
         self.held: list[Key] = []  # Values lost in another's crash, which may have broken an egg.
         self.unrecovered: dict[int, Owed] = {}
@@ -116,8 +116,7 @@ class Ledger:
             self.last_trial = event.trial
             self.undecided[event.trial] = self.begun[event.trial] = event
             self.stopped = []
-            if event.programs:
-                self.programs = [*(self.programs if self.results else ()), event.programs]
+            self.programs = event.programs or self.programs
         elif isinstance(event, End):
             self.last_trial = max(self.last_trial, event.trial)
             if (begun := self.undecided.pop(event.trial, None)) and begun.vouches_for:

@@ -23,6 +23,8 @@ class Limit(NamedTuple):
     def __str__(self) -> str:
         top, bottom = self.bound.as_integer_ratio()
         bound = f"{Decimal(top) / bottom:f}{self.unit}"
+        if self.unit == units.CLOCK:
+            bound = f"{top // 60}:{top % 60:02}"
         if self.share_of:
             bound = f'"{Decimal(100 * top) / bottom:f}% of {self.share_of}"'
         return f"--at-{'most' if self.at_most else 'least'}{'=' if top < 0 else ' '}{bound}"
@@ -43,10 +45,20 @@ class Limit(NamedTuple):
         number = self.number(amount, other_reading=other_reading)
         return number <= self.bound if self.at_most else number >= self.bound
 
-    def judge(self, amount: Amount, base: Fraction | None = None) -> "Reading":
-        """`base` is what a share is of, in the amount's unit."""
-        limit = self if base is None else Limit(self.bound * base, self.at_most)
-        return Reading(amount, None if limit.allows(amount) else limit, base=base)
+    def judge(self, amount: Amount, base: Amount | None = None) -> "Reading":
+        """`base` is what a share is of. The very first run is its own."""
+        if self.share_of:
+            number, unit = base or amount
+            if not isinstance(number, Fraction):
+                raise InputError(f"its number can't be the baseline of {self}")
+            reading = Limit(self.bound * number, self.at_most).judge(amount.converted(unit))
+            return reading._replace(base=number)
+        if (allowed := self.allows(amount)) != self.allows(amount, other_reading=True):
+            raise InputError(
+                f"programs disagree on what {amount.unit} means, and {self} holds only by one "
+                f"reading; write the limit in {amount.unit} too"
+            )
+        return Reading(amount, None if allowed else self)
 
     def to_suit(self, one: Amount, other: Amount) -> "Limit | None":
         """None if it can judge both amounts, or else itself in the likelier of their units.
@@ -55,7 +67,8 @@ class Limit(NamedTuple):
         """
         if self.unit or not self.bound or not differ_in_unit(one, other):
             return None
-        other.converted(one.unit)
+        if not units.factors(other.unit or "", one.unit or ""):
+            other.converted(one.unit)  # Only counts are left.
         ratios = {amount: abs(Fraction(amount.number) / self.bound) for amount in (one, other)}
         nearer = min(ratios, key=lambda amount: max(ratios[amount], 1 / ratios[amount]))
         if nearer.unit:
@@ -70,9 +83,17 @@ def differ_in_unit(one: Amount, other: Amount) -> bool:
 
 
 class Reading(NamedTuple):
-    """It is `disputed` if another match in the same output would be judged the other way."""
+    """The `words` beside it and the count of `matches` must be those of the other runs.
+
+    They are None and 0 where nobody looked. `base` is what its limit is a share of.
+    """
 
     amount: Amount
     missed: Limit | None = None
-    disputed: bool = False
     base: Fraction | None = None
+    words: str | None = None
+    matches: int = 0
+
+    def judged_by(self, limit: Limit) -> "Reading":
+        base = None if self.base is None else Amount(self.base, self.amount.unit)
+        return self._replace(missed=limit.judge(self.amount, base).missed)

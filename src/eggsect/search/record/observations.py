@@ -75,7 +75,7 @@ class Observation(NamedTuple):
     def judged_by(self, limits: tuple[Limit, ...]) -> "Observation":
         """As it would have come out under other limits."""
         readings = tuple(
-            reading and limit.judge(reading.amount, reading.base)
+            reading and reading.judged_by(limit)
             for reading, limit in zip(self.numbers, limits, strict=False)
         )
         outcome = by_numbers(readings).outcome if self.cause is Cause.MEASURED else self.outcome

@@ -100,7 +100,6 @@ def read_limit(flag: str, text: str) -> Limit:
             f"{flag} does not know the unit in {quoted(text)}; write one such as 900ms, 2GiB or "
             "5k, or give a plain number in the output's own unit"
         )
-    unit = "s" if unit == units.CLOCK else unit
     return Limit(checked_bound(flag, number), at_most, unit or "")
 
 

@@ -7,23 +7,18 @@ from eggsect.inputs.doubts import MaybeHeader, NotBare, OddRange
 from eggsect.inputs.ordering import Disorder
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import Range
-from eggsect.inputs.units import CLOCK
 from eggsect.numerals import counted
 from eggsect.search.record.findings import (
     AnyDoubt,
     Doubt,
     FacesBackwards,
-    MixedPrograms,
     NowFails,
     OldRules,
-    TwoReadings,
     Unchecked,
-    UnitAssumed,
 )
 from eggsect.search.record.observations import Outcome
 from eggsect.search.record.options import flag
 from eggsect.search.report import Report
-from eggsect.views.search.observations import with_unit
 from eggsect.views.search.words import REASONS_TO_CHECK, short
 
 # Quotes an eggsect command for this search. A search in Python has none.
@@ -34,14 +29,8 @@ _PLAIN = {
     "again. {check}",
     Doubt.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
     "cause. {check}",
-    Doubt.DISPUTED_MATCHES: "--measure matched several numbers in one trial, on both sides of the "
-    "limit, and the last one counted. To choose, begin again with --take max, min, median, first "
-    "or last.",
     Doubt.MORE_CHANGES: "The runs ran out while another change seemed likely. To go "
     "on, allow more trials.",
-    Doubt.DISPUTED_UNITS: "The numbers came in several units. K, M, G and KB were taken to count "
-    "in 1024s, and kB, MB and GB in 1000s. If the program means otherwise, a change of a few "
-    "percent may be only that; have it print one unit.",
     Doubt.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
     Doubt.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
@@ -97,27 +86,12 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
                 f"The limit {limit} faces the other way: its number improves with risk, so riskier "
                 "values may keep to it. Search without it, or from the other end with it alone."
             )
-        case UnitAssumed(limit):
-            return (
-                f"The limit has no unit, and was taken as {limit}. If you meant another unit, give "
-                "resume the limit with that one."
-            )
-        case TwoReadings(amount, limit):
-            taken = "K, M, G and KB count in 1024s, and kB, MB and GB in 1000s"
-            if amount.unit == CLOCK:
-                taken = "a time such as 1:30 is minutes and seconds"
-            return (
-                f"The verdict on {with_unit(amount)} against {limit} depends on how a unit is "
-                f"read. Here {taken}; if the program means otherwise, adjust the limit."
-            )
         case OldRules(outcome, changed):
             return (
                 f"The {'last pass' if outcome is Outcome.PASS else 'first fail'} was judged before "
                 f"{' and '.join(map(flag, changed))} changed, and might come out differently now. "
                 f"{check}"
             )
-        case MixedPrograms(paths):
-            return f"The trials ran different programs ({' and '.join(paths)}); use --restart."
         case MaybeHeader(line):
             return (
                 f"The first line, {line!r}, is taken as a value. If it is a header, delete it or "

@@ -37,13 +37,11 @@ def why(seen: Observation, options: Options) -> str:
         parts = [f"printed the forbidden {seen.note!r}"]
     if seen.unmatched:
         parts.append("but the output does not match --fail-on")
-    has_units = len(options.measure) > len(options.limits) or options.find_change
-    has_units |= any(limit.unit or limit.share_of for limit in options.limits)
     for place, reading in enumerate(seen.numbers):
         if reading is None:
             continue
         amount, missed, *_ = reading
-        parts.append(f"measured {with_unit(amount) if has_units else shown(amount)}")
+        parts.append(f"measured {with_unit(amount)}")
         if len(options.measure) > max(1, place):
             parts[-1] += f" by '{options.measure[place]}'"
         if missed and amount.number == amount.number:

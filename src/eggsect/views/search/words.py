@@ -21,6 +21,7 @@ REASONS_TO_CHECK = {
     "was a fluke",
     Why.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
     "been slow",
+    Why.NEW_RULES: "An end of the answer was judged before an option changed",
     Why.NOISE: "The numbers may have noise",
     Why.REVERSAL: "A riskier value measured better than a safer one, which may be noise",
 }

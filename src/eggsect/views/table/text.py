@@ -23,6 +23,7 @@ _NOTES = {
     "trial_limit": "inconclusive: reached the trial limit",
     "conflict": "inconclusive: results disagree",
 }
+UNCHECKED = "The rig may have died; no check has cleared it."
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 
 
@@ -35,7 +36,7 @@ class Row(NamedTuple):
 
     @property
     def warnings(self) -> list[str]:
-        unchecked = ["The rig may have died; no check has cleared it."] * self.is_unchecked
+        unchecked = [UNCHECKED] * self.is_unchecked
         return [*doubts.warnings(self.report, self.command), *unchecked]
 
 

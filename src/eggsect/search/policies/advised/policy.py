@@ -6,11 +6,11 @@ is moved to the nearest value that keeps that promise. So no advice can make the
 
 from dataclasses import replace
 
+from eggsect.inputs.printed import names_unit
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import depth_bound, worst_cost
 from eggsect.search.policies.advised import guard
 from eggsect.search.policies.advised.adviser import Adviser
-from eggsect.search.policies.advised.doubts import assumed_units
 from eggsect.search.policies.base import Claim, Policy, Round
 from eggsect.search.policies.planned import ranks
 from eggsect.search.policies.planned.policy import Planned
@@ -43,8 +43,14 @@ class Advised(Policy):
     def _check_of_the_unit(self) -> list[int]:
         """If 1.3 s has passed a limit of 900, the safest value shows whether there are ms too."""
         all_passed = self._space.untried == 0 and not (self._tally.fails or 0 in self._tally.latest)
-        needed = all_passed and self._plan.trials_left != 0 and any(assumed_units(self._ledger))
-        return [0] if needed else []
+        if not all_passed or self._plan.trials_left == 0:
+            return []
+        options, readings = self._options, self._ledger.results[-1].seen.numbers
+        for pattern, limit, it in zip(options.measure, options.limits, readings, strict=False):
+            unit = it and (it.amount.unit or it.words)
+            if unit and limit.bound and not (limit.unit or names_unit(pattern, unit)):
+                return [0]
+        return []
 
     def _advice(self) -> list[int]:
         """Empty where the plan's own round should stand."""
