@@ -218,7 +218,6 @@ def test_matches_in_several_units_are_compared_by_size(tmp_path):
     ("before", "after", "status", "warning"),
     [
         ("1200 Mflops", "1.2 Gflops", "no_change", ""),
-        ("1024 KB", "1.0 MB", "found", "several units"),
         ("2 s", "2 s", "inconclusive", ""),
         ("0.08 s", "0.08 s", "inconclusive", ""),
         ("40 ms", "40 ms", "inconclusive", ""),

@@ -139,8 +139,6 @@ class Changing(Policy):
             left = Outlook(cell.size, cell.first, cell.last, runs_left)
         hidden = [inquiry.evidence.cells[it] for it in inquiry.hidden] if inquiry else []
         doubts = [Doubt.MORE_CHANGES] if status == "found" and move != "found" else []
-        if any(it.disputed for it in self._readings()):
-            doubts.append(Doubt.DISPUTED_UNITS)
         return Changes(
             status,
             reason,

@@ -42,7 +42,7 @@ class Curves:
         self.doubt = (1 - wanted) / _OVERCONFIDENCE
         low, self._middle, high = map(self._quantile, (self.doubt / 2, 0.5, 1 - self.doubt / 2))
         self._margin = self._middle - scale.place(self.safe)
-        self.is_narrow = high - low <= max(_MARGINS_WIDE * self._margin, _NARROW)
+        self.width = (high - low) / max(_MARGINS_WIDE * self._margin, _NARROW)  # 1 is narrow.
         binding = max(self._fits, key=lambda fit: float(fit.crossed_by(np.array(self._middle))))
         self.is_a_step = binding.step > 0.5
         if any(noise.limit.share_of == "first" for noise in noises):
@@ -112,7 +112,7 @@ class Curves:
             ]
         beyond = min(max(middle + 1, self._index(self._quantile(0.75))), self.count - 1)
         turns = [middle, beyond]
-        if self.is_narrow and not self.is_a_step:
+        if self.width <= 1 and not self.is_a_step:
             turns = [middle, self.safe, beyond]
         elif middle not in self._tally.latest:
             turns = [middle]

@@ -28,8 +28,8 @@ _DEAR_FAILURE = 3  # In passes.
 # Failures in a row that call for a check of the rig, and that then show it to be dead.
 _UPSETS, _DEAD = 5, 6
 # With noisy numbers, by benchmarks/noise.py. Fewer runs leave the model overconfident. After many,
-# a wide interval is reported as it is.
-_FEWEST_RUNS, _MANY_RUNS = 18, 40
+# an interval that is a few times as wide will do.
+_FEWEST_RUNS, _MANY_RUNS, _WIDE = 18, 40, 3
 _LEAST_PASSING = 0.75
 
 
@@ -122,14 +122,18 @@ class Endings:
                 return Decision(runs=(safe,))
             skipped = tuple(range(safe + 1, above or self._count or 0))
             return Decision(_ending(safe, above, skipped), sureness=sure)
-        is_known = curves.is_narrow or runs >= _MANY_RUNS
-        if curves.is_a_step or not is_known or runs < _FEWEST_RUNS - 1:
+        # A last egg that broke with a number leaves no further run, but shows a rig that works.
+        is_spent = self._eggs_left == 0 and bool(tally.order[-1].end.seen.numbers)
+        widest = _WIDE if is_spent or runs >= _MANY_RUNS else 1
+        if curves.is_a_step or curves.width > widest or (runs < _FEWEST_RUNS - 1 and not is_spent):
             return Decision()
         latest = tally.order[-1].position
-        is_witness = (
-            tally.has_just_passed(latest) and tally.passes[latest] > 3 * tally.fails[latest]
-        )
-        if not (is_witness and (latest == safe or curves.is_near_the_safe_value(latest))):
+        if is_spent:
+            latest = max((index for index in tally.passes if index <= safe), default=latest)
+        elif not tally.has_just_passed(latest):
+            return Decision(runs=(safe,))
+        is_near = latest == safe or curves.is_near_the_safe_value(latest)
+        if not is_near or tally.passes[latest] <= 3 * tally.fails[latest]:
             return Decision(runs=(safe,))
         ending = Ending("gradual", None, latest, tally.next_failure(latest))
         return Decision(ending, sureness=self._wanted)
