@@ -107,8 +107,13 @@ def test_a_setup_that_never_works_stops_the_search_and_hides_nothing(shell):
 
 
 def test_braces_in_a_hook_and_in_the_command(shell):
-    [warning] = shell.json("run --range 1..9 --setup", "echo {}", "--", "true", code=1)["warnings"]
-    assert "not replaced in --setup" in warning
+    for flag in ["--setup", "--recover"]:
+        error = shell.refused(f"run --range 1..9 {flag}", "echo x=={}", "--", "true")
+        assert f"""{flag} 'echo x=="$EGGSECT_VALUE"'""" in error
+    error = shell.refused("sweep --for a=1 --range 1..9 --setup", "echo {a}", "--", "echo", "{a}")
+    assert '"$EGGSECT_ROW"' in error
+    for own in ["find . -name x -exec echo {} +", "echo x | xargs -I{} echo {}"]:
+        shell("run --range 1..3 --setup", own, *SH, "test {} -le 2")
     shell("run --range 7..7 --placeholder @@", *SH, "echo @@ {} >got", code=1)
     assert shell.lines("got") == ["7", "{}"]
 
@@ -124,25 +129,37 @@ def test_the_opening_line_promises_only_what_holds(shell):
 def test_tags_in_gits_order(shell):
     (shell.folder / "tags").write_text("\n".join(sorted(f"v1.{n}" for n in range(1, 13))))
     script = "test $(echo {} | cut -d. -f2) -le 10"
-    done = shell("run --values tags", *SH, script, code=1)
-    assert done.stderr.index("v1.12 comes before v1.2") < done.stderr.index("#1 ")
-    assert "--sort" in done.stdout
+    assert "v1.12 to v1.2; add --sort" in shell.refused("run --values tags", *SH, script)
     result = shell.json("run --values tags --sort", *SH, script)
     assert (*bounds(result), result["warnings"]) == ("found", "v1.10", "v1.11", [])
 
 
 @pytest.mark.parametrize(
-    ("words", "hint"),
+    ("words", "remedy"),
     [
-        ("3.8..3.13", "versions"),
-        ("1e-5..1e-1", "powers of ten"),
-        ("1..4096 --step 8", "8..4096"),
-        *((fine, None) for fine in ("3.80..3.13", "1.2..0.85", "0..4096 --step 8", "1..100000")),
+        ("start --range 3.8..3.13", "3.80..3.13"),
+        ("start --range 3.9..3.10", "3.90..3.10"),
+        ("start --range 1..9 --eggs 1 --eggs 2", "--eggs is given twice"),
+        ("sweep --range 1..9 --for a=1 --for b=2 -- echo {a} {b}", "--for is given twice"),
+        ("run --range 1..9 --measure (.+) --at-most 1 --at-most 2 -- echo {}", "needs a --measure"),
     ],
 )
-def test_ranges_that_may_mean_something_else(shell, words, hint):
-    warnings = shell.json(f"start --range {words}")["warnings"]
-    assert [hint in warning for warning in warnings] == ([True] if hint else [])
+def test_flags_with_two_readings_are_refused(shell, words, remedy):
+    assert remedy in shell.refused(words)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "3.80..3.13",
+        "1.2..0.85",
+        "0.9..0.75 --step 0.05",
+        "1..4096 --step 8",
+        "1..9 --eggs 2 --eggs 2",
+    ],
+)
+def test_flags_with_one_reading_just_work(shell, words):
+    assert shell.json(f"start --range {words}")["warnings"] == []
 
 
 def test_no_boundary_points_at_the_ends_and_the_log(shell):

@@ -5,11 +5,9 @@ from itertools import pairwise
 
 import pytest
 
-from eggsect import EggsectError, Search, find
-from eggsect.inputs.doubts import MaybeHeader, NotBare, doubts_about
-from eggsect.inputs.lists import read_list
+from eggsect import EggsectError, Search, find, find_limits
+from eggsect.inputs.lists import read_list, refuse_unless_bare
 from eggsect.inputs.ordering import disorder, in_order
-from eggsect.inputs.sources import Listed
 
 VALUES = ["v9", "v10", "café 2", "1,5"]
 
@@ -28,7 +26,7 @@ def test_lists_however_they_are_saved(encoding, between):
         (b"a\n\nb\n a", "line 4: 'a' repeats line 1"),
         (b" \n\r\n", "empty"),
         (b"a\ncaf\xe9\n", "line 2: .* UTF-8"),
-        (b"long enough\0line\n", "not text"),
+        (b"long enough\0line\n", "line 1: not text"),
     ],
 )
 def test_bad_lists(data, cause):
@@ -46,6 +44,7 @@ def test_bad_lists(data, cause):
         "1.9 1.10\t2.0",
         "1.9; 1.10; 2.0",
         "```\n1.9\n1.10\n2.0\n```",
+        '"1.9"\r\n""\r\n"1.10"\r\n"2.0"\r\n',
         '"1.9",\n"1.10",\n"2.0"',
         "demo (2.0)\nAvailable versions: 2.0, 1.10, 1.9\n  INSTALLED: 1.9\n  LATEST:    2.0",
         "# the releases\n1.9\n#\n1.10\n  # more\n2.0",
@@ -66,18 +65,35 @@ def test_other_layouts_give_the_clean_list(text):
 def test_values_that_only_look_like_layout_stay(text):
     values = read_list("list", text.encode())
     assert values == text.split("\n")
-    assert not any(isinstance(it, MaybeHeader) for it in doubts_about(Listed(tuple(values))))
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["stable\n1.0\n1.1\n1.2", "batch size\n1\n2\n4", "name\nsmall\nlarge", "size,note\n1,a\n2,b"],
+    ("name", "text", "line"),
+    [
+        ("list", "stable\n1.0\n1.1\n1.2", "stable"),
+        ("list", "batch size\n1\n2\n4", "batch size"),
+        ("list", "Column1\n512M\n1G\n2G", "Column1"),
+        ("list", "name\nsmall\nlarge", "name"),
+        ("list", "8\n#DIV/0!\n32\n64", "#DIV/0!"),
+        ("list", '8\n16\n"1,024"', '"1,024"'),
+        ("list.CSV", "Model\nsmall\nlarge", "Model"),
+        ("list.csv", "8,1\n16,2", "8,1"),
+    ],
 )
-def test_a_first_line_that_may_be_a_header_is_a_value_with_a_warning(shell, text):
-    state = shell.json("start --values - --eggs 1", input=text)
-    assert state["next"] == text.split("\n")[0]
-    assert "'# '" in state["warnings"][0]
-    assert shell.json("start --values - --restart", input=f"# {text}")["warnings"] == []
+def test_a_line_that_may_be_no_value_is_refused_unless_as_listed(shell, name, text, line):
+    (shell.folder / name).write_text(text)
+    assert repr(line) in shell.refused(f"start --values {name}")
+    assert not shell.journal.exists()
+    assert shell.json(f"start --values {name} --as-listed --eggs 1")["next"] == text.split("\n")[0]
+
+
+def test_as_listed_keeps_quotes_and_order(shell):
+    state = shell.json("start --values - --as-listed --eggs 1", input='"2"\n"1"\n"3"')
+    assert state["next"] == '"2"'
+    assert (
+        shell.json("start --values - --as-listed --eggs 1 --restart", input="[2,1,3]")["next"]
+        == "2"
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,20 +126,22 @@ def test_sorting_and_noticing_its_lack(text):
     jumbled = [*values[1:], values[0]]
     assert in_order("list", jumbled) == values
     assert disorder(values) is None
-    assert values[-1] in disorder(jumbled)
+    assert f"falls from {values[-1]} to {values[0]}" in disorder(jumbled)
 
 
-def test_falling_numbers_are_fine_but_falling_versions_are_not():
-    assert disorder(["1.2", "1.15", "1.1"]) is disorder(["big", "bad"]) is None
-    assert disorder(["3.11", "3.10", "3.9"]).falls
-    for values, cause in [(["1.11", "1.9"], "numbers, .* or versions"), (["1", "x"], "'x'")]:
+def test_a_list_may_fall_and_names_have_no_order():
+    for text in ["1.2 1.15 1.1", "3.11 3.10 3.9", "0.1 0.25 0.5", "big bad worse", "off 1 2 max"]:
+        assert disorder(text.split()) is None
+    assert disorder(["3.10", "3.11", "3.8", "3.9"])
+    assert disorder([*map(str, range(30_001)), "-1"])
+    assert disorder(["off", "2", "1", "4"])
+    for values, cause in [(["1.11", "1.9"], "1.11 or 1.9"), (["1", "x"], "'x'")]:
         with pytest.raises(EggsectError, match=cause):
             in_order("list", values)
 
 
 def sort(values):
-    notices = []
-    return in_order("list", values, notices.append), notices
+    return in_order("list", values)
 
 
 @pytest.mark.parametrize(
@@ -148,30 +166,24 @@ def sort(values):
 )
 def test_each_scheme_of_versions(text):
     values = text.split()
-    assert disorder(values) is None
-    assert disorder(values[::-1]).falls
-    assert sort(values) == sort(values[::-1]) == (values, [])
+    assert disorder(values) is disorder(values[::-1]) is None
     jumbled = [*values[1:], values[0]]
-    assert sort(jumbled)[0] == values
-    assert disorder(jumbled) == (values[-1], values[0], False)
+    assert sort(values[::-1]) == sort(jumbled) == sort(sorted(values)) == values
+    assert f"falls from {values[-1]} to {values[0]}" in disorder(jumbled)
 
 
-@pytest.mark.parametrize("text", ["3.1 3.2a 3.2 3.3", "6.0.0 7.0.0-1 7.0.0 8.0.0"])
-def test_where_schemes_disagree_the_file_decides_or_a_notice_tells(text):
-    first, one, other, last = text.split()
-    for values in [first, one, other, last], [first, other, one, last]:
-        assert sort(values)[0] == sort(values[::-1])[0] == values
-        assert disorder(values) is None
-    ordered, [notice] = sort([last, first, one, other])
-    assert ordered == [first, other, one, last]
-    assert f"{other} before {one}" in notice
+def test_where_schemes_disagree_either_order_stands_but_none_is_chosen():
+    for text in ["6.0.0 7.0.0-1 7.0.0 8.0.0", "6.0.0 7.0.0 7.0.0-1 8.0.0"]:
+        assert disorder(text.split()) is None
+        with pytest.raises(EggsectError, match=r"7\.0\.0 or 7\.0\.0-1"):
+            sort(text.split())
 
 
 @pytest.mark.parametrize("mark", ["rc1", "-rc1", "a1", "-beta.1", ".dev1"])
 def test_git_tags_order_is_not_taken_for_debians(mark):
     tags = ["1.0.0", f"1.0.0{mark}", "1.1.0"]
     assert disorder(tags)
-    assert sort(tags) == ([tags[1], tags[0], tags[2]], [])
+    assert sort(tags) == [tags[1], tags[0], tags[2]]
 
 
 @pytest.mark.parametrize(
@@ -193,7 +205,7 @@ def test_debian_order_is_dpkgs():
     ]
     choose = random.Random(0).choice
     values = list(dict.fromkeys("".join(map(choose, parts)) for _ in range(80)))
-    for low, high in pairwise(sort(values)[0]):
+    for low, high in pairwise(sort(values)):
         subprocess.run(["dpkg", "--compare-versions", low, "le", high], check=True)
 
 
@@ -211,12 +223,14 @@ MADISON = """\
     [
         *["- 1.1\n- 1.2", "* a\n* b", "\u2022 a\n\u2022 b", "1. a\n2. b", "  dev\n* main"],
         *["|a|\n|b|", "a\t1\nb\t2", "a  1\nb  2", "`a`\n`b`", "'a', 'b',\n'c'"],
+        *["8,ok\n9,ok", "1.1 2024-01-01\n1.2 2024-02-01", "9fceb02 Add it\n1a410ef Mend it"],
         *[PIP_JSON, MADISON, "// saved\n[1, 2]", 'saved\n["a", "b"]'],
     ],
 )
-def test_layout_that_stays_in_the_values_is_noticed(text):
+def test_layout_that_stays_in_the_values_is_refused(text):
     values = read_list("list", text.encode())
-    assert isinstance(doubts_about(Listed(tuple(values)))[0], NotBare)
+    with pytest.raises(EggsectError, match="more than a value"):
+        refuse_unless_bare("list", values)
 
 
 @pytest.mark.parametrize("text", [NPM, "[ '1.0.0', '1.0.1' ]", MADISON.splitlines()[0]])
@@ -235,16 +249,22 @@ def test_layout_that_gives_no_list_is_refused(text):
         "a|b\na|c",
         "it's\nits",
         "(1, 2)\n(3, 4)",
+        *["none\n1\n2", "1.0\n1.1\nnightly", "alexnet\nvgg16\nresnet50", "1.5 GB\n2 GB"],
+        *["8,8\n9,9", "a5d3e8f\n9fceb02\n1a410ef", "2024-01-01 12:00\n2024-01-02 12:00"],
     ],
 )
-def test_plain_values_raise_no_doubt(text):
-    assert doubts_about(Listed(tuple(read_list("list", text.encode())))) == []
+def test_plain_values_are_taken(text):
+    refuse_unless_bare("list", read_list("list", text.encode()))
 
 
-def test_a_pasted_list_is_searched_with_a_warning_before_and_after(shell):
-    done = shell("run --values - -- test {} = 1.1", input="- 1.1\n- 1.2\n", code=1)
-    assert "'- 1.1', '- 1.2'" in done.stderr.partition("#1 ")[0]
-    assert "'- 1.1', '- 1.2'" in done.stdout
+def test_a_saved_jumbled_list_goes_on(shell):
+    (shell.folder / "list").write_text("2\n1\n3")
+    for verb in ["run", "sweep --for a=1 --state table"]:
+        words = ("--", "env", "A={a}", "test", "{}", "!=", "3")
+        assert "--as-listed" in shell.refused(f"{verb} --values list --continue", *words)
+        shell(f"{verb} --values list --as-listed", *words)
+        shell(f"{verb} --values list --continue", *words)
+    assert shell.json("resume --values list")["last_pass"] == "1"
 
 
 @pytest.mark.parametrize(
@@ -262,19 +282,19 @@ def test_the_oddest_values_that_a_command_can_be_given(shell):
     assert (result["status"], result["trials"]) == ("all_pass", 3)
 
 
-def test_versions_sorted_as_text_are_warned_of_in_python_too(tmp_path):
+def test_versions_sorted_as_text_are_refused_in_python(tmp_path):
     versions = [f"v1.{minor}" for minor in range(1, 21)]
 
     def works(version):
         return int(version[3:]) < 7
 
-    search = Search(sorted(versions))
-    while not search.done:
-        search.tell(search.ask(), works(search.ask()))
-    [warning] = search.result.warnings
-    assert "v1.19 comes before v1.2" in warning
-    assert "--sort" not in warning
-    assert find(works, sorted(versions)).warnings == [warning]
-    assert find(works, sorted(versions), state=tmp_path).warnings == [warning]
-    assert find(works, versions).warnings == []
-    assert find(lambda version: not works(version), versions[::-1]).warnings == []
+    for begin in [
+        Search,
+        lambda values: find(works, values),
+        lambda values: find(works, values, state=tmp_path),
+        lambda values: find_limits(lambda _, version: works(version), [1], values),
+    ]:
+        with pytest.raises(ValueError, match=r"v1\.19 to v1\.2"):
+            begin(sorted(versions))
+        begin(versions)
+    assert find(works, ["v1.2", "v1.1", "v1.9"]).last_pass == "v1.1"

@@ -11,7 +11,7 @@ from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
-from eggsect.inputs.doubts import of_python_values
+from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import Values, values_of
 from eggsect.puzzle.costs import Cost
@@ -70,7 +70,7 @@ def find(
     given = values_of(values)
     options = options_among(locals(), given)
     runner = Test(test, error_types(fails_on or ()), question_of(options), pattern(match, fails_on))
-    return _search(runner, values, given, state, isolate, executor)
+    return _search(runner, given, state, isolate, executor)
 
 
 def find_change(
@@ -97,18 +97,19 @@ def find_change(
     """
     given = values_of(values)
     options = options_among(locals() | {"measure": (), "find_change": True}, given)
-    return _search(Test(measure, (), question_of(options)), values, given, state, isolate)
+    return _search(Test(measure, (), question_of(options)), given, state, isolate)
 
 
 def _search(
     runner: Test,
-    values: object,
     given: Values[T],
     state: str | PathLike[str] | None,
     isolate: bool,
     executor: Executor | None = None,
 ) -> Result[T]:
     runner.question.check(given)
+    if state is None:
+        refuse_text_order(given)
     options = runner.question.options
     isolate = isolate or options.timeout is not None
     if isolate and executor is not None:
@@ -137,4 +138,4 @@ def _search(
                 executor = stack.enter_context(ThreadPoolExecutor(options.jobs))
             trials = ExecutorTrials(runner, value_of, executor, in_order=type(session) is Session)
         drive(session, trials, Listener())
-        return result_of(replace(session.report(of_python_values(values)), at=given.at))
+        return result_of(replace(session.report(), at=given.at))

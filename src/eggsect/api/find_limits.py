@@ -11,6 +11,7 @@ from eggsect.api.find import find
 from eggsect.api.journalled import journalled, stable_text
 from eggsect.api.result import Result
 from eggsect.errors import Stopped
+from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import Values, values_of
 from eggsect.runner.disk.folder import StateFolder
@@ -75,7 +76,9 @@ def find_limits(
             results[table[place]] = find(partial(test, table[place]), values, eggs, **keywords)
 
     with ExitStack() as stack:
-        if state is not None:
+        if state is None:
+            refuse_text_order(given)
+        else:
             check(listed.texts)
             kept = SavedTable(StateFolder(fspath(state)))
             stack.enter_context(kept.folder.locked(create=True))

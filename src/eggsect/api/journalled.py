@@ -9,6 +9,7 @@ from os import PathLike, fspath
 from typing import Any
 
 from eggsect.errors import InputError, Stopped
+from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.sources import Listed, Range, Source
 from eggsect.inputs.values import Numbers, Values
 from eggsect.runner.disk.folder import StateFolder
@@ -28,6 +29,8 @@ def journalled(
     wanted = replace(options, source=_source(values), from_python=True)
     if options.guess is not None:
         wanted = replace(wanted, guess=load_values(wanted.source).at(int(options.guess)))
+    if not folder.journal.exists():
+        refuse_text_order(values)
     with folder.locked(create=True):
         search = open_search(folder, wanted, go_on=True)
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
-from eggsect.inputs.doubts import of_python_values
+from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
@@ -48,8 +48,8 @@ class Search(Generic[T]):
         at_least: SupportsFloat | None = None,
     ) -> None:
         given = values_of(values)
+        refuse_text_order(given)
         self._session = Session(Ledger(options_among(locals(), given)), Store(), given)
-        self._values_doubts = of_python_values(values)
         self._asked: tuple[T, int] | None = None
 
     @property
@@ -59,7 +59,7 @@ class Search(Generic[T]):
     @property
     def result(self) -> Result[T]:
         """What is known so far; its status is "searching" until the search is done."""
-        return result_of(self._session.report(self._values_doubts))
+        return result_of(self._session.report())
 
     def ask(self) -> T:
         """The best value to try next: the same one until something is told."""

@@ -1,6 +1,7 @@
 """From a command's arguments to a search's options."""
 
-import os
+import re
+import shlex
 import sys
 from argparse import Namespace
 from decimal import Decimal
@@ -19,36 +20,68 @@ _ADJUSTS: dict[str, tuple[Any, str]] = {
     "step": (Range, "--range"),
     "unit": (Range, "--range"),
     "sort": (Listed, "--values"),
+    "as_listed": (Listed, "--values"),
     "first_parent": (GitRange, "--git"),
     "find_fix": (GitRange | Listed, "--git or --values"),
     "path": (GitRange, "--git"),
 }
 
 
-def settings(args: Namespace, saved: Source | None = None) -> dict[str, Any]:
+def settings(args: Namespace, saved: Options | None = None) -> dict[str, Any]:
     """The options that were typed. This checks all of the input, before anything is written."""
     given = {name: value for name, value in vars(args).items() if name in DECLARED}
     if args.command:
         given["command"] = tuple(args.command)
-    if source := _source(args, saved):
+    earlier = saved.source if saved else None
+    if source := _source(args, earlier):
         given["source"] = source
         load_values(source)  # Refuses what is past the limits, or has no values.
     if "guess" in given:
-        given["guess"] = _value("--guess", given["guess"], source or saved, between=0)
+        given["guess"] = _value("--guess", given["guess"], source or earlier, between=0)
     if "expect" in given:
-        given["expect"] = _value("--expect", given["expect"], source or saved, between=1)
-    limits = given.get("limits", ())
-    if len(given.get("measure", ())) == 1 and len({it.at_most for it in limits}) == 1 < len(limits):
-        say(f"Warning: the one --measure has several limits, and only {limits[-1]} counts.")
-        given["limits"] = limits[-1:]
+        given["expect"] = _value("--expect", given["expect"], source or earlier, between=1)
+    if len(given.get("measure", ())) == 1 and "limits" in given:
+        given["limits"] = list(dict.fromkeys(given["limits"]))
+    if saved:
+        _refuse_two_readings(args, None if source == earlier else source, saved.placeholder)
     return given
 
 
-def options(args: Namespace) -> Options:
-    """The options of a new search."""
+def options(args: Namespace, *, is_saved: bool = False) -> Options:
+    """The options of a new search. If it `is_saved` already, it goes on as it was read then."""
     made = Options(**settings(args))
+    if not is_saved:
+        _refuse_two_readings(args, made.source, made.placeholder)
     question_of(made).check(load_values(made.source))
     return made
+
+
+def _refuse_two_readings(args: Namespace, source: Source | None, placeholder: str) -> None:
+    refuse_in_hooks(args, getattr(args, "placeholder", placeholder), "EGGSECT_VALUE")
+    if isinstance(source, Range) and args.range:
+        ranges.refuse_versions(source)
+    if isinstance(source, Listed) and args.values and not args.as_listed:
+        lists.refuse_unless_bare(_list_name(args), source.items)
+        if turn := ordering.disorder(source.items):
+            raise InputError(
+                f"{_list_name(args)} is not in order: {turn}; add --sort to put the lowest first, "
+                "or --as-listed if it is safest first already"
+            )
+
+
+def refuse_in_hooks(args: Namespace, mark: str, variable: str) -> None:
+    """Nothing is put into a hook, since the shell would read it as code."""
+    for name in ("setup", "recover"):
+        hook = getattr(args, name, "")
+        # The braces of these programs are their own, and ${NAME} is the shell's.
+        own = re.split(r"-exec|\b(?:xargs|parallel|fd)\b", hook)[0]
+        if variable not in hook and re.search(rf"(?<!\$){re.escape(mark)}", own):
+            word = f"'\"${variable}\"'" if own.split(mark)[0].count("'") % 2 else f'"${variable}"'
+            mended = shlex.quote(own.replace(mark, word) + hook.removeprefix(own))
+            raise InputError(
+                f"{mark} is not replaced in --{name}; write --{name} {mended}, or if you mean "
+                f"{mark} itself, put the hook in a script"
+            )
 
 
 def _source(args: Namespace, saved: Source | None) -> Source | None:
@@ -66,10 +99,10 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
         return _range(args.range, args.step, args.unit, saved if isinstance(saved, Range) else None)
     if args.values is None and not (args.sort or args.find_fix):
         return None
-    name = {None: "the list", "-": "standard input"}.get(args.values, args.values)
+    name = _list_name(args)
     items = saved.items if isinstance(saved, Listed) and args.values is None else _list(args, name)
     find_fix = args.find_fix or (isinstance(saved, Listed) and saved.find_fix)
-    return Listed(tuple(ordering.in_order(name, items, say) if args.sort else items), find_fix)
+    return Listed(tuple(ordering.in_order(name, items) if args.sort else items), find_fix)
 
 
 def _range(
@@ -100,15 +133,20 @@ def _value(flag: str, text: str, source: Source | None, *, between: int) -> str:
     return values.at(index + between)
 
 
+def _list_name(args: Namespace) -> str:
+    return "standard input" if args.values == "-" else args.values or "the list"
+
+
 def _list(args: Namespace, name: str) -> list[str]:
     piped = args.values == "-"
     try:
         with open(sys.stdin.fileno() if piped else args.values, "rb", closefd=not piped) as file:
-            if os.fstat(file.fileno()).st_size > lists.MAX_LIST_BYTES:
-                raise lists.too_large(name)
             data = file.read(lists.MAX_LIST_BYTES + 1)
     except OSError as error:
         raise InputError(
             f"can't read {name}: {error.strerror}; give --values a file, or -"
         ) from None
-    return lists.read_list(name, data, say, for_command=bool(args.command))
+    items = lists.read_list(name, data, as_listed=args.as_listed)
+    if args.command:
+        lists.refuse_unless_passable(name, items)
+    return items

@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from eggsect.errors import EggsectError, InputError
 from eggsect.inputs.numbers import read_count
-from eggsect.views.text import say
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
@@ -33,14 +32,14 @@ def _read_cost_and_unit(flag: str, text: str) -> tuple[Fraction, bool]:
     return read_cost(flag, text), text.rstrip()[-1].isalpha()
 
 
-class _KeepLast(Action):
-    """As argparse's own, but it says when a value gives way to another."""
+class _StoreOnce(Action):
+    """As argparse's own, which would drop the earlier of two values without a word."""
 
     given = False
 
     def __call__(self, parser: object, args: Namespace, value: object, flag: object = None) -> None:
         if self.given and value != getattr(args, self.dest):
-            say(f"Warning: {flag} is given more than once, and only the last one counts.")
+            raise InputError(f"{flag} is given twice, with different values; give it once")
         self.given = True
         setattr(args, self.dest, value)
 
@@ -49,7 +48,7 @@ class Parser(ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         for name in (None, "store"):
-            self.register("action", name, _KeepLast)
+            self.register("action", name, _StoreOnce)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see '{self.prog} --help'")

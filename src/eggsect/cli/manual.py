@@ -18,8 +18,8 @@ def start(args: Namespace) -> int:
     folder, options = StateFolder(args.state), arguments.options(args)
     with folder.locked(create=True):
         search = open_search(folder, options, restart=args.restart)
-        for line in account.opening(search.report()):
-            say(line)
+        report = search.report()
+        say(account.view(report).opening(report))
         say(f"After each trial, type {folder.command('pass')}, or the same with fail or skip.")
         return show.conclude(search, json=args.json)
 

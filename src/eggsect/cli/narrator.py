@@ -1,6 +1,5 @@
 """Telling the user what a running search is doing."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -29,14 +28,10 @@ class Narrator(Listener):
 
     def starting(self) -> None:
         options, say = self._search.options, self._progress.say
-        for line in account.opening(self._report):
-            say(line)
+        say(account.view(self._report).opening(self._report))
         if options.jobs > 1 and (options.learn_costs or options.weights != EQUAL):
             say("With several jobs the search takes the fewest rounds, and ignores costs.")
         say(f"Logs are in {Path(self._search.folder.name, 'logs', options.id)}")
-        for flag, hook in options.hooks.items():
-            if "{}" in hook and not re.search("EGGSECT_VALUE|-exec|xargs", hook):
-                say(f'{{}} is not replaced in {flag}; for the value, write "$EGGSECT_VALUE".')
 
     def trying(self, begun: list[Begin]) -> None:
         if check := self._report.finding.due:

@@ -32,7 +32,8 @@ def run(args: Namespace) -> int:
         raise InputError("give the trial's command after --, as in: -- ./train --batch {}")
     if args.go_on and args.restart:
         raise InputError("--continue keeps the search that --restart sets aside; choose one")
-    folder, options = StateFolder(args.state), arguments.options(args)
+    folder = StateFolder(args.state)
+    options = arguments.options(args, is_saved=args.go_on and folder.journal.exists())
     with folder.locked(create=True):
         search = open_search(folder, options, go_on=args.go_on, restart=args.restart)
         if changed := differences(search.options, options):
@@ -46,7 +47,7 @@ def resume(args: Namespace) -> int:
     folder = StateFolder(args.state)
     with folder.locked():
         search = SavedSearch.open(folder)
-        changes = arguments.settings(args, search.options.source)
+        changes = arguments.settings(args, search.options)
         on_crash = changes.pop("on_crash", None)
         with _shown_if_stopped(search, args), _resumable(search):
             amend(search, changes)

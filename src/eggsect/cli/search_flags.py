@@ -80,20 +80,18 @@ def _values(parser: Parser, *, required: bool) -> None:
         help="a size such as 8 or 64M, or a ratio such as 5%% or x2 (default: the last digit)",
     )
     group.add_argument("--unit", help="write the range's values in this unit, as in ms or Mi")
-    group.add_argument(
-        "--sort", action="store_true", help="order the list as numbers or versions, lowest first"
-    )
-    group.add_argument(
-        "--first-parent", action="store_true", help="with --git: blame a merge, not a commit in it"
-    )
-    group.add_argument(
-        "--find-fix",
-        action="store_true",
-        help="the oldest commit or first line fails, and the last passes",
-    )
+    order = group.add_mutually_exclusive_group()
+    _switch(order, "--sort", "order the list as numbers or versions, lowest first")
+    _switch(order, "--as-listed", "take the list's lines and order as they stand")
+    _switch(group, "--first-parent", "with --git: blame a merge, not a commit in it")
+    _switch(group, "--find-fix", "the oldest commit or first line fails, and the last passes")
     group.add_argument(
         "--path", action="append", help="with --git: look among commits that touch it; repeatable"
     )
+
+
+def _switch(group: Any, flag: str, help: str, *, hidden: bool = False, **more: Any) -> None:
+    group.add_argument(flag, action="store_true", help=SUPPRESS if hidden else help, **more)
 
 
 def _options(parser: Parser, *, by_hand: bool) -> None:
@@ -113,14 +111,11 @@ def _options(parser: Parser, *, by_hand: bool) -> None:
 
 def _life(parser: Parser, command: str) -> None:
     group = parser.add_argument_group("beginning and stopping")
-
-    def switch(name: str, dest: str, help: str) -> None:
-        shown = SUPPRESS if command == "resume" else help
-        group.add_argument(name, dest=dest, action="store_true", help=shown)
-
-    switch("--restart", "restart", "set an unfinished search aside")
+    hidden = command == "resume"
+    _switch(group, "--restart", "set an unfinished search aside", hidden=hidden)
     if command != "start":
-        switch("--continue", "go_on", "if this same search is there, resume or report it")
+        text = "if this same search is there, resume or report it"
+        _switch(group, "--continue", text, hidden=hidden, dest="go_on")
         group.add_argument(
             "--max-time",
             metavar="T",

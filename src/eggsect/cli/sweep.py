@@ -32,11 +32,14 @@ def sweep(args: Namespace) -> int:
         raise InputError("give the trial's command after --, as in: -- ./train {seq} {}")
     if args.go_on and args.restart:
         raise InputError("--continue keeps the table that --restart sets aside; choose one")
-    rows, options = args.rows, arguments.options(args)
+    rows, table = args.rows, SavedTable(StateFolder(args.state))
+    is_saved = args.go_on and table.row_folder(rows.texts[0]).journal.exists()
+    options = arguments.options(args, is_saved=is_saved)
+    if not is_saved:
+        arguments.refuse_in_hooks(args, rows.mark, VARIABLE)
     _check(rows, options)
     if args.output is not None:
         show_table.check_file(args.output)
-    table = SavedTable(StateFolder(args.state))
     with table.folder.locked(create=True):
         table.make_way(rows, go_on=args.go_on, restart=args.restart)
         searches = _open_rows(table, rows, options)
@@ -74,8 +77,6 @@ def _check(rows: Rows, options: Options) -> None:
             raise InputError(f"the row {quoted(row)} holds the placeholder; give --placeholder")
     words = options.command or ()
     in_hooks = " ".join(options.hooks.values())
-    if rows.mark in in_hooks:
-        say(f'{rows.mark} is not replaced in a hook; for the row, write "${VARIABLE}".')
     mentioned = rows.filled(words, "") != words
     if not (mentioned or any(map(_reads_the_row, [*words, *in_hooks.split()]))):
         raise InputError(

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from itertools import filterfalse
 
 from eggsect.errors import InputError, quoted
@@ -13,95 +13,93 @@ MAX_VALUE_BYTES = 2**17 - len("EGGSECT_VALUE=\0")
 
 # Zero-width marks and DOS's end-of-file mark, besides the spaces that `strip` knows.
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
+_IGNORED = re.compile(r'#(\s|$)|```|""$')
 # A plain word as a program's source has it, or any text as a spreadsheet quotes it.
 _WRAPPED = re.compile(r"""(?:('?)([\w.+:/@~=-]+)\1|"([^"]+)")[,; ]*""")
 
+# JSON can spell a NUL, or half of a surrogate pair. DC80 to DCFF stand for a file name's bytes.
+_NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")
+_LINES_CHECKED = 2000  # Layout shows early, and a list may have millions of lines.
+_LAYOUT = re.compile(
+    r"""
+    ^([-*+>\u2022\u2013\u25e6]|\d+[.):])\s | ^[\u2022\u25e6|]  # A bullet or numbering
+    | \s[|\u2502]\s | \t | \S\s{2,}\S  # Columns
+    | ^v?\d[\w.+-]*([,;](?![\d,. ]*$)|\ [(\#]|\ \d{4}-)  # A number, and a remark or a date
+    | ^(v?\d+\.\d+\.\d\S*|[0-9a-f]{7,40})\ .{4}  # A version or a hash, and its subject
+    | ^".*,.*"$ | ^\d{1,3},0\d\d\b  # A spreadsheet's commas
+    | ^[\[{]?["'].*["'][,:] | ^//\s | ^`.*`$  # Source code or Markdown
+    """,
+    re.VERBOSE,
+)
+_NUMBER_OR_VERSION = re.compile(r"-?\d[\d.,]* ?[a-z%]{0,3}|\D*\d+[.-]\d.*", re.ASCII | re.I)
+_HEADING = re.compile("(value|version|tag|name|commit|hash|sha|size|release|id|revision)s?", re.I)
+# What may stand among numbers: anything that starts like one, or a word for the safest setting.
+_LIKE_A_NUMBER = re.compile(
+    "[-+.v]?[0-9].*|auto|base|baseline|default|disabled|max|min|none|off|stock|unlimited", re.I
+)
 
-def too_large(name: str) -> InputError:
-    return InputError(f"{name} is over {MAX_LIST_BYTES >> 20} MB; use --range, or a shorter list")
 
-
-def read_list(
-    name: str,
-    data: bytes,
-    notify: Callable[[str], None] = lambda _: None,
-    *,
-    for_command: bool = False,
-) -> list[str]:
-    """The values in a file, in order. `notify` is told if they did not stand one to a line."""
+def read_list(name: str, data: bytes, *, as_listed: bool = False) -> list[str]:
+    """The values in a file, in order. If `as_listed`, they keep their quotes and commas."""
     if len(data) > MAX_LIST_BYTES:
-        raise too_large(name)
-    values = _values(name, data, notify)
-    if not _is_text("".join(values)):
-        value = next(filterfalse(_is_text, values))
-        raise InputError(
-            f"{name}: {quoted(value)} holds a code that no command can be given; remove that code"
-        )
+        raise InputError(f"{name} is over {MAX_LIST_BYTES >> 20} MB; use --range, or fewer values")
+    lines = _lines(name, data)
+    if not (values := list(filter(None, lines))):
+        raise InputError(f"{name} is empty; give one value a line, safest first")
+    if found := _json_array(name, values) or _pip_index(values) or _one_line(name, values):
+        return _distinct(name, found, "value")
+    if len(set(values)) < len(values):
+        _distinct(name, lines, "line")
+    return values if as_listed else _unwrapped(values)
+
+
+def refuse_unless_passable(name: str, values: Sequence[str]) -> None:
     # A character takes up to four bytes, so only a long value needs to be measured.
-    for value in (it for it in values if len(it) > MAX_VALUE_BYTES // 4) if for_command else ():
-        if len(_encoded(value)) > MAX_VALUE_BYTES:
+    for value in (it for it in values if len(it) > MAX_VALUE_BYTES // 4):
+        if len(value.encode("utf-8", "surrogateescape")) > MAX_VALUE_BYTES:
             raise InputError(
                 f"{name}: {quoted(value)} is over the {MAX_VALUE_BYTES:,} bytes that a command can "
                 "be given; put each value in a file, and list the files"
             )
-    return values
 
 
-def _encoded(text: str) -> bytes:
-    """As a command receives it. The codes DC80 to DCFF stand for the bytes of a file's name."""
-    return text.encode("utf-8", "surrogateescape")
+def refuse_unless_bare(name: str, values: Sequence[str]) -> None:
+    """A header or a bullet would be tried as a value, and its failure would be believed."""
+    lines, is_csv = values[:_LINES_CHECKED], name.lower().endswith(".csv")
+    for line in lines:
+        if _LAYOUT.search(line) or (is_csv and re.search("[,;]", line)):
+            raise InputError(
+                f"{name}: {quoted(line)} seems to hold more than a value; give one bare value a "
+                "line, or add --as-listed to take the lines as they stand"
+            )
+    # Nothing shows whether the first of a column of names is one of them.
+    is_heading = _HEADING.fullmatch(lines[0]) or (is_csv and not re.search(r"\d", lines[0]))
+    strays = [lines[0]] if is_heading else []
+    others = list(filterfalse(_NUMBER_OR_VERSION.fullmatch, lines))
+    if len(others) < len(lines) / 2:  # The last may be a name, such as "nightly".
+        strays += (line for line in others if line != values[-1])
+    for line in filterfalse(_LIKE_A_NUMBER.fullmatch, strays):
+        raise InputError(
+            f"{name}: {quoted(line)} may be a header or a note; delete it or put '# ' before it, "
+            "or add --as-listed if it is a value"
+        )
 
 
-def _is_text(text: str) -> bool:
-    """JSON can spell a NUL, or half of a surrogate pair."""
-    try:
-        return b"\0" not in _encoded(text)
-    except UnicodeEncodeError:
-        return False
-
-
-def _values(name: str, data: bytes, notify: Callable[[str], None]) -> list[str]:
-    lines = _lines(name, _decode(name, data))
-    values = list(filter(None, lines))
-    if not values:
-        raise InputError(f"{name} is empty; give one value a line, safest first")
-    for layout, read in _LAYOUTS.items():
-        if found := read(name, values):
-            notify(f"Read {name} as {layout}.")
-            return _distinct(name, found, "value")
-    if len(set(values)) < len(values):
-        _distinct(name, lines, "line")
-    return values
-
-
-def _split_lines(text: str) -> list[str]:
-    for line_end in ("\r\n", "\r", "\x85", "\u2028", "\u2029"):
-        text = text.replace(line_end, "\n")
-    return text.split("\n")
-
-
-def _lines(name: str, text: str) -> list[str]:
-    """Every line without its outer spaces, and empty if it is a comment or a Markdown fence."""
-    if "\0" in text:
-        line = len(_split_lines(text[: text.index("\0")]))
-        raise InputError(f"{name}, line {line}: this is not text; save it as plain UTF-8")
-    lines = list(map(str.strip, _split_lines(text)))
-    if any(mark in text for mark in _INVISIBLE):
-        lines = [line.strip(_INVISIBLE).strip() for line in lines]
-    if "#" in text or "```" in text:
-        lines = ["" if line[:2].rstrip() == "#" or line[:3] == "```" else line for line in lines]
-    return lines
-
-
-def _decode(name: str, data: bytes) -> str:
+def _lines(name: str, data: bytes) -> list[str]:
+    """Every line without its outer spaces, and empty if it is a comment, fence or empty cell."""
     encoding = json.detect_encoding(data)
     try:
-        return data.decode(encoding)
+        text, nul, _ = data.decode(encoding).partition("\0")
     except UnicodeDecodeError as error:
-        line = len(_split_lines(data[: error.start].decode(encoding, "replace")))
-        raise InputError(
-            f"{name}, line {line}: can't tell the encoding; save the file as UTF-8"
-        ) from None
+        text, nul = data[: error.start].decode(encoding, "replace"), "\0"
+    lines = list(map(str.strip, (text + nul).splitlines()))
+    if nul:
+        raise InputError(f"{name}, line {len(lines)}: not text in a known encoding; save as UTF-8")
+    if any(mark in text for mark in _INVISIBLE):
+        lines = [line.strip(_INVISIBLE).strip() for line in lines]
+    if any(mark in text for mark in '#`"'):
+        lines = ["" if _IGNORED.match(line) else line for line in lines]
+    return lines
 
 
 def _distinct(name: str, values: list[str], unit: str) -> list[str]:
@@ -129,10 +127,14 @@ def _json_array(name: str, lines: list[str]) -> list[str] | None:
             f"{name} looks like a JSON array, but not one of numbers or strings; "
             "give one bare value a line, or ask the tool that printed it for JSON"
         )
+    for value in filter(_NOT_TEXT.search, items):
+        raise InputError(
+            f"{name}: {quoted(value)} has a code that no command can be given; drop it"
+        )
     return list(items)
 
 
-def _pip_index(name: str, lines: list[str]) -> list[str] | None:
+def _pip_index(lines: list[str]) -> list[str]:
     label = "Available versions:"
     listed = next((line for line in lines[:9] if line.startswith(label)), "")
     return listed.removeprefix(label).replace(",", " ").split()[::-1]
@@ -152,22 +154,14 @@ def _one_line(name: str, lines: list[str]) -> list[str] | None:
             f"{name} is one line, whose commas may separate values or thousands; "
             "give one value a line"
         )
-    return _unwrapped(name, values) or values
+    return _unwrapped(values)
 
 
-def _unwrapped(name: str, values: list[str]) -> list[str] | None:
+def _unwrapped(values: list[str]) -> list[str]:
     """Without the quotes or the closing comma that every one of the values has, if they do."""
     quoted_alike = all(value[0] in "\"'" for value in values)
     separated = len(values) > 1 and all(value[-1] in ",;" for value in values[:-1])
     if not (quoted_alike or separated):
-        return None
+        return values
     bare = [match[2] or match[3] for match in map(_WRAPPED.fullmatch, values) if match]
-    return bare if len(set(bare)) == len(values) else None
-
-
-_LAYOUTS = {
-    "a JSON array": _json_array,
-    "pip's list of versions, and put the oldest first": _pip_index,
-    "one line of values": _one_line,
-    "values in quotes or with commas; a JSON array of strings would keep those": _unwrapped,
-}
+    return bare if len(set(bare)) == len(values) else values

@@ -48,6 +48,19 @@ def read_range(text: str, step: str | None, wanted_unit: str | None = None) -> R
     )
 
 
+def refuse_versions(source: Range) -> None:
+    """3.8..3.13 would count down in hundredths."""
+    first, last = source.first, source.last or ""
+    ends = re.fullmatch(r"(\d+)\.(\d+) \1\.([1-9]\d+)", f"{first} {last}")
+    if not ends or source.unit or source.step != f"{decimal_of(1, len(ends[3])):f}":
+        return
+    if len(ends[2]) < len(ends[3]) and Decimal(last) <= Decimal(first):
+        raise InputError(
+            f"--range can't tell if {first}..{last} is versions or falling decimals; list "
+            f"versions in a file for --values, or write {first.ljust(len(last), '0')}..{last}"
+        )
+
+
 def _converted(number: Decimal, unit: str, wanted: str) -> Decimal:
     """A range of plain numbers is taken to be in the `wanted` unit already."""
     if usual(wanted) not in SECONDS | BYTES:

@@ -53,18 +53,16 @@ def _debian(text: str) -> Any:
     return [_natural(part) for part in found.groups("0")]
 
 
-def keys_by_scheme(items: Sequence[str]) -> dict[str, list[Any]]:
-    """The likeliest scheme first. A value that a scheme can't read has the key None."""
+def keys_by_scheme(items: Sequence[str]) -> list[list[Any]]:
+    """For each scheme that the items may follow, their keys. One that it can't read has None."""
     prefix = re.split("[0-9]", items[len(items) // 2])[0]
     texts = [item.removeprefix(prefix).removeprefix("v") for item in items]
-    schemes: list[tuple[str, Callable[[str], Any]]] = []
-    if any(map(_SIGN_OF_DEBIAN.search, texts)):
-        schemes.append(("Debian's versions", _debian))
-    if any(map(_SIGN_OF_SEMVER.search, texts)):
-        schemes.append(("SemVer or letter releases", _semver))
-    place = len(schemes) if any(map(_NEVER_PYTHONS.search, texts)) else 0
-    schemes.insert(place, ("Python's versions (PEP 440)", _pep_440))
-    return {
-        name: [key(text) if len(text) <= _LONGEST else None for text in texts]
-        for name, key in schemes
-    }
+
+    def keys(scheme: Callable[[str], Any]) -> list[Any]:
+        return [scheme(text) if len(text) <= _LONGEST else None for text in texts]
+
+    signs = {_debian: _SIGN_OF_DEBIAN, _semver: _SIGN_OF_SEMVER}
+    found = [keys(scheme) for scheme, sign in signs.items() if any(map(sign.search, texts))]
+    if any(map(_NEVER_PYTHONS.search, texts)) and any(None not in it for it in found):
+        return found
+    return [keys(_pep_440), *found]

@@ -58,7 +58,7 @@ def _of_a_wrong_command(finding: Finding, ledger: Ledger, values: Values[Any]) -
     elif not ledger.failures and any(seen.unmatched for seen in results):
         yield Doubt.NOTHING_MATCHED
     elif alike and not _is_given_the_value(options, values):
-        yield (Doubt.BRACES_IN_SETUP if "{}" in (options.setup or "") else Doubt.VALUE_UNUSED)
+        yield Doubt.VALUE_UNUSED
 
 
 def _is_given_the_value(options: Options, values: Values[Any]) -> bool:

@@ -1,11 +1,9 @@
 """A search under way: its ledger, its policy, and the store that its events go to."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
-from eggsect.inputs.doubts import ValuesDoubt
 from eggsect.inputs.values import Values
 from eggsect.search.doubts import doubts
 from eggsect.search.margin import as_expected, recommended
@@ -73,10 +71,6 @@ class Session:
         if self._policy is None or self._policy[0] != self.ledger.revision:
             self._policy = self.ledger.revision, self.question.policy(self.ledger, values)
         return self._policy[1]
-
-    @property
-    def values_doubts(self) -> Sequence[ValuesDoubt]:
-        return ()
 
     @property
     def round(self) -> Round:
@@ -193,8 +187,7 @@ class Session:
             return replace(finding, **translated(ledger.ending.answer, self.values.position))
         return replace(finding, status="searching", reason=None) if ledger.undecided else finding
 
-    def report(self, noticed: Sequence[ValuesDoubt] = ()) -> Report:
-        """A caller that holds the values in another form may have `noticed` more about them."""
+    def report(self) -> Report:
         ledger, values, finding = self.ledger, self.values, self._finding()
         found = () if finding.status == "searching" else doubts(finding, ledger, values)
         order = ledger.tally(values).order
@@ -206,7 +199,7 @@ class Session:
             replace(finding, checks=finding.checks + len(checks)) if checks else finding,
             ledger.failures,
             ledger.rounds - finding.checks,
-            (*self.values_doubts, *noticed, *found),
+            tuple(found),
             values.ancestry is not None,
             values.at,
             values.about,

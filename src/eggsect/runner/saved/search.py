@@ -1,12 +1,10 @@
 """A search in a state folder: its values, its files, its processes and its workspace."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from eggsect.errors import InputError, Stopped
-from eggsect.inputs.doubts import ValuesDoubt, doubts_about
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
 from eggsect.inputs.values import TextList, Texts
@@ -45,7 +43,6 @@ class SavedSearch(Session):
         self._unwritten: list[Event] = []
         self._widened_at: tuple[int, int] | None = None
         self._loaded: tuple[Source | None, Texts] | None = None
-        self._values_doubts: tuple[Source | None, Sequence[ValuesDoubt]] = None, ()
         self._workspace: tuple[Options, Workspace] | None = None
 
     @classmethod
@@ -113,13 +110,6 @@ class SavedSearch(Session):
     def note(self, trial: int) -> Path:
         """The file that names a trial's leading process while it runs."""
         return self.log(trial).with_suffix(".pid")
-
-    @property
-    def values_doubts(self) -> Sequence[ValuesDoubt]:
-        source = None if self.options.from_python else self.options.source
-        if self._values_doubts[0] is not source:
-            self._values_doubts = source, doubts_about(source)
-        return self._values_doubts[1]
 
     def how_to_go_on(self) -> str:
         """Words that can be followed as they stand."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eggsect.inputs.doubts import ValuesDoubt
 from eggsect.search.record.observations import Outcome
 
 T = TypeVar("T")
@@ -24,7 +23,6 @@ class Doubt(Enum):
     UNRECOVERED = auto()
     SETUP_NEVER_WORKED = auto()
     NOTHING_MATCHED = auto()
-    BRACES_IN_SETUP = auto()
     VALUE_UNUSED = auto()
     MORE_CHANGES = auto()
 
@@ -71,7 +69,7 @@ class FacesBackwards(NamedTuple):
     place: int
 
 
-AnyDoubt = Doubt | NowFails | FacesBackwards | Unchecked | OldRules | ValuesDoubt
+AnyDoubt = Doubt | NowFails | FacesBackwards | Unchecked | OldRules
 
 
 class Bound(NamedTuple):

@@ -34,11 +34,6 @@ def view(report: Report) -> View:
     return _VIEWS[type(report.finding)]
 
 
-def opening(report: Report) -> list[str]:
-    warnings = doubts.warnings(report)
-    return [view(report).opening(report), *(f"Warning: {warning}" for warning in warnings)]
-
-
 def _headline(report: Report) -> str:
     return f"{view(report).headline(report)} ({view(report).tally(report)})."
 

@@ -2,11 +2,6 @@
 
 from collections.abc import Callable
 
-from eggsect.errors import quoted
-from eggsect.inputs.doubts import MaybeHeader, NotBare, OddRange
-from eggsect.inputs.ordering import Disorder
-from eggsect.inputs.ranges import TextRange
-from eggsect.inputs.sources import Range
 from eggsect.numerals import counted
 from eggsect.search.record.findings import (
     AnyDoubt,
@@ -35,19 +30,8 @@ _PLAIN = {
     "broken; {resume} runs it again.",
     Doubt.SETUP_NEVER_WORKED: "--setup never worked; see the logs, and give resume a new --setup.",
     Doubt.NOTHING_MATCHED: "No failure matched --fail-on; see the logs, and give resume a new one.",
-    Doubt.BRACES_IN_SETUP: "Every trial came out alike. {{}} is not replaced in --setup; write "
-    '"$EGGSECT_VALUE" there.',
     Doubt.VALUE_UNUSED: "Every trial came out alike, and the command never mentions the value; put "
     "{placeholder} in its arguments, or have it read EGGSECT_VALUE.",
-}
-_ODD_RANGES = {
-    OddRange.MAYBE_VERSIONS: "{first}..{last} is read as decimals, so it falls from {first} in "
-    "steps of {step}. If these are versions, list them in a file for --values; if they are "
-    "decimals, write {0}..{last}.",
-    OddRange.MANY_POWERS: "{first}..{last} spans several powers of ten in {count}, all {step} "
-    "apart; for a multiple at each step, use --step x10 or --step 5%.",
-    OddRange.MISSES_MULTIPLES: "The steps start from {first}, so the values are {0}, {1} and so "
-    "on; for multiples of {step}, write --range {step}..{last}.",
 }
 
 
@@ -92,28 +76,3 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
                 f"{' and '.join(map(flag, changed))} changed, and might come out differently now. "
                 f"{check}"
             )
-        case MaybeHeader(line):
-            return (
-                f"The first line, {line!r}, is taken as a value. If it is a header, delete it or "
-                "put '# ' before it, and begin again with --restart."
-            )
-        case NotBare(items):
-            return (
-                f"The list seems to hold more than its values: {', '.join(map(quoted, items))}. "
-                "Each is tried exactly as it stands. If that is not what you mean, give one bare "
-                "value a line, without bullets, columns or brackets, and begin again with "
-                "--restart."
-            )
-        case Disorder(item, next_item, falls):
-            problem = f"is not in order: {item} comes before {next_item}"
-            return (
-                f"The list {f'runs from the newest, {item}, to the oldest' if falls else problem}. "
-                "A search takes the list as safest first, so it may blame the wrong value; if the "
-                f"lowest is the safest, {'add --sort' if command else 'sort it by version'}."
-            )
-        case OddRange():
-            source = report.options.source
-            assert isinstance(source, Range)
-            values = TextRange(source)
-            facts = source._asdict() | {"count": counted(values.count, "value")}
-            return _ODD_RANGES[doubt].format(values.at(0), values.at(1), **facts)
