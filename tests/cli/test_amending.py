@@ -33,7 +33,7 @@ def test_falling_decimals_and_new_lists(shell):
     shell("fail 0.9")
     assert shell.json("resume --step 0.03")["next"] == "0.96"
     (shell.folder / "list").write_text("1.0\nmid\n0.9\n")
-    assert shell.json("resume --values list --as-listed")["next"] == "mid"
+    assert shell.json("resume --values list")["next"] == "mid"
 
 
 def test_a_later_commit_as_bad(shell):

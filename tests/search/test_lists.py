@@ -74,7 +74,7 @@ def test_values_that_only_look_like_layout_stay(text):
         ("list", "batch size\n1\n2\n4", "batch size"),
         ("list", "Column1\n512M\n1G\n2G", "Column1"),
         ("list", "name\nsmall\nlarge", "name"),
-        ("list", "8\n#DIV/0!\n32\n64", "#DIV/0!"),
+        ("list.csv", "8\n#DIV/0!\n32\n64", "#DIV/0!"),
         ("list", '8\n16\n"1,024"', '"1,024"'),
         ("list.CSV", "Model\nsmall\nlarge", "Model"),
         ("list.csv", "8,1\n16,2", "8,1"),

@@ -36,11 +36,10 @@ def settings(args: Namespace, saved: Options | None = None) -> dict[str, Any]:
     if source := _source(args, earlier):
         given["source"] = source
         load_values(source)  # Refuses what is past the limits, or has no values.
-    if "guess" in given:
-        given["guess"] = _value("--guess", given["guess"], source or earlier, between=0)
-    if "expect" in given:
-        given["expect"] = _value("--expect", given["expect"], source or earlier, between=1)
-    if len(given.get("measure", ())) == 1 and "limits" in given:
+    for name, between in [("guess", 0), ("expect", 1)]:
+        if name in given:
+            given[name] = _value(f"--{name}", given[name], source or earlier, between=between)
+    if len(given.get("measure", ())) == 1 and "limits" in given:  # One limit, typed twice.
         given["limits"] = list(dict.fromkeys(given["limits"]))
     if saved:
         _refuse_two_readings(args, None if source == earlier else source, saved.placeholder)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 
 from eggsect.errors import InputError, quoted
 
@@ -48,7 +48,7 @@ def read_list(name: str, data: bytes, *, as_listed: bool = False) -> list[str]:
         raise InputError(f"{name} is empty; give one value a line, safest first")
     if found := _json_array(name, values) or _pip_index(values) or _one_line(name, values):
         return _distinct(name, found, "value")
-    if len(set(values)) < len(values):
+    if len(set(values)) < len(values):  # Far quicker than finding the line.
         _distinct(name, lines, "line")
     return values if as_listed else _unwrapped(values)
 
@@ -66,22 +66,17 @@ def refuse_unless_passable(name: str, values: Sequence[str]) -> None:
 def refuse_unless_bare(name: str, values: Sequence[str]) -> None:
     """A header or a bullet would be tried as a value, and its failure would be believed."""
     lines, is_csv = values[:_LINES_CHECKED], name.lower().endswith(".csv")
-    for line in lines:
-        if _LAYOUT.search(line) or (is_csv and re.search("[,;]", line)):
-            raise InputError(
-                f"{name}: {quoted(line)} seems to hold more than a value; give one bare value a "
-                "line, or add --as-listed to take the lines as they stand"
-            )
-    # Nothing shows whether the first of a column of names is one of them.
-    is_heading = _HEADING.fullmatch(lines[0]) or (is_csv and not re.search(r"\d", lines[0]))
-    strays = [lines[0]] if is_heading else []
+    odd = [line for line in lines if _LAYOUT.search(line) or (is_csv and re.search("[,;]", line))]
     others = list(filterfalse(_NUMBER_OR_VERSION.fullmatch, lines))
-    if len(others) < len(lines) / 2:  # The last may be a name, such as "nightly".
-        strays += (line for line in others if line != values[-1])
-    for line in filterfalse(_LIKE_A_NUMBER.fullmatch, strays):
+    if len(others) <= len(lines) / 2:  # A name that is typed further down is meant, like "nightly".
+        strays = others if is_csv else takewhile(others.__contains__, lines)
+        odd += filterfalse(_LIKE_A_NUMBER.fullmatch, strays)
+    elif _HEADING.fullmatch(lines[0]) or (is_csv and not re.search(r"\d", lines[0])):
+        odd.append(lines[0])  # Nothing shows whether the first of a column of names is one of them.
+    if odd:
         raise InputError(
-            f"{name}: {quoted(line)} may be a header or a note; delete it or put '# ' before it, "
-            "or add --as-listed if it is a value"
+            f"{name}: {quoted(odd[0])} may be a header, or hold more than a value; give one bare "
+            "value a line, or add --as-listed to take the lines as they stand"
         )
 
 
