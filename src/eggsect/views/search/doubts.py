@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from eggsect.numerals import counted
 from eggsect.search.record.findings import (
     AnyDoubt,
     Doubt,
