@@ -177,6 +177,9 @@ def test_where_schemes_disagree_either_order_stands_but_none_is_chosen():
         assert disorder(text.split()) is None
         with pytest.raises(EggsectError, match=r"7\.0\.0 or 7\.0\.0-1"):
             sort(text.split())
+    assert disorder(["1.8.6", "1.8.7", "1.8.7-p72"]) is None
+    with pytest.raises(EggsectError, match="can't tell"):
+        sort(["1.8.7", "1.8.7-p72"])
 
 
 @pytest.mark.parametrize("mark", ["rc1", "-rc1", "a1", "-beta.1", ".dev1"])

@@ -19,7 +19,10 @@ _SEMVER = re.compile(
 )
 _DEBIAN = re.compile(r"(?:(\d+):)?(\d[\w.+~-]*?)(?:-([\w.+~]+))?")
 # dpkg puts these after their release, as `git tag` does. Debian itself would write 1.0~rc1.
-_PRE_RELEASE = re.compile(r"[\d._]+(-0|(-[a-z]|[abc]\d|rc|alpha|beta|\.?pre|\.?dev)[^-]*)", re.I)
+# A patch level, as in 1.8.7-p72 or 6.1-rt9, may well be after its release.
+_PRE_RELEASE = re.compile(
+    r"[\d._]+(-0|(-(?!(p|rt?|sp|post)\d)[a-z]|[abc]\d|rc|alpha|beta|\.?pre|\.?dev)[^-]*)", re.I
+)
 
 
 def _natural(text: str) -> list[tuple[str, int]]:
