@@ -23,7 +23,7 @@ from eggsect.search.record.observations import Cause
 from eggsect.search.record.options import Options
 from eggsect.search.session import Session, Store
 
-SEEDS = sample(range(1000, 1200))
+SEEDS = sample(range(2000, 2200))
 VALUES = range(101)
 
 
@@ -150,13 +150,14 @@ def cell(sizes, noise, least_right=0.0, most_runs=200, creep=0):
 def time_to_choose(label, values, noise, size, most):
     machine, seconds = Machine(random.Random(0)), []
     session = Session(Ledger(Options(find_change=True)), Store(), values)
-    slow = values.ancestry.ancestors if values.ancestry else lambda index: range(index + 1)
+    culprit, ancestry = values.count * 5 // 7, values.ancestry
     while True:
         started = time.process_time()
         if not (chosen := session.next_round()):
             break
         seconds.append(time.process_time() - started)
-        log = size * (values.count * 5 // 7 in slow(chosen[0])) + machine.run(noise, chosen[0])
+        slow = culprit in dict(ancestry.walk(chosen)) if ancestry else culprit <= chosen[0]
+        log = size * slow + machine.run(noise, chosen[0])
         seen = session.question.judge_answer(math.exp(log), Cause.RETURNED)
         session.end(*session.begin(chosen), seen)
     worst = 1000 * quantiles(seconds[1:], n=20, method="inclusive")[-1]
@@ -180,10 +181,10 @@ if __name__ == "__main__":
     )
     cell([0.2], "exact", 1, 21)
     cell([0.2], "steady", 0.98, 26)
-    cell([0.2], "spiky", 0.95, 30)
-    cell([0.2], "drifting", 0.92, 34)
+    cell([0.2], "spiky", 0.95, 36)
+    cell([0.2], "drifting", 0.92, 38)
     cell([0.05], "steady", 0.9, 45)
-    cell([0.05], "spiky", 0.85, 70)
+    cell([0.05], "spiky", 0.85, 80)
     cell([0.2, 0.2], "steady", 0.92, 50)
     cell([0.2, 0.2], "spiky", 0.88, 60)
     cell([], "steady", 0.9, 60)

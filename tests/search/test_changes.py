@@ -118,7 +118,6 @@ def test_too_much_noise_is_inconclusive_and_a_warming_machine_is_no_change():
 @pytest.mark.parametrize("steps", [{}, {40: 1.25}], ids=str)
 @pytest.mark.parametrize("by_count", [lambda n: 1 + 0.5 * 0.7**n, lambda n: 1.03**n])
 def test_a_value_is_not_named_for_how_often_it_has_run(steps, by_count):
-    innocent = 0
     for seed in range(12):
         measure, counts = stepped(steps, 0.01, seed), Counter()
 
@@ -126,10 +125,7 @@ def test_a_value_is_not_named_for_how_often_it_has_run(steps, by_count):
             counts[value] += 1
             return measure(value) * by_count(counts[value] - 1)
 
-        found = named(find_change(counting, range(101), max_trials=70))
-        assert set(steps) <= set(found)
-        innocent += found != [*steps]
-    assert innocent <= 1
+        assert named(find_change(counting, range(101), max_trials=70)) == [*steps]
 
 
 @pytest.mark.parametrize("mishap", ["skip", "retry"])

@@ -109,15 +109,14 @@ def fields(report: Report) -> dict[str, str]:
         fields["Steps"] = f"none is likely to be over {finding.largest_unseen * 100:.2g}%"
     if finding.status != "searching" and finding.ends:
         sure = words.percent(finding.confidence or 0)
-        named = f"{sure} that no value is named wrongly, whatever the noise. " * bool(
-            finding.changes
-        )
+        promise = f"{sure} that no value is named wrongly, whatever the noise. "
+        named = promise * bool(finding.changes)
         fields["Confidence"] = f"{named}The bounds ({sure}) rest on a model of the noise."
     return fields
 
 
 def next_steps(report: Report, command: Command) -> list[str]:
-    finding = _finding(report)
+    finding = report.finding
     if finding.reason == "trial_limit":
         return [
             f"To go on, allow more runs: {command(resume_with(report.to_go_on))}. If the "

@@ -63,9 +63,8 @@ class Inquiry:
 
     @property
     def levels(self) -> tuple[tuple[int, float], ...]:
-        evidence = self.evidence
-        steps = evidence.named + self.hidden
-        return evidence.levels([evidence.creep] if self.move == "gradual" else steps)
+        steps = self.evidence.named + self.hidden
+        return self.evidence.levels([self.evidence.creep] if self.move == "gradual" else steps)
 
     def _is_small(self, pair: Pair) -> bool:
         _, low, high = self.evidence.sizes.ratio(pair)

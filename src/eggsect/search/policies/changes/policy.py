@@ -23,7 +23,6 @@ from eggsect.search.policies.changes.wagers import Pair, Wagers
 from eggsect.search.record.events import Bet
 from eggsect.search.record.findings import Changes, Doubt, Outlook, Reason, Status
 from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.limits import Reading
 from eggsect.search.record.observations import Cause, Outcome
 from eggsect.search.record.tally import Tried
 
@@ -160,9 +159,6 @@ class Changing(Policy):
             largest_unseen=math.expm1(min(inquiry.largest_unseen, 700)) if inquiry else 0,
         )
 
-    def _readings(self) -> list[Reading]:
-        return [it for tried in self._tally.order for it in tried.end.seen.numbers if it]
-
     def _ending(self, move: Run | Confirm | Status, found: bool) -> tuple[Status, Reason | None]:
         if not isinstance(move, str) and self._read < self._max_trials:
             return "searching", None
@@ -172,6 +168,6 @@ class Changing(Policy):
             return ("found", None) if found else ("inconclusive", "trial_limit")
         if move == "inconclusive" or (move == "no_change" and self._ends() != self._outer_ends):
             return "inconclusive", "skips"
-        if move == "no_change" and tick([it.amount for it in self._readings()]) > self._min_change:
+        if move == "no_change" and tick([*self._logs.values()]) > self._min_change:
             return "inconclusive", "coarse_numbers"
         return move, None

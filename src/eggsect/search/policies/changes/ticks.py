@@ -3,13 +3,11 @@
 import math
 from fractions import Fraction
 
-from eggsect.inputs.amounts import Amount
 
-
-def tick(amounts: list[Amount]) -> float:
-    """The largest step that they may all have been rounded to, as a share of the least."""
+def tick(logs: list[float]) -> float:
+    """The largest step that the numbers may be rounded to, as a share of the least."""
     # Nine digits leave out the errors of floats, as in 0.07 - 0.03.
-    numbers = {Fraction(f"{float(it.number):.9g}") for it in amounts}
+    numbers = {Fraction(f"{math.exp(it):.9g}") for it in logs}
     least = min(numbers)
     if len(numbers) == 1:
         numbers.add(Fraction(1))  # A whole number that never varies is taken for an exact count.
