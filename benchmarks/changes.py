@@ -17,10 +17,10 @@ from measure import every, mean_is_at_most, row, sample, share_is_at_least
 
 from eggsect import find_change
 from eggsect.inputs.values import Ancestry, TextList
-from eggsect.search.policies.changes import wagers
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause
-from eggsect.search.record.options import Options
+from eggsect.policies.changes import wagers
+from eggsect.record.ledger import Ledger
+from eggsect.record.observations import Cause
+from eggsect.record.options import Options
 from eggsect.search.session import Session, Store
 
 SEEDS = sample(range(2000, 2200))

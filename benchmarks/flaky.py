@@ -16,9 +16,9 @@ from measure import every, mean_is_at_most, row, sample, share_is_at_least
 
 from eggsect import Search, find
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Observation, Outcome
-from eggsect.search.record.options import Options
+from eggsect.record.ledger import Ledger
+from eggsect.record.observations import Cause, Observation, Outcome
+from eggsect.record.options import Options
 from eggsect.search.session import Session, Store
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))

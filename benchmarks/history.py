@@ -14,9 +14,9 @@ from pathlib import Path
 from measure import EGGSECT, SHARE, best_of, every, row, run, sample
 
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Observation, Outcome
-from eggsect.search.record.options import Options
+from eggsect.record.ledger import Ledger
+from eggsect.record.observations import Cause, Observation, Outcome
+from eggsect.record.options import Options
 from eggsect.search.session import Session, Store
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))

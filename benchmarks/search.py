@@ -9,9 +9,9 @@ from unittest import mock
 from measure import EGGSECT, best_of, row, run, sample
 
 from eggsect import find
+from eggsect.record.observations import Cause, Observation, Outcome
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.observations import Cause, Observation, Outcome
 
 
 def real_processes(folder):

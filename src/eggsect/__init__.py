@@ -29,13 +29,13 @@ if TYPE_CHECKING:
     from eggsect.api.result import Result
     from eggsect.api.search import Search
     from eggsect.inputs.steps import Steps
-    from eggsect.search.record.observations import SKIP
+    from eggsect.record.observations import SKIP
 else:
     # Loaded on first use, so that a small `eggsect solve` costs little more than Python's start.
     _HOMES = {
         "Plan": "api.plan",
         "Result": "api.result",
-        "SKIP": "search.record.observations",
+        "SKIP": "record.observations",
         "Search": "api.search",
         "Steps": "inputs.steps",
         "find": "api.find",

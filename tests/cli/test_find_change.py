@@ -179,7 +179,7 @@ def test_a_branch_from_before_good_is_not_blamed_for_what_it_lacks(tmp_path, mon
 
 
 def test_only_the_latest_builds_are_kept(tmp_path, monkeypatch):
-    for module in ("runner.git.worktrees", "search.policies.changes.policy"):
+    for module in ("runner.git.worktrees", "policies.changes.policy"):
         monkeypatch.setattr(f"eggsect.{module}.KEPT_BUILDS", 2)
     hashes = histories.build(tmp_path, histories.linear(16), {"slow": [1]})
     words = f"{CHANGE} --git good..main --setup 'touch cold'"

@@ -7,10 +7,10 @@ from math import inf
 import pytest
 
 from eggsect.inputs.amounts import Amount
+from eggsect.record.events import Cancel, End
+from eggsect.record.limits import Limit, Reading
+from eggsect.record.observations import Cause, Observation, Outcome, no_result
 from eggsect.runner.disk.encoding import decode, encode
-from eggsect.search.record.events import Cancel, End
-from eggsect.search.record.limits import Limit, Reading
-from eggsect.search.record.observations import Cause, Observation, Outcome, no_result
 
 FAIL, PASS, SKIP = Outcome.FAIL, Outcome.PASS, Outcome.SKIP
 OVER = Reading(Amount(Fraction("1.5"), "s"), Limit(Fraction(1), at_most=True))

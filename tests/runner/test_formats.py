@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from eggsect.cli import main
-from eggsect.search.policies.confident import endings
+from eggsect.policies.confident import endings
 from released.driving import command, read_journal, state
 from support import ROOT, bounds
 

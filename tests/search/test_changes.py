@@ -14,16 +14,16 @@ import pytest
 import histories
 from eggsect import SKIP, EggsectError, Steps, find, find_change
 from eggsect.inputs.values import Ancestry, TextList
+from eggsect.policies.changes import noise, wagers
+from eggsect.policies.changes.wagers import toss as real_toss
+from eggsect.record.events import Bet
+from eggsect.record.ledger import Ledger
+from eggsect.record.observations import Cause
+from eggsect.record.options import Options
 from eggsect.runner.drive import Listener, drive
 from eggsect.runner.trials.function import FunctionTrials
 from eggsect.runner.trials.function import Test as Runner
-from eggsect.search.policies.changes import noise, wagers
-from eggsect.search.policies.changes.wagers import toss as real_toss
 from eggsect.search.question import question_of
-from eggsect.search.record.events import Bet
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause
-from eggsect.search.record.options import Options
 from eggsect.search.session import Session, Store
 
 pytestmark = pytest.mark.usefixtures("seeded_coin")

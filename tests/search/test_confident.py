@@ -13,14 +13,14 @@ import histories
 from eggsect import SKIP, EggsectError, Search, Steps, find
 from eggsect.api.result import result_of
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.search.policies.confident import posterior
-from eggsect.search.policies.confident.cells import LineCells
-from eggsect.search.policies.confident.graph_cells import GraphCells
-from eggsect.search.record.events import End
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Observation, Outcome
-from eggsect.search.record.options import Options
-from eggsect.search.record.tally import Tally
+from eggsect.policies.confident import posterior
+from eggsect.policies.confident.cells import LineCells
+from eggsect.policies.confident.graph_cells import GraphCells
+from eggsect.record.events import End
+from eggsect.record.ledger import Ledger
+from eggsect.record.observations import Cause, Observation, Outcome
+from eggsect.record.options import Options
+from eggsect.record.tally import Tally
 from eggsect.search.session import Session, Store
 from support import bounds
 

@@ -8,11 +8,11 @@ import histories
 from eggsect import min_drops
 from eggsect.api.result import result_of
 from eggsect.inputs.values import Ancestry, Items
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Observation, Outcome
-from eggsect.search.record.options import Options
+from eggsect.record.ledger import Ledger
+from eggsect.record.observations import Cause, Observation, Outcome
+from eggsect.record.options import Options
 from eggsect.search.session import Session, Store
-from eggsect.search.spaces.graph import CommitGraph
+from eggsect.spaces.graph import CommitGraph
 from support import bounds
 
 

@@ -6,11 +6,11 @@ import pytest
 
 import histories
 from eggsect.inputs.sources import GitRange
+from eggsect.record.ledger import Ledger
+from eggsect.record.observations import Cause, Observation, Outcome
+from eggsect.record.options import Options
 from eggsect.runner.disk import encoding
 from eggsect.runner.git import commits
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Observation, Outcome
-from eggsect.search.record.options import Options
 from eggsect.search.session import Session, Store
 
 

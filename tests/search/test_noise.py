@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from eggsect import SKIP, Search, Steps, find, find_limits
-from eggsect.search.policies.confident import curves
+from eggsect.policies.confident import curves
 from support import bounds
 
 VALUES = range(100, 10_001)

@@ -15,6 +15,7 @@ from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import Values, values_of
 from eggsect.puzzle.costs import Cost
+from eggsect.record import Begin, Ledger, options_among
 from eggsect.runner.drive import Listener, drive
 from eggsect.runner.trials.base import Trials
 from eggsect.runner.trials.function import (
@@ -25,9 +26,6 @@ from eggsect.runner.trials.function import (
     pattern,
 )
 from eggsect.search.question import question_of
-from eggsect.search.record.events import Begin
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.options import options_among
 from eggsect.search.session import Session, Store
 
 T = TypeVar("T")

@@ -14,10 +14,9 @@ from eggsect.errors import Stopped
 from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import Values, values_of
+from eggsect.record import Ledger, Options
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.options import Options
 from eggsect.search.session import RigCheck, Session, Store
 from eggsect.tables.rows import Rows, check
 from eggsect.tables.saved import SavedTable

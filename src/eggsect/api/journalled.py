@@ -12,10 +12,10 @@ from eggsect.errors import InputError, Stopped
 from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.sources import Listed, Range, Source
 from eggsect.inputs.values import Numbers, Values
+from eggsect.record import Options
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch, load_values
-from eggsect.search.record.options import Options
 
 MAX_LISTED = 10**6
 

@@ -3,8 +3,8 @@
 from dataclasses import InitVar, dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eggsect.search.record.findings import Crossing, Reason, Status, translated
-from eggsect.search.record.observations import SKIP, Outcome
+from eggsect.record import SKIP, Outcome
+from eggsect.record.findings import Crossing, Reason, Status, translated
 from eggsect.search.report import Report
 from eggsect.views.search.doubts import warnings
 from eggsect.views.search.observations import why

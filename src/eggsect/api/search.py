@@ -10,9 +10,7 @@ from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
 from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Outcome
-from eggsect.search.record.options import options_among
+from eggsect.record import Cause, Ledger, Outcome, options_among
 from eggsect.search.session import Session, Store
 
 T = TypeVar("T")

@@ -10,10 +10,10 @@ from typing import Any
 from eggsect.errors import InputError, quoted
 from eggsect.inputs import lists, ordering, ranges
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
+from eggsect.record import DECLARED, Options
 from eggsect.runner.git import commits
 from eggsect.runner.saved.search import load_values
 from eggsect.search.question import question_of
-from eggsect.search.record.options import DECLARED, Options
 from eggsect.views.text import say
 
 _ADJUSTS: dict[str, tuple[Any, str]] = {

@@ -6,11 +6,9 @@ from pathlib import Path
 from eggsect.cli import show, show_table
 from eggsect.cli.files import write_whole
 from eggsect.errors import InputError
+from eggsect.record import Begin, Cancelled, Cause, End, Observation, no_result
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.events import Begin, End
-from eggsect.search.record.ledger import Cancelled
-from eggsect.search.record.observations import Cause, Observation, no_result
 from eggsect.tables.rows import Rows
 from eggsect.tables.saved import SavedTable
 from eggsect.views.search import account, record

@@ -4,11 +4,10 @@ from argparse import Namespace
 
 from eggsect.cli import arguments, show
 from eggsect.errors import InputError
+from eggsect.record import Cause, Observation, Outcome, Undo
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.events import Undo
-from eggsect.search.record.observations import Cause, Observation, Outcome
 from eggsect.views.search import account, likely
 from eggsect.views.search.observations import outcome_name
 from eggsect.views.text import say

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from eggsect.numerals import counted
 from eggsect.puzzle.costs import EQUAL
+from eggsect.record import Begin, End
 from eggsect.runner.drive import Listener
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.events import Begin, End
 from eggsect.views.search import account, likely, words
 from eggsect.views.search.observations import outcome_name
 from eggsect.views.search.progress import Progress

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from eggsect.cli import arguments, show, signals
 from eggsect.cli.narrator import Narrator
 from eggsect.errors import InputError, OutOfTime, Stopped
+from eggsect.record import Outcome
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.drive import drive
 from eggsect.runner.processes.tracing import Orphans
@@ -18,7 +19,6 @@ from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.base import Halt, Unrecorded
 from eggsect.runner.trials.command import CommandTrials
 from eggsect.search.question import UnitChanged
-from eggsect.search.record.observations import Outcome
 from eggsect.views.search import observations, words
 from eggsect.views.search.progress import Progress
 from eggsect.views.text import say

@@ -5,7 +5,7 @@ from typing import Any
 
 from eggsect.cli.flags import Parser, reader
 from eggsect.inputs.amounts import read_cost
-from eggsect.search.record.options import DECLARED, DEFAULTS, flags
+from eggsect.record import DECLARED, DEFAULTS, flags
 from eggsect.tables.rows import read_rows
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"

@@ -10,12 +10,11 @@ from functools import partial
 from eggsect.cli import arguments, run, show, show_table
 from eggsect.cli.narrator import RowNarrator
 from eggsect.errors import InputError, OutOfTime, Stopped, quoted
+from eggsect.record import Ledger, Options
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.amending import amend
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.options import Options
 from eggsect.search.report import Report
 from eggsect.search.session import RigCheck, Session, Store
 from eggsect.tables.rows import VARIABLE, Rows

@@ -6,10 +6,20 @@ Trials only say what happened. The loop records it, through the `Session`.
 import time
 
 from eggsect.errors import InputError, Interrupted, OutOfTime, Stopped
+from eggsect.record import (
+    SKIP_CODE,
+    Begin,
+    Cancel,
+    Cause,
+    End,
+    Outcome,
+    Owed,
+    Recover,
+    Recovered,
+    Undo,
+    no_result,
+)
 from eggsect.runner.trials.base import Halt, Trials, Unrecorded, Verdict
-from eggsect.search.record.events import Begin, Cancel, End, Recover, Recovered, Undo
-from eggsect.search.record.ledger import Owed
-from eggsect.search.record.observations import SKIP_CODE, Cause, Outcome, no_result
 from eggsect.search.session import Session
 
 _MOST_FAILED_SETUPS = 24  # Enough for a search to get round a long stretch of real skips.

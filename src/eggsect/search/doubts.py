@@ -4,17 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.search.record.events import End
-from eggsect.search.record.findings import (
+from eggsect.record import Cause, End, Ledger, Options, Outcome, last_result
+from eggsect.record.findings import (
     AnyDoubt,
     Doubt,
     Finding,
     OldRules,
 )
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Cause, Outcome
-from eggsect.search.record.options import Options
-from eggsect.search.record.tally import last_result
 
 _RULES = ("setup", "placeholder", "measure", "take", "forbid")
 

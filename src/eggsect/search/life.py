@@ -12,11 +12,11 @@ from dataclasses import replace
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.search.doubts import changed_since
-from eggsect.search.policies.advised.policy import Advised
-from eggsect.search.policies.base import Claim, Policy, Round
-from eggsect.search.policies.planned.policy import Planned
-from eggsect.search.record.findings import (
+from eggsect.policies.advised.policy import Advised
+from eggsect.policies.base import Claim, Policy, Round
+from eggsect.policies.planned.policy import Planned
+from eggsect.record import SKIP, Cause, Ledger, Outcome, Tried
+from eggsect.record.findings import (
     AnyDoubt,
     Check,
     Doubt,
@@ -26,10 +26,8 @@ from eggsect.search.record.findings import (
     Unchecked,
     Why,
 )
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.noise import Noise
-from eggsect.search.record.observations import SKIP, Cause, Outcome
-from eggsect.search.record.tally import Tried
+from eggsect.record.noise import Noise
+from eggsect.search.doubts import changed_since
 
 _LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
 BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half the noise.
@@ -51,7 +49,7 @@ class Life(Policy):
 
     def _weigh_if(self, needed: bool) -> None:
         if needed and not self._weigher and not self._lacks_a_baseline():
-            from eggsect.search.policies.confident.policy import Confident  # It loads NumPy.
+            from eggsect.policies.confident.policy import Confident  # It loads NumPy.
 
             earlier = self._read, self._checks
             self._weigher = Confident(self._ledger, self._values, self._noises, *earlier)

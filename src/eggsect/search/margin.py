@@ -7,8 +7,8 @@ from eggsect.errors import InputError
 from eggsect.inputs import notation, ordering
 from eggsect.inputs.sources import Listed, Range
 from eggsect.inputs.values import Values
-from eggsect.search.record.findings import Finding
-from eggsect.search.record.options import Options
+from eggsect.record import Options
+from eggsect.record.findings import Finding
 
 
 def check(options: Options) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from eggsect.errors import InputError, quoted
 from eggsect.inputs.amounts import Amount
 from eggsect.inputs.printed import Number, number_in
-from eggsect.search.record.limits import Limit, Reading, differ_in_unit
+from eggsect.record import Limit, Reading, differ_in_unit
 
 if TYPE_CHECKING:
     from regex import Match

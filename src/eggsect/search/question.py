@@ -13,23 +13,25 @@ from eggsect.inputs.amounts import Amount, exact, read_amount
 from eggsect.inputs.sources import GitRange, Listed
 from eggsect.inputs.values import Key, Values
 from eggsect.numerals import counted
+from eggsect.policies.base import Policy
 from eggsect.puzzle.checks import is_boolean
-from eggsect.search import margin
-from eggsect.search.life import BASELINE_RUNS, Life
-from eggsect.search.measuring import Printed, first_match, measure, refuse_other_words
-from eggsect.search.policies.base import Policy
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.limits import Limit, Reading
-from eggsect.search.record.observations import (
+from eggsect.record import (
     SKIP,
     SKIP_CODE,
     Cause,
+    Ledger,
+    Limit,
     Observation,
+    Options,
     Outcome,
+    Reading,
     by_numbers,
+    flag,
     no_result,
 )
-from eggsect.search.record.options import Options, flag
+from eggsect.search import margin
+from eggsect.search.life import BASELINE_RUNS, Life
+from eggsect.search.measuring import Printed, first_match, measure, refuse_other_words
 
 _LONGEST_NOTE = 60
 _MOST_RUNS = 1000  # Each choice of a run for a change reads all of the runs before it.
@@ -195,7 +197,7 @@ class ChangeQuestion(Question):
             )
 
     def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
-        from eggsect.search.policies.changes.policy import Changing  # It loads NumPy.
+        from eggsect.policies.changes.policy import Changing  # It loads NumPy.
 
         return Changing(ledger, values)
 

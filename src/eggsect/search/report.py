@@ -6,11 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.search.record.events import End
-from eggsect.search.record.findings import AnyDoubt, Finding
-from eggsect.search.record.observations import Outcome
-from eggsect.search.record.options import Options
-from eggsect.search.record.tally import Tried, last_result
+from eggsect.record import End, Options, Outcome, Tried, last_result
+from eggsect.record.findings import AnyDoubt, Finding
 
 # Enough for most searches with a confidence to end, in benchmarks/flaky.py.
 _EGGS_TO_GO_ON, _EGGS_TO_CHECK, _TRIALS_TO_CHECK = 5, 6, 200

@@ -5,16 +5,28 @@ from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
 from eggsect.inputs.values import Values
+from eggsect.policies.base import Policy, Round
+from eggsect.record import (
+    OPPOSITE,
+    Begin,
+    Cancel,
+    Cancelled,
+    Cause,
+    End,
+    Event,
+    Finish,
+    Ledger,
+    Observation,
+    Options,
+    Outcome,
+    Programs,
+    Ready,
+    Tried,
+)
+from eggsect.record.findings import Finding, translated
 from eggsect.search.doubts import doubts
 from eggsect.search.margin import as_expected, recommended
-from eggsect.search.policies.base import Policy, Round
 from eggsect.search.question import question_of
-from eggsect.search.record.events import Begin, Cancel, End, Event, Finish, Programs, Ready
-from eggsect.search.record.findings import Finding, translated
-from eggsect.search.record.ledger import Cancelled, Ledger
-from eggsect.search.record.observations import OPPOSITE, Cause, Observation, Outcome
-from eggsect.search.record.options import Options
-from eggsect.search.record.tally import Tried
 from eggsect.search.report import Report
 
 

@@ -11,7 +11,7 @@ from decimal import Decimal
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.search.record.findings import Finding
+from eggsect.record.findings import Finding
 from eggsect.tables import rows
 
 _FAR_OFF = 0.7  # A far miss is the number of values to this power. Set by benchmarks/tables.py.

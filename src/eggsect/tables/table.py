@@ -10,9 +10,9 @@ from typing import Any
 
 from eggsect.errors import Stopped
 from eggsect.inputs.values import Values
+from eggsect.record import SKIP, Outcome
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.observations import SKIP, Outcome
 from eggsect.search.session import RigCheck, Session
 from eggsect.tables.guessing import Guesser
 

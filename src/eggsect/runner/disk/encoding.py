@@ -5,12 +5,22 @@ from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.inputs.amounts import Amount
+from eggsect.record import (
+    Amend,
+    Begin,
+    Bet,
+    Cancel,
+    Cause,
+    End,
+    Event,
+    Observation,
+    Outcome,
+    Programs,
+    Reading,
+)
+from eggsect.record.option_types import LIMITS
 from eggsect.runner.disk import settings
 from eggsect.runner.disk.journal_file import Record
-from eggsect.search.record.events import Amend, Begin, Bet, Cancel, End, Event, Programs
-from eggsect.search.record.limits import Reading
-from eggsect.search.record.observations import Cause, Observation, Outcome
-from eggsect.search.record.option_types import LIMITS
 
 _BY_NAME: dict[str, Any] = {kind.__name__.lower(): kind for kind in Event.__args__}
 _FACTS = ("cause", "code", "numbers", "unmatched", "note", "run")

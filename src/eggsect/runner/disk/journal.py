@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from threading import Lock
 
 from eggsect.errors import InputError
+from eggsect.record import Event, Ledger, Options
 from eggsect.runner.disk import encoding, settings
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal_file import NEWEST_FORMAT, JournalFile, Lost, Record, Refused
 from eggsect.runner.disk.migration import migrated
 from eggsect.runner.processes import kernel, tracing
-from eggsect.search.record.events import Event
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.options import Options
 from eggsect.search.session import Stamp, Store
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.inputs import sources
-from eggsect.search.record.options import DECLARED, DEFAULTS, Options
+from eggsect.record import DECLARED, DEFAULTS, Options
 
 
 def header(options: Options) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from eggsect.search.record.options import Options
+from eggsect.record import Options
 
 
 class Workspace:

@@ -9,10 +9,10 @@ from pathlib import Path
 from eggsect.errors import InputError
 from eggsect.inputs.sources import GitRange
 from eggsect.inputs.values import Ancestry, TextList
+from eggsect.record import Tally
+from eggsect.record.findings import Finding
 from eggsect.runner.git.command import GitError, git, repository_here
-from eggsect.search.record.findings import Finding
-from eggsect.search.record.tally import Tally
-from eggsect.search.spaces.graph import GOOD
+from eggsect.spaces.graph import GOOD
 
 _DESCRIBE = ("log", "--stdin", "--no-walk", "--no-show-signature", "--encoding=UTF-8")
 _FORMAT = "--format=%H%x00%aN <%aE>%x00%ai%x00%s"

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
+from eggsect.record import Options
 from eggsect.runner.git.command import GitError, git
-from eggsect.search.record.options import Options
 
 MOST_IN_A_FOLDER = 200
 MOST_BYTES = 10 * 2**20

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from eggsect.errors import InputError, Stopped
 from eggsect.inputs.sources import GitRange
+from eggsect.policies.base import KEPT_BUILDS
+from eggsect.record import Options
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.workspace import Workspace
 from eggsect.runner.git import commits
 from eggsect.runner.git.command import GitError, environment, git, git_in_worktree, no_hooks
 from eggsect.runner.git.scripts import Scripts
-from eggsect.search.policies.base import KEPT_BUILDS
-from eggsect.search.record.options import Options
 
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")

@@ -6,13 +6,10 @@ from typing import Any
 from eggsect.errors import InputError
 from eggsect.inputs.sources import Range, Source
 from eggsect.numerals import counted
+from eggsect.policies.planned.policy import Planned
+from eggsect.record import Amend, Begin, End, Ledger, Options, Outcome
 from eggsect.runner.saved.search import SavedSearch, load_values
-from eggsect.search.policies.planned.policy import Planned
 from eggsect.search.question import question_of
-from eggsect.search.record.events import Amend, Begin, End
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.observations import Outcome
-from eggsect.search.record.options import Options
 
 _AFRESH = "to begin again without the results, use run with --restart"
 

@@ -11,14 +11,12 @@ from typing import Any
 from eggsect.errors import InputError
 from eggsect.inputs.ranges import typed
 from eggsect.inputs.sources import Listed, Range, Source
+from eggsect.record import DECLARED, End, Ledger, Options, flag
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 from eggsect.runner.saved.amending import amend
 from eggsect.runner.saved.rig import mind_the_rig
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.record.events import End
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.options import DECLARED, Options, flag
 
 
 def open_search(

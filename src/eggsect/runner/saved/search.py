@@ -8,15 +8,13 @@ from eggsect.errors import InputError, Stopped
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
 from eggsect.inputs.values import TextList, Texts
+from eggsect.record import Amend, Begin, Event, Ledger, Options, Recover
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 from eggsect.runner.disk.workspace import Workspace
 from eggsect.runner.git.commits import Commits
 from eggsect.runner.git.worktrees import KeptWorktrees, Worktrees
 from eggsect.runner.processes import tracing
-from eggsect.search.record.events import Amend, Begin, Event, Recover
-from eggsect.search.record.ledger import Ledger
-from eggsect.search.record.options import Options
 from eggsect.search.session import Session
 
 

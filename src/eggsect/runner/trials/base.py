@@ -6,8 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Protocol, TypeVar
 
 from eggsect.errors import Stopped
-from eggsect.search.record.events import Begin, End, Programs
-from eggsect.search.record.observations import Observation, Outcome, no_result
+from eggsect.record import Begin, End, Observation, Outcome, Programs, no_result
 
 T = TypeVar("T")
 # Called once a set-up has worked. It returns a new mark for the command's processes.

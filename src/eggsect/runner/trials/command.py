@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from eggsect.errors import InputError, Stopped
+from eggsect.record import Begin, Cause, End, Observation, Outcome, no_result
 from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop
 from eggsect.runner.processes.tracing import Orphans
 from eggsect.runner.saved.search import SavedSearch
@@ -22,8 +23,6 @@ from eggsect.runner.trials.base import (
 )
 from eggsect.runner.trials.launcher import Launcher
 from eggsect.runner.trials.output import Output
-from eggsect.search.record.events import Begin, End
-from eggsect.search.record.observations import Cause, Observation, Outcome, no_result
 
 _SUDO_REFUSED = re.compile(
     r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",

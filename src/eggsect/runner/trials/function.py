@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from eggsect.errors import InputError, Stopped
+from eggsect.record import Begin, Cause, Observation, Outcome, no_result
 from eggsect.runner.trials.base import OnReady, Trials, Verdict, as_finished, repeated
 from eggsect.search.question import Question
-from eggsect.search.record.events import Begin
-from eggsect.search.record.observations import Cause, Observation, Outcome, no_result
 
 ErrorTypes = tuple[type[BaseException], ...]
 _SPECIFIC = (ChildProcessError, ConnectionError, MemoryError, TimeoutError)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from eggsect.errors import Stopped
+from eggsect.record import Begin, End, Programs
 from eggsect.runner.processes import tracing
 from eggsect.runner.processes.family import Family, Stop, start
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.output import Output
-from eggsect.search.record.events import Begin, End, Programs
 
 
 class Launcher:

@@ -3,9 +3,8 @@
 from typing import Protocol
 
 from eggsect.numerals import brief
-from eggsect.search.record.events import End
-from eggsect.search.record.findings import Boundary, Changes, Finding, LikelyBoundary
-from eggsect.search.record.timings import Timings
+from eggsect.record import End, Timings
+from eggsect.record.findings import Boundary, Changes, Finding, LikelyBoundary
 from eggsect.search.report import Report
 from eggsect.views.search import boundary, changes, commits, doubts, likely, words
 from eggsect.views.search.doubts import Command

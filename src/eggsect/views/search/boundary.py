@@ -3,7 +3,7 @@
 from eggsect.inputs import ranges
 from eggsect.inputs.sources import Listed, Range
 from eggsect.numerals import counted
-from eggsect.search.record.observations import Outcome
+from eggsect.record import Outcome
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
 from eggsect.views.search import commits, words

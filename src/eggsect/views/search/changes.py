@@ -2,9 +2,8 @@
 
 from eggsect.inputs.amounts import Amount
 from eggsect.numerals import counted
-from eggsect.search.record.events import End
-from eggsect.search.record.findings import Change, Changes, Ratio
-from eggsect.search.record.timings import Timings
+from eggsect.record import End, Timings
+from eggsect.record.findings import Change, Changes, Ratio
 from eggsect.search.report import Report
 from eggsect.views.search import words
 from eggsect.views.search.doubts import Command, resume_with

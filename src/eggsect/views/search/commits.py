@@ -2,7 +2,7 @@
 
 from eggsect.inputs.sources import GitRange
 from eggsect.search.report import Report
-from eggsect.search.spaces.graph import GOOD
+from eggsect.spaces.graph import GOOD
 
 _HEADLINES = {
     "found": "Found the first bad commit",

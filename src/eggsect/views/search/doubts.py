@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from eggsect.search.record.findings import (
+from eggsect.record import Outcome, flag
+from eggsect.record.findings import (
     AnyDoubt,
     Doubt,
     FacesBackwards,
@@ -10,8 +11,6 @@ from eggsect.search.record.findings import (
     OldRules,
     Unchecked,
 )
-from eggsect.search.record.observations import Outcome
-from eggsect.search.record.options import flag
 from eggsect.search.report import Report
 from eggsect.views.search.words import REASONS_TO_CHECK, short
 

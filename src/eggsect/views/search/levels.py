@@ -5,8 +5,8 @@ from itertools import pairwise
 from statistics import quantiles
 
 from eggsect.inputs.amounts import Amount
-from eggsect.search.record.findings import Changes
-from eggsect.search.record.observations import Outcome
+from eggsect.record import Outcome
+from eggsect.record.findings import Changes
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
 from eggsect.views.search import picture

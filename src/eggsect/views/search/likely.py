@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from eggsect.search.policies.base import USUAL_CONFIDENCE
-from eggsect.search.record.findings import LikelyBoundary, Misfit
+from eggsect.policies.base import USUAL_CONFIDENCE
+from eggsect.record.findings import LikelyBoundary, Misfit
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
 from eggsect.views.search import boundary, words

@@ -4,8 +4,7 @@ import signal
 
 from eggsect.inputs.amounts import Amount
 from eggsect.inputs.units import CLOCK
-from eggsect.search.record.observations import Cause, Observation, Outcome
-from eggsect.search.record.options import Options
+from eggsect.record import Cause, Observation, Options, Outcome
 from eggsect.views.text import duration
 
 _CAUSES = {Cause.TIMED_OUT: "timed out", Cause.NEVER_ENDED: "never ended", Cause.TOLD: "by hand"}

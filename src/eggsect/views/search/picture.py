@@ -4,7 +4,7 @@ import textwrap
 from html import escape
 from itertools import accumulate, pairwise
 
-from eggsect.search.record.observations import Outcome
+from eggsect.record import Outcome
 from eggsect.search.report import Report
 from eggsect.views.markup import SVG, asset, tag
 from eggsect.views.search import words

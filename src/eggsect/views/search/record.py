@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from eggsect.search.record.events import Begin, End
-from eggsect.search.record.findings import translated
-from eggsect.search.record.ledger import Cancelled
-from eggsect.search.record.observations import Observation, Outcome
+from eggsect.record import Begin, Cancelled, End, Observation, Outcome
+from eggsect.record.findings import translated
 from eggsect.search.report import Report
 from eggsect.views.search.doubts import Command, warnings
 from eggsect.views.search.observations import why

@@ -3,11 +3,8 @@
 from collections.abc import Iterable
 
 from eggsect.numerals import counted
-from eggsect.search.record.events import End
-from eggsect.search.record.findings import Check, Why
-from eggsect.search.record.observations import Outcome
-from eggsect.search.record.options import Options
-from eggsect.search.record.timings import Timings
+from eggsect.record import End, Options, Outcome, Timings
+from eggsect.record.findings import Check, Why
 from eggsect.search.report import Report
 from eggsect.views.search.observations import how_it_ended, outcome_name
 from eggsect.views.text import duration

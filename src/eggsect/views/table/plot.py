@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from eggsect.search.record.observations import Outcome
+from eggsect.record import Outcome
 from eggsect.tables.rows import numbers
 from eggsect.views.markup import tag
 from eggsect.views.search.picture import (

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from eggsect.numerals import counted
-from eggsect.search.record.observations import Outcome
+from eggsect.record import Outcome
 from eggsect.search.report import Report
 from eggsect.views.search import doubts, words
 from eggsect.views.search.observations import with_unit

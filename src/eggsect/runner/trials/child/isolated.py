@@ -15,6 +15,7 @@ from time import monotonic, perf_counter
 from typing import IO, Any, NoReturn
 
 from eggsect.errors import InputError, Stopped
+from eggsect.record import Begin, Cause, Observation, Outcome
 from eggsect.runner.processes import forking, kernel, tracing
 from eggsect.runner.processes.family import Family, Stop
 from eggsect.runner.trials import base
@@ -23,8 +24,6 @@ from eggsect.runner.trials.child.exceptions import Packed
 from eggsect.runner.trials.child.inheritance import Inheritance
 from eggsect.runner.trials.child.threads import OtherThreads
 from eggsect.runner.trials.function import Test, failure, raised
-from eggsect.search.record.events import Begin
-from eggsect.search.record.observations import Cause, Observation, Outcome
 
 _UNKNOWN_CODE = sys.maxsize
 _ANSWER_SECONDS = 1  # For a hung fork to say why. One that is in native code never does.

@@ -1,0 +1,90 @@
+"""What a guess and the measurements propose to try. Nothing rests on it being right."""
+
+from itertools import islice
+from typing import Any
+
+from eggsect.inputs.values import Values
+from eggsect.policies.advised import curves, missed_guess
+from eggsect.puzzle.costs import Weights
+from eggsect.puzzle.nodes import least
+from eggsect.record import Cause, Limit, Options, Tally
+from eggsect.spaces.base import Space
+
+_POINTS_KEPT = 12
+_LARGEST = 10**300
+
+
+class Adviser:
+    """Its `low` and `high` are the least and the most that the first failing index can be."""
+
+    def __init__(self, options: Options, values: Values[Any], space: Space, tally: Tally) -> None:
+        self._options, self._values, self._space, self._tally = options, values, space, tally
+        self.guess = None if options.guess is None else values.guessed(options.guess)
+
+    def _points(self, place: int) -> list[curves.Point]:
+        """One measure's latest numbers. Where a trial failed for no number, a good one misleads."""
+        points = (
+            curves.Point(self._place(index), number, not missed)
+            for index, _, end in reversed(self._tally.order)
+            for _, missed, *_ in filter(None, end.seen.numbers[place : place + 1])
+            if (number := end.seen.compared(self._options.limits, place)) is not None
+            and (missed or end.seen.cause is Cause.MEASURED)
+        )
+        # A check repeats a point, which would pass for a flat stretch.
+        return [*dict.fromkeys(islice(points, _POINTS_KEPT + 1))][:_POINTS_KEPT][::-1]
+
+    def _place(self, index: int) -> float:
+        number = None if self._values.ancestry else self._values.number(index)
+        return float(max(-_LARGEST, min(_LARGEST, index if number is None else number)))
+
+    def proposal(self, untried: int, eggs: int, weights: Weights) -> int | None:
+        ends = [*self._space.pick([1]), *self._space.pick([untried])]
+        low, high = min(ends), max(ends) + 1
+        fits = [
+            (self._points(place), limit)
+            for place, limit in enumerate(self._options.limits)
+            if abs(limit.bound) < _LARGEST
+        ]
+        crossings = [curves.crossing(points, float(limit.bound)) for points, limit in fits]
+        goods = [self._last_good(it, low, high) for it in crossings if it is not None]
+        if fits and not goods and self.guess is None:
+            return self._for_a_second_point(*fits[0], low, high, weights)
+        # The limit that binds first sets the boundary.
+        if (good := min((it for it in goods if it is not None), default=None)) is not None:
+            # A far fit may overshoot by a little, and spend one of few eggs on next to nothing.
+            return good - max(0, good - low) // 100 if eggs <= 3 else good
+        if self.guess is None:
+            return None
+        for index in (self.guess, self.guess + 1):
+            if index in self._space and index not in self._tally.latest:
+                return index
+        answers = (self._values.count or high) + 1
+        return missed_guess.split(self.guess + 1, low, high, answers, eggs, weights)
+
+    def _last_good(self, crossing: float, low: int, high: int) -> int | None:
+        """The last index before `crossing`, unless the results already rule that out."""
+        first, last = max(0, low - 2), min(high + 1, (self._values.count or high + 1) - 1)
+        sign = 1 if self._place(first) <= self._place(last) else -1
+        reach = sign * crossing + abs(crossing) * 1e-9  # A value exactly at the limit is good.
+        good = (
+            first - 1 + least(lambda n: first + n > last or sign * self._place(first + n) > reach)
+        )
+        too_low = low > 0 and good < low - 2
+        too_high = self._space.first_fail is not None and good > high
+        return None if too_low or too_high else good
+
+    def _for_a_second_point(
+        self, points: list[curves.Point], limit: Limit, low: int, high: int, weights: Weights
+    ) -> int | None:
+        """Until there is a slope, look on the side that gives useful numbers."""
+        options, failures = self._options, len(self._tally.fails)
+        if options.jobs > 1 or len(points) > 3:
+            return None
+        if failures and all(point.passed for point in points):
+            worth_it = len(points) < 2 and failures <= 2
+            return low + (high - low) // 8 if worth_it else None
+        is_loss = limit.at_most and limit.bound == 0 and not self._tally.latest
+        failing_is_cheap = options.eggs is None and weights.breaks == 1
+        if failing_is_cheap and (is_loss or curves.wants_a_failure(points, float(limit.bound))):
+            return high - 1
+        return None

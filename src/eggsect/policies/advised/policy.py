@@ -1,0 +1,134 @@
+"""The policy that takes advice from a guess or a measurement, under a guard.
+
+Advice only proposes. The search may cost two trials more than the plan's worst case, and a proposal
+is moved to the nearest value that keeps that promise. So no advice can make the answer wrong.
+"""
+
+from dataclasses import replace
+
+from eggsect.inputs.printed import names_unit
+from eggsect.policies.advised import guard
+from eggsect.policies.advised.adviser import Adviser
+from eggsect.policies.base import Claim, Policy, Round
+from eggsect.policies.planned import ranks
+from eggsect.policies.planned.policy import Planned
+from eggsect.puzzle.costs import Weights
+from eggsect.puzzle.nodes import depth_bound, worst_cost
+from eggsect.record import Outcome
+from eggsect.record.findings import Bound, Boundary, Outlook
+
+
+class Advised(Policy):
+    def __init__(self, plan: Planned) -> None:
+        self._plan, self._ledger, self._options = plan, plan.ledger, plan.ledger.options
+        self._space, self._tally = plan.space, plan.tally
+        self._adviser = Adviser(self._options, plan.values, self._space, self._tally)
+
+    def claim(self, index: int, outcome: Outcome) -> Claim:
+        return self._plan.claim(index, outcome)
+
+    def next_round(self) -> Round:
+        planned = self._plan.next_round().indexes
+        return Round((self._advice() or planned) if planned else self._check_of_the_unit())
+
+    def finding(self) -> Boundary:
+        finding = self._plan.finding()
+        left = finding.left
+        if left.untried and left.bound and left.bound.trials:
+            left = left._replace(bound=self._widened(left.bound, left.untried))
+        if self._check_of_the_unit():
+            return replace(finding, status="searching", left=Outlook(1, 0, 0, left.trials))
+        return replace(finding, left=left)
+
+    def _check_of_the_unit(self) -> list[int]:
+        """If 1.3 s has passed a limit of 900, the safest value shows whether there are ms too."""
+        all_passed = self._space.untried == 0 and not (self._tally.fails or 0 in self._tally.latest)
+        if not all_passed or self._plan.trials_left == 0:
+            return []
+        options, readings = self._options, self._ledger.results[-1].seen.numbers
+        for pattern, limit, it in zip(options.measure, options.limits, readings, strict=False):
+            unit = it and (it.amount.unit or it.words)
+            if unit and limit.bound and not (limit.unit or names_unit(pattern, unit)):
+                return [0]
+        return []
+
+    def _advice(self) -> list[int]:
+        """Empty where the plan's own round should stand."""
+        space, untried = self._space, self._space.untried
+        eggs = self._plan.free_eggs() or untried
+        if eggs == 1 or untried == 0 or space.skip_count in ranks.STRETCH:
+            return []
+        if untried is None:
+            return self._climb(eggs)
+        assert eggs
+        weights = ranks.usable(self._ledger.weights, untried)
+        if (wanted := self._adviser.proposal(untried, eggs, weights)) is None:
+            return []
+        index, rank = space.nearest(wanted)
+        if self._options.jobs > 1:
+            return self._pair(rank, eggs, untried)
+        allowed = guard.nearest_allowed(
+            rank, eggs, untried, self._allowance(eggs, untried, weights), weights
+        )
+        return [index] if allowed == rank else space.pick([allowed])
+
+    def _allowance(self, eggs: int, untried: int, weights: Weights) -> int:
+        """What the rest may cost: never less than the plan needs, whatever a caller has told."""
+        first_eggs, first_untried, passes, failures = self._promised_from()
+        weights_then = ranks.usable(weights, first_untried)
+        needed = worst_cost(eggs, untried, weights)
+        if weights_then != weights:
+            return needed
+        spent = passes * weights.survives + failures * weights.breaks
+        spare = guard.SPARE_TRIALS * max(weights)
+        return max(worst_cost(first_eggs, first_untried, weights) + spare - spent, needed)
+
+    def _promised_from(self) -> tuple[int, int, int, int]:
+        """The eggs and values that the promise counts from, and the passes and failures since."""
+        outset, eggs = self._plan.outset, self._options.eggs
+        assert outset
+        untried, eggs = outset.untried or 1, eggs and eggs - outset.failures
+        since = len(self._tally.passes) - outset.passes, len(self._tally.fails) - outset.failures
+        return (self._plan.usable(eggs) if eggs else untried), untried, *since
+
+    def _trials_allowed(self) -> int:
+        eggs, untried, passes, failures = self._promised_from()
+        promised = guard.most_trials(eggs, untried, self._options.jobs) + guard.SPARE_TRIALS
+        return promised - passes - failures
+
+    def _pair(self, rank: int, eggs: int, untried: int) -> list[int]:
+        """The proposal and its neighbour as a round, if the guard can afford what may follow."""
+        chosen = list(range(rank, min(rank + 1, untried) + 1))[: self._plan.trials_left]
+        affordable = guard.can_afford(
+            chosen, eggs, untried, self._options.jobs, self._trials_allowed()
+        )
+        return self._space.pick(chosen) if affordable else []
+
+    def _climb(self, eggs: int | None) -> list[int]:
+        """With no top there is no worst case, so guard as if the top were at twice the guess."""
+        space, guess = self._space, self._adviser.guess
+        start = 0 if space.last_pass is None else space.last_pass + 1
+        if guess is None or space.skip_count:
+            return []
+        if start > guess:
+            return space.pick(ranks.climbing(eggs, start - guess - 1, 0, 1))
+        floors = 2 * guess + 2 - start
+        allowed = worst_cost(eggs or floors, floors, Weights()) + guard.SPARE_TRIALS
+        return space.pick(
+            [guard.nearest_allowed(guess - start + 1, eggs or floors, floors, allowed, Weights())]
+        )
+
+    def _widened(self, bound: Bound, untried: int) -> Bound:
+        if (eggs := self._plan.free_eggs() or untried) == 1:
+            return bound
+        weights = ranks.usable(self._ledger.weights, untried)
+        if self._options.jobs > 1:
+            trials = failures = max(bound.trials, self._trials_allowed())
+        else:
+            cost = self._allowance(eggs, untried, weights) - max(weights)
+            trials, failures = depth_bound(eggs, cost, weights), cost // weights.breaks + 1
+        oldest = self._space.unverified is not None
+        trials = min(trials, untried) + oldest
+        trials = min(trials, self._plan.trials_left or trials)
+        failures = min(failures + oldest, trials, self._ledger.eggs_left or trials)
+        return Bound(trials, failures, trials, bound.exact)

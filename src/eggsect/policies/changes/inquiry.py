@@ -1,0 +1,163 @@
+"""What the runs so far leave to be done: follow a step, rule one out, or compare the ends."""
+
+import math
+from collections.abc import Iterator
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from eggsect.policies.changes.evidence import Evidence
+from eggsect.policies.changes.model import Lead
+from eggsect.policies.changes.places import Cell
+from eggsect.policies.changes.wagers import Pair
+from eggsect.record.findings import Status
+
+# These were set on the tuning cases of benchmarks/changes.py. They decide what is run, and how
+# soon the search ends, but not whether a value is named.
+_WORTH_A_BET = 0.7  # The chance that the step is at one value.
+_WORTH_A_RUN, _WORTH_MORE_RUNS = 0.5, 0.1  # A step's chance, before and after one is confirmed.
+_SURELY_HIDDEN = 0.99  # The chance that it is among skipped values.
+_FEWEST_AT_AN_END = 4
+_ERRORS_OF_A_DIFFERENCE = 4  # Levels are compared after every run, so chance gets many tries.
+_ERRORS_OF_A_BOUND = 2
+# A change is called gradual once no step of three times the noise can hide in it. That size is
+# kept between 1/32 and 1/4 of the whole change.
+_NOISES_IN_A_STEP, _PARTS_OF_A_CREEP = 3, (32, 4)
+_EDGE = 1e-9  # A change of exactly --min-change counts.
+
+
+class Run(NamedTuple):
+    position: int
+
+
+class Confirm(NamedTuple):
+    pair: Pair
+    rise: float
+    width: float
+
+
+class Inquiry:
+    """`move` is what to do next, or the status to end with.
+
+    `suspect` is the likeliest cell with its chance, `hidden` are the columns where skips hide a
+    step, and `largest_unseen` is the largest step that a creep may still hold.
+    """
+
+    def __init__(self, evidence: Evidence, ends: Pair, min_change: float) -> None:
+        self.evidence, self._ends, self._least = evidence, ends, math.log1p(min_change) - _EDGE
+        self.suspect: tuple[Cell, float] | None = None
+        self.hidden: list[int] = []
+        self.largest_unseen = 0.0
+        self.move: Run | Confirm | Status = (
+            self._follow_the_model()
+            or (self._search_the_creep() if evidence.creep in evidence.steps else None)
+            or self._compare_the_ends()
+        )
+
+    @property
+    def changes(self) -> list[Pair]:
+        """The confirmed ones, unless they have turned out too small to matter."""
+        pairs = [self.evidence.pairs(column)[0] for column in self.evidence.named]
+        return [pair for pair in pairs if not self._is_small(pair)]
+
+    @property
+    def levels(self) -> tuple[tuple[int, float], ...]:
+        steps = self.evidence.named + self.hidden
+        return self.evidence.levels([self.evidence.creep] if self.move == "gradual" else steps)
+
+    def _is_small(self, pair: Pair) -> bool:
+        _, low, high = self.evidence.sizes.ratio(pair)
+        return math.exp(-self._least) < low and high < math.exp(self._least)
+
+    def _leads(self) -> Iterator[Lead]:
+        """Each step that is proposed, as if the others were known, and then a further one."""
+        evidence = self.evidence
+        for column in evidence.steps:
+            if column not in (evidence.creep, *evidence.named):
+                yield evidence.lead_in_place_of(column)
+        yield evidence.fit.lead(evidence.steps)
+
+    def _follow_the_model(self) -> Run | Confirm | None:
+        evidence, below = self.evidence, np.vectorize(NormalDist().cdf)
+        for lead in self._leads():
+            matters = np.minimum(1, 2 * below((abs(lead.sizes) - self._least) / lead.errors))
+            chances = (lead.chances * matters)[:-1] * evidence.is_open
+            if chances.sum() < (_WORTH_MORE_RUNS if evidence.named else _WORTH_A_RUN):
+                continue
+            column = int(chances.argmax())
+            cell, chance = self.suspect = evidence.cells[column], float(lead.chances[column])
+            needed = _SURELY_HIDDEN
+            if evidence.is_single(column):
+                # Where the creep would give the same numbers, more runs can't raise the chance.
+                needed = _WORTH_A_BET * (1 - lead.chances[evidence.creep])
+            if cell.middle is None and chance < needed:
+                return self._run_before_a_bet(column) or Run(evidence.most_telling(column))
+            if move := self._close_in(column):
+                return move
+        self.suspect = None
+        return None
+
+    def _run_before_a_bet(self, column: int) -> Run | None:
+        """What to run before a bet on one value: it, its parents, and where its branches began."""
+        evidence, last = self.evidence, self.evidence.cells[column].last
+        if not evidence.is_single(column):
+            return None
+        wanted = {last, *evidence.places.parents(last)}
+        if wanted.issubset(evidence.tried):
+            wanted = set(evidence.places.fork_points(last))
+        return next(
+            map(Run, sorted(wanted.difference(evidence.tried, evidence.runs.skipped))), None
+        )
+
+    def _close_in(self, column: int) -> Run | Confirm | None:
+        """The next move for a step that is taken to be in this cell. None if skips hide it."""
+        evidence = self.evidence
+        if (middle := evidence.cells[column].middle) is not None:
+            return Run(middle)
+        if not evidence.is_single(column):
+            self.hidden = sorted({*self.hidden, column})
+            return None
+        if move := self._run_before_a_bet(column):
+            return move
+        pair = next(pair for pair in evidence.pairs(column) if pair not in evidence.won)
+        rise, _ = evidence.sizes.estimate(pair)
+        # The noise of two runs, and as much again for the error in `rise`.
+        return Confirm(pair, float(rise), 2 * evidence.fit.width([*{*evidence.steps, column}]))
+
+    def _search_the_creep(self) -> Run | Confirm | None:
+        """A few steps can pass for a creep, so look wherever a large one could still be."""
+        evidence = self.evidence
+        known = [evidence.creep, *evidence.named, *self.hidden]
+        [whole], _ = evidence.fit.estimate(known, np.eye(1, len(known)))
+        lead = evidence.fit.lead(known)
+        # Use the surer estimate of each rise: the model's even creep, or the cell's own edges.
+        own, errors = evidence.sizes.sums(evidence.edges)
+        even = whole * evidence.shares + lead.sizes[:-1]
+        rises = abs(np.where(lead.errors[:-1] < errors, even, own))
+        margins = _ERRORS_OF_A_BOUND * np.minimum(lead.errors[:-1], errors)
+        bounds = (rises + margins) * evidence.is_open
+        bounds[self.hidden] = 0
+        column = int(bounds.argmax())
+        self.largest_unseen = float(bounds[column])
+        parts = np.divide(abs(whole), _PARTS_OF_A_CREEP)
+        allowed = np.clip(_NOISES_IN_A_STEP * evidence.sizes.noise, *parts)
+        if bounds[column] < max(self._least, allowed):
+            return None
+        splits = evidence.cells[column].middle is not None
+        if rises[column] > max(margins[column], 0 if splits else self._least):
+            return self._close_in(column) or self._search_the_creep()
+        return Run(evidence.most_telling(column))
+
+    def _compare_the_ends(self) -> Run | Confirm | Status:
+        if self.changes or self.hidden:
+            return "found" if self.changes else "inconclusive"
+        first, last = map(self.evidence.runs.indexes.count, self._ends)
+        if first == last >= _FEWEST_AT_AN_END:
+            if self._is_small(self._ends):
+                return "no_change"
+            size, error = self.evidence.sizes.estimate(self._ends)
+            if abs(size) >= max(self._least, _ERRORS_OF_A_DIFFERENCE * error):
+                return self._search_the_creep() or ("inconclusive" if self.hidden else "gradual")
+        # First, last, last, first: a steady drift cancels, and so does an odd-even pattern.
+        return Run(self._ends[first % 2 if first == last else last < first])

@@ -1,0 +1,106 @@
+"""Which steps the runs suggest, and how large they are. Nothing here can name a value.
+
+A *column* stands for one possible cause, and says how much of it each run has: 1 after a step and
+0 before it. The log of a run's number is a sum of columns times their sizes, plus `noise`. Every
+drift and noise width is tried, and weighed by how well it fits.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from eggsect.policies.changes import noise
+from eggsect.policies.changes.noise import DRIFT_CHANCES, WIDTHS, Array
+
+_USUAL_SIZES = np.array([0.05, 0.5])  # Before any run, a step is as likely small as large.
+_ODDS_OF_FIRST, _ODDS_OF_MORE = 2, 0.3  # That there is a step. Set by benchmarks/changes.py.
+_MOST_PROPOSED = 8
+_TINY = 1e-9
+
+
+class Lead(NamedTuple):
+    """A possible step besides the known ones. By column: its chance, its size and the error."""
+
+    chances: Array
+    sizes: Array
+    errors: Array
+
+
+class Fit:
+    """`shares` are the columns' chances of being a step, before any run."""
+
+    def __init__(self, columns: Array, logs: Array, weights: Array, shares: Array) -> None:
+        self._runs, self._shares = len(logs), shares
+        distances, variances = noise.surprises(np.column_stack([columns, logs]), weights)
+        errors = distances / np.sqrt(variances)[:, :, None]
+        self._products = np.einsum("dti,dtj->dij", errors, errors)
+        self._log_prior = np.log(DRIFT_CHANCES) - np.log(variances).sum(axis=1) / 2
+        self._solved, self._left = cache(self._solve), cache(self._leftovers)
+
+    def _solve(self, *known: int) -> tuple[Array, Array]:
+        """By drift, least squares with the known columns X: inv(X'X), and every column's fit."""
+        own = self._products[:, known]
+        inverse = np.linalg.inv(own[:, :, known] + _TINY * np.eye(len(known)))
+        return inverse, inverse @ own
+
+    def _leftovers(self, *known: int) -> tuple[Array, Array, Array]:
+        """With `known` fitted away: each column's sum of squares, and its product with the logs.
+
+        Then the log of each drift's and width's chance, if there is no other step.
+        """
+        products, (inverse, fitted) = self._products, self._solved(*known)
+        squares = np.einsum("dii->di", products) - (products[:, known] * fitted).sum(axis=1)
+        with_logs = products[:, -1] - np.einsum("dk,dki->di", products[:, known, -1], fitted)
+        squares, free = np.maximum(squares, _TINY), self._runs - 1 - len(known)
+        by_drift = self._log_prior + np.linalg.slogdet(inverse)[1] / 2
+        scores = by_drift[:, None] - free * np.log(WIDTHS) - squares[:, -1:] / WIDTHS**2 / 2
+        return squares[:, :-1], with_logs[:, :-1], scores
+
+    def lead(self, known: list[int]) -> Lead:
+        squares, with_logs, scores = self._left(*known)
+        # The axes are the usual size, the drift, the width and the column.
+        noise_variance, usual = WIDTHS[:, None] ** 2, _USUAL_SIZES[:, None, None, None] ** 2
+        variances = 1 / (squares[:, None] / noise_variance + 1 / usual)
+        sizes = with_logs[:, None] / noise_variance * variances
+        evidence = scores[:, :, None] + (sizes**2 / variances + np.log(variances / usual)) / 2
+        best = evidence.max(axis=(0, 1, 2))
+        given = np.exp(evidence - best)
+        total = given.sum(axis=(0, 1, 2))
+        size = (given * sizes).sum(axis=(0, 1, 2)) / total
+        error = np.sqrt((given * (variances + (sizes - size) ** 2)).sum(axis=(0, 1, 2)) / total)
+        odds = (_ODDS_OF_MORE if known else _ODDS_OF_FIRST) / len(_USUAL_SIZES)
+        log_chances = best + np.log(odds * self._shares)
+        log_chances[known] = -np.inf
+        top = max(log_chances.max(), scores.max())
+        chances, none = np.exp(log_chances - top), np.exp(scores - top)
+        whole = (chances * total).sum() + none.sum()
+        return Lead(chances * total / whole, size, error)
+
+    def steps(self, certain: list[int]) -> list[int]:
+        """`certain`, and then the likeliest step, for as long as one more is likelier than not."""
+        known = list(certain)
+        for _ in range(_MOST_PROPOSED):
+            chances = self.lead(known).chances
+            if chances.sum() <= 0.5:
+                break
+            known.append(int(chances.argmax()))
+        return known
+
+    def noises(self, known: list[int]) -> Array:
+        """The chance of each drift and width, if `known` are all of the steps."""
+        scores = self._left(*known)[2]
+        chances: Array = np.exp(scores - scores.max())
+        return chances / float(chances.sum())
+
+    def width(self, known: list[int]) -> float:
+        """The usual distance of a run's log from what the `known` steps give."""
+        return float(np.exp(self.noises(known).sum(axis=0) @ np.log(WIDTHS)))
+
+    def estimate(self, known: list[int], amounts: Array) -> tuple[Array, Array]:
+        """The known columns' sizes summed by each row of `amounts`, and the standard errors."""
+        (inverse, fitted), chances = self._solved(*known), self.noises(known)
+        sums, by_drift = fitted[:, :, -1] @ amounts.T, chances.sum(axis=1)
+        means = by_drift @ sums
+        own = (np.einsum("ri,dij->drj", amounts, inverse) * amounts).sum(axis=2)
+        return means, np.sqrt(chances @ WIDTHS**2 @ own + by_drift @ (sums - means) ** 2)

@@ -1,0 +1,170 @@
+"""The policy that looks for changes. It runs the ends, and then whatever an `Inquiry` asks for."""
+
+import math
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from eggsect.inputs.values import Values
+from eggsect.policies.base import (
+    KEPT_BUILDS,
+    OPEN_ENDED_TRIALS,
+    USUAL_CONFIDENCE,
+    Policy,
+    Round,
+)
+from eggsect.policies.changes import wagers
+from eggsect.policies.changes.evidence import Evidence, Runs
+from eggsect.policies.changes.inquiry import Confirm, Inquiry, Run
+from eggsect.policies.changes.places import places_for
+from eggsect.policies.changes.ticks import tick
+from eggsect.policies.changes.wagers import Pair, Wagers
+from eggsect.record import Bet, Cause, Ledger, Outcome, Tried
+from eggsect.record.findings import Changes, Doubt, Outlook, Reason, Status
+
+_USUAL_MIN_CHANGE = 0.02
+
+
+class Changing(Policy):
+    def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
+        self._ledger, self._values, options = ledger, values, ledger.options
+        self._confidence = options.confidence or USUAL_CONFIDENCE
+        self._min_change = options.min_change or _USUAL_MIN_CHANGE
+        self._max_trials = options.max_trials or OPEN_ENDED_TRIALS
+        self._tally, self._places = ledger.tally(values), places_for(values)
+        self._outer_ends = 0, (values.count or 0) - 1
+        self._wagers = Wagers(self._confidence)
+        self._indexes: list[int] = []
+        self._logs: dict[int, float] = {}  # By trial.
+        self._read = 0
+        self._inquiry: Inquiry | None = None
+
+    def _catch_up(self) -> None:
+        for index, outcome, end in self._ledger.tally(self._values).order[self._read :]:
+            self._read += 1
+            self._inquiry = None
+            if outcome is Outcome.PASS and (number := end.seen.measured(())):
+                self._logs[end.trial] = math.log(number)
+                if bet := self._open_bet(end.trial - 1):
+                    before, after = map(self._values.position, bet.sides)
+                    rise = self._logs[end.trial] - self._logs[end.trial - 1]
+                    self._wagers.settle((before, after), bet, rise if index == after else -rise)
+                self._indexes.append(index)
+
+    def _open_bet(self, trial: int) -> Bet | None:
+        """The bet that this trial began, unless it is void. The next trial ends it."""
+        return self._ledger.begun[trial].bet if trial in self._logs else None
+
+    def _counts(self) -> Counter[int]:
+        """How often each index has started since it was built, with or without a result."""
+        counts = Counter[int]()
+        for begin in self._ledger.begun.values():
+            index = self._values.position(begin.value)
+            counts[index] = counts.pop(index, 0) + 1
+            if self._values.ancestry and len(counts) > KEPT_BUILDS:
+                del counts[next(iter(counts))]
+        return counts
+
+    def _failures(self) -> list[Tried]:
+        """The runs that failed beyond the last value that works."""
+        last = max(self._tally.passes.keys() - self._tally.skipped, default=math.inf)
+        beyond = (it for it in self._tally.order if it.position > last)
+        return [
+            it for it in beyond if it.end.seen.went_wrong or it.end.seen.cause is Cause.SETUP_FAILED
+        ]
+
+    def _ends(self) -> Pair | None:
+        """The outermost values that can be run. From one that can't, each step in is doubled."""
+        first, last = self._outer_ends
+        steps = [2**power - 1 for power in range((last - first + 1).bit_length())]
+        lows = [first + it for it in steps if first + it not in self._tally.skipped]
+        highs = [last - it for it in steps if last - it not in self._tally.skipped]
+        ends = sorted({*lows[:1], *highs[:1]})
+        return (ends[0], ends[1]) if len(ends) == 2 else None
+
+    def _move(self) -> Run | Confirm | Status:
+        self._catch_up()
+        move = self._free_move()
+        # That move may depend on the coin, so it has no say in whether a bet is finished.
+        if bet := self._open_bet(self._ledger.last_trial):
+            [other] = set(map(self._values.position, bet.sides)) - {self._indexes[-1]}
+            return Run(other)
+        return move
+
+    def _free_move(self) -> Run | Confirm | Status:
+        if (failures := self._failures()) and failures == self._tally.order[-1:]:
+            return Run(failures[0].position)  # One failure may be chance.
+        if not (ends := self._ends()):
+            return "inconclusive"
+        for end in ends:
+            if end not in self._tally.passes:
+                return Run(end)
+        if self._inquiry is None:
+            runs = Runs(self._indexes, np.array([*self._logs.values()]), self._tally.skipped)
+            evidence = Evidence(runs, self._places, self._wagers.won, self._confidence)
+            self._inquiry = Inquiry(evidence, ends, self._min_change)
+        return self._inquiry.move
+
+    def next_round(self) -> Round:
+        move = self._move()
+        if isinstance(move, str) or self._read >= self._max_trials:
+            return Round([])
+        if isinstance(move, Run):
+            return Round([move.position])
+        counts = self._counts()
+        behind, ahead = sorted(move.pair, key=counts.__getitem__)
+        if counts[behind] < max(1, counts[ahead]):
+            return Round([behind])
+        before, after = map(self._values.key, move.pair)
+        bet = Bet((before, after), move.rise, move.width)
+        return Round([move.pair[wagers.toss()]], bet)
+
+    def finding(self) -> Changes:
+        move, inquiry = self._move(), self._inquiry
+        sizes, ends = inquiry and inquiry.evidence.sizes, self._ends()
+        pairs = inquiry.changes if inquiry else []
+        status, reason = self._ending(move, bool(pairs))
+        changes = tuple(map(sizes.change, pairs)) if sizes else ()
+        by_size = sorted(changes, key=lambda it: -abs(math.log(it.size.ratio)))
+        before, after = by_size[0][:2] if changes and not reason else (None, None)
+        cell, chance = (inquiry and inquiry.suspect) or (None, 0.0)
+        runs_left = max(0, self._max_trials - self._read)
+        left = Outlook(None, None, None, runs_left)
+        if cell:
+            left = Outlook(cell.size, cell.first, cell.last, runs_left)
+        hidden = [inquiry.evidence.cells[it] for it in inquiry.hidden] if inquiry else []
+        doubts = [Doubt.MORE_CHANGES] if status == "found" and move != "found" else []
+        return Changes(
+            status,
+            reason,
+            before,
+            after,
+            tuple(sorted(self._tally.skipped)),
+            self._read,
+            left,
+            tuple(doubts),
+            confidence=self._confidence,
+            span=self._outer_ends,
+            changes=changes,
+            hidden=tuple((cell.first, cell.last) for cell in hidden),
+            ends=sizes.change(ends) if sizes and ends else None,
+            unexplained=sizes.ratio(ends, pairs) if sizes and ends and pairs else None,
+            levels=inquiry.levels if inquiry else (),
+            min_change=self._min_change,
+            suspects_chance=chance,
+            largest_unseen=math.expm1(min(inquiry.largest_unseen, 700)) if inquiry else 0,
+        )
+
+    def _ending(self, move: Run | Confirm | Status, found: bool) -> tuple[Status, Reason | None]:
+        if not isinstance(move, str) and self._read < self._max_trials:
+            return "searching", None
+        if self._failures():
+            return "inconclusive", "failures"
+        if not isinstance(move, str):
+            return ("found", None) if found else ("inconclusive", "trial_limit")
+        if move == "inconclusive" or (move == "no_change" and self._ends() != self._outer_ends):
+            return "inconclusive", "skips"
+        if move == "no_change" and tick([*self._logs.values()]) > self._min_change:
+            return "inconclusive", "coarse_numbers"
+        return move, None

@@ -1,0 +1,60 @@
+"""How much one value's number differs from another's, with bounds.
+
+Each tried value has a level of its own here, so a size does not rest on where the steps are
+thought to be. It does rest on the model of the noise.
+"""
+
+from collections.abc import Iterable
+from statistics import NormalDist
+
+import numpy as np
+
+from eggsect.policies.changes.model import Fit
+from eggsect.policies.changes.noise import Array
+from eggsect.policies.changes.wagers import Pair
+from eggsect.record.findings import Change, Ratio
+
+_DIGITS = 7  # Fewer than rounding errors reach, so that exact numbers give a plain ratio.
+
+
+def _tidy_exp(log: float) -> float:
+    return float(f"{np.exp(np.clip(log, -700, 700)):.{_DIGITS}g}")
+
+
+class Sizes:
+    def __init__(self, indexes: list[int], logs: Array, weights: Array, confidence: float) -> None:
+        self._tried = sorted(set(indexes))
+        self._places, self._logs = np.array([self._tried.index(it) for it in indexes]), logs
+        # Levels are relative to the first value's, so that needs no column.
+        columns = np.eye(len(self._tried))[self._places, 1:]
+        self._known = list(range(columns.shape[1]))
+        self._fit = Fit(columns, logs, weights, np.ones(len(self._known)))
+        self._errors_in_bounds = NormalDist().inv_cdf((1 + confidence) / 2)
+
+    @property
+    def noise(self) -> float:
+        return self._fit.width(self._known)
+
+    def sums(self, amounts: Array) -> tuple[Array, Array]:
+        """The tried values' levels summed by each row of `amounts`, and the standard errors."""
+        return self._fit.estimate(self._known, amounts[:, 1:])
+
+    def estimate(self, pair: Pair, less: Iterable[Pair] = ()) -> tuple[float, float]:
+        """The log of a pair's ratio without those of other pairs, and its standard error."""
+        amounts = np.zeros(len(self._tried))
+        for sign, (before, after) in [(1, pair), *((-1, other) for other in less)]:
+            amounts[self._tried.index(before)] -= sign
+            amounts[self._tried.index(after)] += sign
+        [size], [error] = self.sums(amounts[None])
+        return size, error
+
+    def ratio(self, pair: Pair, less: Iterable[Pair] = ()) -> Ratio:
+        size, error = self.estimate(pair, less)
+        margin = error * self._errors_in_bounds
+        return Ratio(*map(_tidy_exp, (size, size - margin, size + margin)))
+
+    def change(self, pair: Pair) -> Change:
+        size, _ = self.estimate(pair)
+        before, after = (self._logs[self._places == self._tried.index(it)] for it in pair)
+        typical = float(np.median([*before, *(after - size)]))
+        return Change(*pair, self.ratio(pair), (_tidy_exp(typical), _tidy_exp(typical + size)))

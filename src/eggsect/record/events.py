@@ -1,0 +1,98 @@
+"""What can happen in a search. Its options and its events are all the state that it has."""
+
+from typing import Any, NamedTuple
+
+from eggsect.inputs.values import Key
+from eggsect.record.observations import Observation
+
+
+class Programs(NamedTuple):
+    """The PATH that trials run with, and where it finds their command."""
+
+    path: str
+    command: str
+
+
+class Bet(NamedTuple):
+    """The forecast log of the sides' ratio, made before a coin chose which runs first."""
+
+    sides: tuple[Key, Key]
+    rise: float
+    width: float
+
+
+class Begin(NamedTuple):
+    """A trial is about to start. `mark` finds its processes, and `boot` shows a later reboot.
+
+    It has `programs` if they differ from those of the trial before. A table's check of its rig
+    has the id of the search that it `vouches_for`.
+    """
+
+    trial: int
+    round: int
+    job: int
+    value: Key
+    mark: int
+    boot: str
+    time: float
+    programs: Programs | None = None
+    bet: Bet | None = None
+    vouches_for: str | None = None
+
+
+class Ready(NamedTuple):
+    """Its set-up worked. A new mark leaves alone whatever the set-up left running."""
+
+    trial: int
+    mark: int
+
+
+class End(NamedTuple):
+    """It has a result. `recover` says whether a recovery is now owed."""
+
+    trial: int
+    round: int
+    job: int
+    value: Key
+    seen: Observation
+    recover: bool
+
+
+class Cancel(NamedTuple):
+    """It has none. One that was lost in another trial's crash keeps its egg."""
+
+    trial: int
+    seen: Observation
+    holds_egg: bool = False
+
+
+class Recover(NamedTuple):
+    trial: int
+    mark: int
+    boot: str
+    time: float
+
+
+class Recovered(NamedTuple):
+    trial: int
+    ok: bool
+    seconds: float
+
+
+class Undo(NamedTuple):
+    trial: int
+
+
+class Amend(NamedTuple):
+    """New values for some of the options."""
+
+    settings: dict[str, Any]
+
+
+class Finish(NamedTuple):
+    """The search ended with this `Finding.answer`, which a later model must not reopen."""
+
+    answer: dict[str, Any]
+
+
+Event = Begin | Ready | End | Cancel | Recover | Recovered | Undo | Amend | Finish

@@ -1,0 +1,206 @@
+"""What a search can conclude, and why it may doubt that. All of it is in indexes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from eggsect.record.observations import Outcome
+
+T = TypeVar("T")
+
+Status = Literal[
+    "searching", "found", "all_pass", "all_fail", "inconclusive", "gradual", "no_change"
+]
+Reason = Literal["skips", "trial_limit", "no_eggs", "conflict", "failures", "coarse_numbers"]
+
+
+class Doubt(Enum):
+    """The doubts that need no more facts."""
+
+    FAILED_ONCE = auto()
+    NEVER_ENDED = auto()
+    UNRECOVERED = auto()
+    SETUP_NEVER_WORKED = auto()
+    NOTHING_MATCHED = auto()
+    VALUE_UNUSED = auto()
+    MORE_CHANGES = auto()
+
+
+class Why(Enum):
+    """Why a value is run outside the plan."""
+
+    CLOSING_FAILURES = auto()
+    CLOSING_PASSES = auto()
+    LONE_TIME_OUT = auto()
+    NOISE = auto()
+    REVERSAL = auto()
+    PARENT = auto()
+    NEW_RULES = auto()
+
+
+class Check(NamedTuple):
+    position: int
+    why: Why
+
+
+class Unchecked(NamedTuple):
+    """A check was due, but no egg was left for it, or it was skipped."""
+
+    why: Why
+
+
+class NowFails(NamedTuple):
+    """This index passed, but nothing has passed since it failed."""
+
+    position: int
+
+
+class OldRules(NamedTuple):
+    """The last pass or the first fail was judged before these options changed."""
+
+    outcome: Outcome
+    changed: tuple[str, ...]
+
+
+class FacesBackwards(NamedTuple):
+    """This limit failed the safest value, but its number improves with risk."""
+
+    place: int
+
+
+AnyDoubt = Doubt | NowFails | FacesBackwards | Unchecked | OldRules
+
+
+class Bound(NamedTuple):
+    """The most that is still to come if nothing is skipped; an estimate unless `exact`."""
+
+    trials: int
+    failures: int
+    rounds: int
+    exact: bool
+
+
+class Outlook(NamedTuple):
+    """What is left: `untried` values, from `first` to `last` where they stand in a row."""
+
+    untried: int | None
+    first: int | None
+    last: int | None
+    trials: int | None
+    bound: Bound | None = None
+
+
+class Ratio(NamedTuple):
+    """A typical number over another, with its bounds."""
+
+    ratio: float
+    low: float
+    high: float
+
+
+class Change(NamedTuple):
+    before: int
+    after: int
+    size: Ratio
+    typical: tuple[float, float]
+
+
+class Crossing(NamedTuple, Generic[T]):
+    """The riskiest value whose typical number keeps to the limits, and its bounds."""
+
+    value: T
+    low: T | None
+    high: T | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What every result tells. `conflict` is a failure and a pass beyond it."""
+
+    status: Status
+    reason: Reason | None
+    last_pass: int | None
+    first_fail: int | None
+    skipped: tuple[int, ...]
+    trials: int
+    left: Outlook
+    doubts: tuple[AnyDoubt, ...] = ()
+    conflict: tuple[int, ...] = ()
+    confidence: float | None = None
+    changes: tuple[Change, ...] = ()
+    crossing: Crossing[int] | None = None
+    checks: int = 0
+    due: Check | None = None
+
+    @property
+    def answer(self) -> dict[str, Any]:
+        """The fields that programs act on."""
+        return {name: getattr(self, name) for name in _ANSWER}
+
+
+_ANSWER: tuple[str, ...] = ("status", "last_pass", "first_fail", "crossing", "skipped", "conflict")
+_ANSWER += ("reason", "confidence", "changes")
+
+
+def translated(answer: dict[str, Any], name: Callable[[Any], Any]) -> dict[str, Any]:
+    """An answer with each value under another `name`: from indexes to keys, or back again."""
+    ends = {it: name(answer[it]) for it in ("last_pass", "first_fail") if answer[it] is not None}
+    lists = {it: tuple(map(name, answer[it])) for it in ("skipped", "conflict")}
+    changes = tuple(
+        Change(name(before), name(after), Ratio(*size), tuple(typical))
+        for before, after, size, typical in answer["changes"]
+    )
+    if crossing := answer["crossing"]:
+        crossing = Crossing(*(None if it is None else name(it) for it in crossing))
+    return answer | ends | lists | {"changes": changes, "crossing": crossing}
+
+
+class Boundary(Finding):
+    """Where the values turn, if every result is true."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changes(Finding):
+    """Where a number changes among the indexes in `span`. What is `left` is the leading suspect.
+
+    `ends` compares the outermost values that ran, and `unexplained` is that without the `changes`.
+    Skips have `hidden` a change in each of those stretches. In a creep, no step that was missed
+    is likely to be a larger share than `largest_unseen`.
+    """
+
+    span: tuple[int, int]
+    hidden: tuple[tuple[int, int], ...]
+    ends: Change | None
+    unexplained: Ratio | None
+    levels: tuple[tuple[int, float], ...]
+    min_change: float
+    suspects_chance: float
+    largest_unseen: float
+
+
+class Misfit(Enum):
+    """Why the runs fit no boundary."""
+
+    DEAD_RIG = auto()
+    RANDOM = auto()
+    NO_SAFE_VALUE = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class LikelyBoundary(Finding):
+    """`rates` are how often good and bad values fail.
+
+    `likeliest` has the best first fails, and `bad_chances` each tried index, with their chances.
+    `witnesses` has the passes and the failures of the last pass, and then of the first fail.
+    `highest_rate` is the most often that the last pass may fail, by its own runs alone.
+    With noisy numbers, `curves` has for each fitted limit some indexes and their typical excess.
+    """
+
+    witnesses: tuple[tuple[int, int], ...]
+    misfit: Misfit | None
+    rates: tuple[float, float] | None = None
+    likeliest: tuple[tuple[int, float], ...] = ()
+    bad_chances: tuple[tuple[int, float], ...] = ()
+    highest_rate: float | None = None
+    curves: dict[int, list[tuple[int, float]]] | None = None

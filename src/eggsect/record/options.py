@@ -1,0 +1,221 @@
+"""What a search was asked to do. The flags, the Python API and the journal all come from here."""
+
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from eggsect.errors import InputError
+from eggsect.inputs.sources import Source
+from eggsect.inputs.values import Values
+from eggsect.puzzle.costs import EQUAL, Weights
+from eggsect.record import option_types as types
+from eggsect.record.limits import Limit
+from eggsect.record.option_types import Kind
+
+SIDES = ("at_most", "at_least")
+BUDGET = "what you can afford"
+ADVICE = "what you already know"
+JUDGING = "what counts as a failure"
+CHANGES = "finding a change in a noisy number"
+RUNNING = "running the trials"
+
+
+class Option(NamedTuple):
+    """`group` is its heading in --help. One that is `by_hand` is a flag of `start` too."""
+
+    kind: Kind
+    group: str
+    help: str
+    by_hand: bool = False
+    flags: tuple[str, ...] = ()
+
+
+def _option(default: Any, *declared: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*declared, **more)})
+
+
+@dataclass(frozen=True)
+class Options:
+    """A saved search also has an `id`, a `folder` and a `source`, and `run` gives a `command`."""
+
+    id: str = ""
+    folder: str = ""
+    source: Source | None = None
+    command: tuple[str, ...] | None = None
+    from_python: bool = False
+    variables: tuple[tuple[str, str], ...] = ()  # For the environment of its trials.
+
+    eggs: int | None = _option(
+        None, types.EGGS, BUDGET, "failures that you can afford (default: unlimited)", by_hand=True
+    )
+    pass_cost: Fraction | None = _option(
+        None, types.COST, BUDGET, "cost of a pass: 2.5, 90s, 10m (default: 1)", by_hand=True
+    )
+    fail_cost: Fraction | None = _option(
+        None, types.COST, BUDGET, "cost of a failure (default: 1)", by_hand=True
+    )
+    learn_costs: bool = _option(
+        False, types.SWITCH, BUDGET, "time passes and failures, and plan by that"
+    )
+    max_trials: int | None = _option(
+        None,
+        types.whole(),
+        BUDGET,
+        "stop after this many trials in all (default: 200 for FIRST.. or a change, else none)",
+        by_hand=True,
+    )
+    guess: int | str | None = _option(
+        None, types.VALUE, ADVICE, "where the last pass is expected", by_hand=True
+    )
+    measure: tuple[str, ...] = _option(
+        (), types.PATTERNS, ADVICE, "read a number from the output, and steer by it; repeatable"
+    )
+    limits: tuple[Limit, ...] = _option(
+        (),
+        types.LIMITS,
+        ADVICE,
+        "the limit for each --measure, in order, as in 50, 900ms, 5% or '98% of {}'",
+        flags=("--at-most", "--at-least"),
+    )
+    take: str | None = _option(
+        None,
+        types.choice("last", "first", "min", "max", "median"),
+        ADVICE,
+        "which of several matches counts (default: last)",
+    )
+    expect: str | None = _option(
+        None, types.VALUE, ADVICE, "exit 1 unless the last pass is this value or a riskier one"
+    )
+    margin: Fraction | None = _option(
+        None, types.MARGIN, ADVICE, "also recommend a value this far back, as in 10%", by_hand=True
+    )
+    timeout: float | None = _option(
+        None, types.TIME, JUDGING, "a run that takes longer is ended, and fails: 90s, 10m, 1h30m"
+    )
+    fail_codes: tuple[int, ...] = _option(
+        (),
+        types.several(types.whole(255)),
+        JUDGING,
+        "another exit code that is a failure; repeatable",
+        flags=("--fail-code",),
+    )
+    fail_on: tuple[str, ...] = _option(
+        (), types.PATTERNS, JUDGING, "a failure whose output matches none is a skip; repeatable"
+    )
+    forbid: tuple[str, ...] = _option(
+        (), types.PATTERNS, JUDGING, "output that is a failure, whatever the exit code; repeatable"
+    )
+    on_timeout: str = _option(
+        "fail", types.choice("fail", "skip"), JUDGING, "what a time-out counts as (default: fail)"
+    )
+    confidence: float | None = _option(
+        None,
+        types.CONFIDENCE,
+        JUDGING,
+        "for flaky trials: try values again until this sure, such as 95",
+        by_hand=True,
+    )
+    check: bool = _option(
+        True,
+        types.SWITCH,
+        JUDGING,
+        "believe every result, and run no value twice",
+        by_hand=True,
+        flags=("--no-check",),
+    )
+    repeat: int = _option(
+        1, types.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
+    )
+    on_crash: str | None = _option(
+        None,
+        types.choice("fail", "retry", "skip"),
+        JUDGING,
+        "what resume makes of a trial that never ended",
+    )
+    find_change: bool = _option(
+        False, types.SWITCH, CHANGES, "find where the --measure, or else the time, steps up or down"
+    )
+    min_change: float | None = _option(
+        None, types.MIN_CHANGE, CHANGES, "the smallest change that matters (default: 2%)"
+    )
+    jobs: int = _option(
+        1,
+        types.whole(1024),
+        RUNNING,
+        "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
+    )
+    setup: str | None = _option(
+        None, types.SHELL, RUNNING, "run before each trial; non-zero skips the value"
+    )
+    recover: str | None = _option(
+        None, types.SHELL, RUNNING, "run after each failure; non-zero stops the search"
+    )
+    hook_timeout: float | None = _option(
+        None, types.TIME, RUNNING, "end a --setup or --recover that takes longer, and stop"
+    )
+    placeholder: str = _option(
+        "{}", types.TEXT, RUNNING, "stands for the value in place of {}, which is then left alone"
+    )
+
+    def __post_init__(self) -> None:
+        given = vars(self)
+        for name, default in DEFAULTS.items():
+            if given[name] is not default:
+                given[name] = DECLARED[name].kind.check(name, given[name])
+        if self.take and not self.measure:
+            raise InputError("--take goes with --measure; leave it out")
+
+    def has(self, name: str) -> bool:
+        return bool(getattr(self, name) != DEFAULTS[name])
+
+    @property
+    def hooks(self) -> dict[str, str]:
+        hooks = {"--setup": self.setup, "--recover": self.recover}
+        return {flag: hook for flag, hook in hooks.items() if hook}
+
+    @property
+    def has_advice(self) -> bool:
+        return self.guess is not None or bool(self.limits)
+
+    @property
+    def has_baseline(self) -> bool:
+        return any(limit.share_of == "first" for limit in self.limits)
+
+    @property
+    def has_costs(self) -> bool:
+        return not (self.pass_cost is self.fail_cost is None)
+
+    @property
+    def weights(self) -> Weights:
+        if not self.has_costs:
+            return EQUAL
+        return Weights.of(self.pass_cost or Fraction(1), self.fail_cost or Fraction(1))
+
+
+DECLARED: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options) if f.metadata}
+DEFAULTS: dict[str, Any] = {f.name: f.default for f in fields(Options) if f.metadata}
+
+
+def options_among(arguments: dict[str, Any], values: Values[Any]) -> Options:
+    """The options among a function's arguments, which go by the same names."""
+    given = {name: value for name, value in arguments.items() if name in DECLARED}
+    if (guess := given.get("guess")) is not None:
+        given["guess"] = values.near(guess)
+        if given["guess"] is None:
+            raise InputError(f"the guess {guess!r} is not among the values; give one that is")
+    limits = tuple(
+        Limit(types.checked_bound(name, arguments[name]), at_most=name == "at_most")
+        for name in SIDES
+        if arguments.get(name) is not None
+    )
+    if len(limits) > 1:
+        raise InputError("at_most and at_least would make two boundaries; give one")
+    return Options(**given, limits=limits)
+
+
+def flags(name: str) -> tuple[str, ...]:
+    return DECLARED[name].flags or (f"--{name.replace('_', '-')}",)
+
+
+def flag(name: str) -> str:
+    return " or ".join(flags(name))

@@ -1,0 +1,46 @@
+"""Costs learned from how long trials take."""
+
+from fractions import Fraction
+
+from eggsect.puzzle.costs import Weights
+from eggsect.record.observations import Observation, Outcome
+
+# Until both outcomes are timed, nothing says which is the slower. Taking the one that was seen
+# to be this many times as slow, after 0, 1, and 2 or more of it, steers towards the other.
+# Steeper guesses raise the mean, and gentler ones the worst case; see benchmarks/learning.py.
+_GUESSED_RATIOS = (1, 5, 25)
+_MAX_RATIO = 10_000
+_CLOCK_TICK = 1e-9
+
+
+class Timings:
+    """The mean duration of each outcome."""
+
+    def __init__(self) -> None:
+        self._seconds = dict.fromkeys(Outcome, 0.0)
+        self._timed = dict.fromkeys(Outcome, 0)
+
+    def add(self, seen: Observation) -> None:
+        if seen.outcome and seen.seconds is not None:
+            self._seconds[seen.outcome] += seen.seconds
+            self._timed[seen.outcome] += 1
+
+    def add_recovery(self, seconds: float) -> None:
+        self._seconds[Outcome.FAIL] += seconds
+
+    def mean(self, outcome: Outcome) -> float | None:
+        timed = self._timed[outcome]
+        return self._seconds[outcome] / timed if timed else None
+
+    def _guess(self, outcome: Outcome) -> int:
+        return _GUESSED_RATIOS[min(self._timed[outcome], len(_GUESSED_RATIOS) - 1)]
+
+    def weights(self, given: Weights | None) -> Weights:
+        """The measured costs, or the `given` ones while a measurement is missing."""
+        passes, fails = self.mean(Outcome.PASS), self.mean(Outcome.FAIL)
+        if passes is None or fails is None:
+            return given or Weights(self._guess(Outcome.PASS), self._guess(Outcome.FAIL))
+        shorter, longer = sorted((passes + _CLOCK_TICK, fails + _CLOCK_TICK))
+        # Quarters are as fine as timings are, and small weights plan faster.
+        ratio = Fraction(round(4 * min(longer / shorter, _MAX_RATIO)), 4)
+        return Weights.of(Fraction(1), ratio if fails > passes else 1 / ratio)

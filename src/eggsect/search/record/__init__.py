@@ -1,1 +1,0 @@
-"""All that a search knows: its options, its events, and what they add up to."""

@@ -1,0 +1,15 @@
+"""Which space some values make."""
+
+from typing import Any
+
+from eggsect.inputs.values import Values
+from eggsect.spaces.base import Space
+from eggsect.spaces.graph import CommitGraph
+from eggsect.spaces.line import Line
+from eggsect.spaces.mirror import Mirror
+
+
+def space_for(values: Values[Any]) -> Space:
+    if ancestry := values.ancestry:
+        return Mirror(ancestry) if ancestry.mirrored else CommitGraph(ancestry)
+    return Line(values.count, None if values.count else values.reach)

@@ -1,0 +1,153 @@
+"""The space of commits, in which a failure is inherited through merges."""
+
+from collections import OrderedDict
+
+from eggsect.inputs.values import Ancestry
+from eggsect.record import Outcome
+
+GOOD = 0
+
+
+class CommitGraph:
+    """A `Space`: the commits that may still be the first to fail.
+
+    Index 0 is GOOD, and parents come before their children. A commit with w untried ancestors,
+    itself included, splits the suspects as floor w splits a building, so w is its rank.
+    """
+
+    window = None, None
+
+    def __init__(self, ancestry: Ancestry) -> None:
+        self._parents = parents = ancestry.parents
+        self._forks, self._mirrored, self._walk = ancestry.forks, ancestry.mirrored, ancestry.walk
+        self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
+        self.merges = None if ancestry.is_linear else ancestry
+        # An ordered set. A plain dict is slow to find its first key after many are deleted.
+        self._suspects = OrderedDict.fromkeys(sorted({*range(1, len(parents))} - ancestry.aside))
+        self._skipped: set[int] = set()
+        self._failed: set[int] = set()
+        self._cleared_by: dict[int, int] = {}
+        self._latest_pass: int | None = None
+        self._good_was_tried = False
+        self.first_fail: int | None = None
+
+    def _rests_on_good(self) -> bool:
+        """Whether a parent of the first failure is known to pass only because GOOD is said to."""
+        suspect = self.first_fail
+        if GOOD in self._cleared_by or suspect is None:
+            return False
+        return suspect == GOOD or suspect in self._forks or GOOD in self._parents[suspect]
+
+    @property
+    def unverified(self) -> int | None:
+        needed = self._latest_pass is None or self._rests_on_good()
+        return GOOD if needed and not self._good_was_tried else None
+
+    @property
+    def unproved(self) -> int | None:
+        """A pass on a side branch says nothing of GOOD. With no pass at all, all has failed."""
+        some_passed = self._latest_pass is not None or self._mirrored
+        return GOOD if some_passed and self.first_fail != GOOD and self._rests_on_good() else None
+
+    @property
+    def last_pass(self) -> int | None:
+        """The pass that cleared a parent of the first failure, or else the latest one."""
+        if self._rests_on_good():
+            return None
+        parents = [] if self.first_fail is None else self._parents[self.first_fail] or [GOOD]
+        return next(
+            (self._cleared_by[p] for p in parents if p in self._cleared_by), self._latest_pass
+        )
+
+    @property
+    def skipped(self) -> list[int]:
+        return sorted(self._skipped)
+
+    @property
+    def skip_count(self) -> int:
+        return len(self._skipped)
+
+    @property
+    def untried(self) -> int:
+        return len(self._suspects) - len(self._skipped)
+
+    def __contains__(self, index: int) -> bool:
+        return index in self._suspects or (index == GOOD and GOOD not in self._cleared_by)
+
+    def _uncleared_ancestors(self, commit: int) -> list[int]:
+        """With `commit` itself. A pass has cleared all of its own ancestors."""
+        return [it for it, _ in self._walk([commit], lambda it: it not in self._cleared_by)]
+
+    def _suspects_up_to(self, commit: int) -> set[int]:
+        return {it for it, _ in self._walk([commit], self._suspects.__contains__)}
+
+    def contradiction(self, index: int, outcome: Outcome) -> int | None:
+        if outcome is Outcome.PASS and self._failed:
+            return next((it for it in self._uncleared_ancestors(index) if it in self._failed), None)
+        return self._cleared_by.get(index) if outcome is Outcome.FAIL else None
+
+    def narrow(self, index: int, outcome: Outcome) -> None:
+        if outcome is Outcome.PASS:
+            for commit in self._uncleared_ancestors(index):
+                self._cleared_by[commit] = self._latest_pass = index
+                self._suspects.pop(commit, None)
+                self._skipped.discard(commit)
+        elif outcome is Outcome.FAIL:
+            self._failed.add(index)
+            if index in self:
+                self.first_fail = index
+                earlier = self._suspects_up_to(index) - {index}
+                self._suspects = OrderedDict.fromkeys(sorted(earlier))
+                self._skipped &= earlier
+        elif index in self._suspects:
+            self._skipped.add(index)
+        self._good_was_tried |= index == GOOD
+
+    def skip_ranks(self) -> list[int]:
+        """By the order of the commits, in which a branch's own commits stand together."""
+        ranks: list[int] = []
+        for position, commit in enumerate(self._suspects):
+            if commit in self._skipped:
+                ranks.append(position - len(ranks))
+                if len(ranks) == len(self._skipped):
+                    break
+        return ranks
+
+    def pick(self, ranks: list[int]) -> list[int]:
+        """The commits nearest to `ranks`, each an ancestor of the next so results line up."""
+        pool = self._ranks_up_to(ranks[-1])
+        picked: list[int] = []
+        for rank in reversed(ranks):
+            if picked:
+                earlier = self._suspects_up_to(picked[-1]) - {picked[-1]}
+                pool = {commit: own for commit, own in pool.items() if commit in earlier}
+            if pool:
+                picked.append(min((abs(own - rank), commit) for commit, own in pool.items())[1])
+        return picked[::-1]
+
+    def nearest(self, index: int) -> tuple[int, int]:
+        untried = (commit for commit in self._suspects if commit not in self._skipped)
+        commit = min(untried, key=lambda commit: abs(commit - index))
+        return commit, len(self._suspects_up_to(commit) - self._skipped)
+
+    def _ranks_up_to(self, wanted: int) -> dict[int, int]:
+        """The ranks of untried commits, far enough to find one at or near `wanted`."""
+        ranks: dict[int, int] = {}
+        reach: dict[int, tuple[int, int]] = {}  # Untried ancestors, as bits and as a count.
+        for commit in self._suspects:
+            bits = rank = 0
+            for parent in self._parents[commit]:
+                if parent in reach:
+                    more, more_rank = reach[parent]
+                    rank = (bits | more).bit_count() if bits else more_rank
+                    bits |= more
+                    # Keeping every set would take memory quadratic in the commits.
+                    if self._last_child[parent] == commit:
+                        del reach[parent]
+            if commit not in self._skipped:
+                bits, rank = bits | 1 << len(ranks), rank + 1
+                ranks[commit] = rank
+                if rank == wanted or len(ranks) >= 2 * wanted:
+                    break
+            reach[commit] = bits, rank
+        return ranks
