@@ -2,20 +2,14 @@
 
 import ast
 import graphlib
+from importlib.util import resolve_name
 
 from support import ROOT
 
 SOURCE = ROOT / "src"
-MAY_USE = {
-    "puzzle": set(),
-    "inputs": {"puzzle"},
-    "search": {"puzzle", "inputs"},
-    "runner": {"puzzle", "inputs", "search"},
-    "tables": {"puzzle", "inputs", "search", "runner"},
-    "views": {"puzzle", "inputs", "search", "tables"},
-    "api": {"puzzle", "inputs", "search", "runner", "tables", "views"},
-    "cli": {"puzzle", "inputs", "search", "runner", "tables", "views"},
-}
+LAYERS = ["puzzle", "inputs", "record", "spaces", "policies", "search", "runner", "tables", "views"]
+MAY_USE = {name: set(LAYERS[:place]) for place, name in enumerate(LAYERS)}
+MAY_USE |= {"views": MAY_USE["views"] - {"runner"}, "api": set(LAYERS), "cli": set(LAYERS)}
 FILES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
     for path in SOURCE.rglob("*.py")
@@ -27,10 +21,11 @@ def imports(module):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            assert not node.level, "write imports in full"
+            folder = ".".join(FILES[module].parent.relative_to(SOURCE).parts)
+            home = resolve_name("." * node.level + (node.module or ""), folder)
             for alias in node.names:
-                name = f"{node.module}.{alias.name}"
-                yield name if name in FILES else node.module
+                name = f"{home}.{alias.name}"
+                yield name if name in FILES else home
 
 
 def layer(module):
@@ -64,7 +59,7 @@ def test_each_layer_uses_only_those_below_it():
 def test_the_search_has_no_side_effects_and_only_the_command_takes_signals():
     effects = {"os", "pathlib", "subprocess", "sys", "threading", "time"}
     for module in FILES:
-        if layer(module) in ("puzzle", "inputs", "search"):
+        if layer(module) in MAY_USE["runner"]:
             assert not effects & set(imports(module)), module
         # A forked trial resets its own handlers.
         if layer(module) != "cli" and not module.endswith("isolated"):

@@ -9,7 +9,6 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
-from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
 from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
@@ -27,6 +26,8 @@ from eggsect.runner.trials.function import (
 )
 from eggsect.search.question import question_of
 from eggsect.search.session import Session, Store
+
+from .result import Result, result_of
 
 T = TypeVar("T")
 
@@ -121,7 +122,7 @@ def _search(
         if callable(state):  # `find_limits` keeps its rows' searches, to check them later.
             session = stack.enter_context(state(options))
         elif state is not None:
-            from eggsect.api.journalled import journalled
+            from .journalled import journalled
 
             session = stack.enter_context(journalled(state, options, given))
         trials: Trials = FunctionTrials(runner, value_of)

@@ -7,9 +7,6 @@ from functools import partial
 from os import PathLike, fspath
 from typing import Any, SupportsIndex, TypeVar
 
-from eggsect.api.find import find
-from eggsect.api.journalled import journalled, stable_text
-from eggsect.api.result import Result
 from eggsect.errors import Stopped
 from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
@@ -22,6 +19,10 @@ from eggsect.tables.rows import Rows, check
 from eggsect.tables.saved import SavedTable
 from eggsect.tables.table import Table, unchecked
 from eggsect.views.table.text import UNCHECKED
+
+from .find import find
+from .journalled import journalled, stable_text
+from .result import Result
 
 R = TypeVar("R", bound=Hashable)
 T = TypeVar("T")

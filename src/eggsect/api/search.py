@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeVar
 
-from eggsect.api.result import Result, result_of
 from eggsect.errors import InputError
 from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.steps import Steps
@@ -12,6 +11,8 @@ from eggsect.inputs.values import values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.record import Cause, Ledger, Outcome, options_among
 from eggsect.search.session import Session, Store
+
+from .result import Result, result_of
 
 T = TypeVar("T")
 

@@ -6,9 +6,10 @@ import signal
 import sys
 from importlib import import_module
 
-from eggsect.cli.parser import parse
 from eggsect.errors import EggsectError, Interrupted, Stopped
 from eggsect.views.text import say
+
+from .parser import parse
 
 BAD_INPUT = 2
 STOPPED = 3

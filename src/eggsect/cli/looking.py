@@ -3,8 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-from eggsect.cli import show, show_table
-from eggsect.cli.files import write_whole
 from eggsect.errors import InputError
 from eggsect.record import Begin, Cancelled, Cause, End, Observation, no_result
 from eggsect.runner.disk.folder import StateFolder
@@ -13,6 +11,9 @@ from eggsect.tables.rows import Rows
 from eggsect.tables.saved import SavedTable
 from eggsect.views.search import account, record
 from eggsect.views.text import as_json, printable, say
+
+from . import show, show_table
+from .files import write_whole
 
 
 def status(args: Namespace) -> int:

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 
-from eggsect.cli import arguments, show
 from eggsect.errors import InputError
 from eggsect.record import Cause, Observation, Outcome, Undo
 from eggsect.runner.disk.folder import StateFolder
@@ -11,6 +10,8 @@ from eggsect.runner.saved.search import SavedSearch
 from eggsect.views.search import account, likely
 from eggsect.views.search.observations import outcome_name
 from eggsect.views.text import say
+
+from . import arguments, show
 
 
 def start(args: Namespace) -> int:

@@ -7,7 +7,8 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from eggsect import __version__
-from eggsect.cli.flags import Parser
+
+from .flags import Parser
 
 _METHODS = "recursion, table, memo, moves, moves-1d, binomial, two-eggs or fast"
 _NUMBERS = "Counts may be written 1000000, 1_000_000, 1,000,000, 1e6, 10^6 or 10**6."
@@ -46,7 +47,7 @@ def _explain(parser: Parser) -> None:
 
 
 def _search(parser: Parser) -> None:
-    from eggsect.cli.search_flags import add_flags  # The search's options are slow to import.
+    from .search_flags import add_flags  # The search's options are slow to import.
 
     add_flags(parser, parser.get_default("name"))
 

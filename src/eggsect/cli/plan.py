@@ -3,12 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
-from eggsect.cli.files import write_whole
 from eggsect.errors import InputError
 from eggsect.puzzle.plan import Plan
 from eggsect.views import page, summary, svg, terminal, trees
 from eggsect.views.text import as_json, exact, say
 from eggsect.views.wording import Wording
+
+from .files import write_whole
 
 _DRAWERS = {".svg": svg.tree_svg, ".dot": trees.tree_dot, ".html": page.plan_page}
 

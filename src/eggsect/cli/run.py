@@ -6,8 +6,6 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from eggsect.cli import arguments, show, signals
-from eggsect.cli.narrator import Narrator
 from eggsect.errors import InputError, OutOfTime, Stopped
 from eggsect.record import Outcome
 from eggsect.runner.disk.folder import StateFolder
@@ -22,6 +20,9 @@ from eggsect.search.question import UnitChanged
 from eggsect.views.search import observations, words
 from eggsect.views.search.progress import Progress
 from eggsect.views.text import say
+
+from . import arguments, show, signals
+from .narrator import Narrator
 
 _CHOICES = ("fail", "retry", "skip")
 _ODD_CODES = {126: " (a program is not executable)", 127: " (a program was not found)"}

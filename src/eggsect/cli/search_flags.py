@@ -3,10 +3,11 @@
 from argparse import SUPPRESS
 from typing import Any
 
-from eggsect.cli.flags import Parser, reader
 from eggsect.inputs.amounts import read_cost
 from eggsect.record import DECLARED, DEFAULTS, flags
 from eggsect.tables.rows import read_rows
+
+from .flags import Parser, reader
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"
 _RUN_EPILOG = (

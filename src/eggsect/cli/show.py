@@ -4,12 +4,13 @@ import os
 import sys
 from pathlib import Path
 
-from eggsect.cli import signals
 from eggsect.runner.disk.folder import log_tail
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.report import Report
 from eggsect.views.search import account, doubts, record, words
 from eggsect.views.text import as_json, printable, say
+
+from . import signals
 
 NO_BOUNDARY = 1
 

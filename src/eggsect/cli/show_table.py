@@ -3,14 +3,15 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from eggsect.cli import show
-from eggsect.cli.files import write_whole
 from eggsect.errors import InputError
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.tables.table import unchecked
 from eggsect.views.table import plot, text
 from eggsect.views.table.text import Row
 from eggsect.views.text import as_json, printable, say
+
+from . import show
+from .files import write_whole
 
 
 def show_all(

@@ -7,8 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from eggsect.cli import arguments, run, show, show_table
-from eggsect.cli.narrator import RowNarrator
 from eggsect.errors import InputError, OutOfTime, Stopped, quoted
 from eggsect.record import Ledger, Options
 from eggsect.runner.disk.folder import StateFolder
@@ -22,6 +20,9 @@ from eggsect.tables.saved import SavedTable
 from eggsect.tables.table import Table
 from eggsect.views.table import text
 from eggsect.views.text import say
+
+from . import arguments, run, show, show_table
+from .narrator import RowNarrator
 
 _SCRIPT_BYTES = 2**20
 

@@ -7,9 +7,10 @@ from operator import index
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs.numbers import read_fraction
-from eggsect.inputs.units import CLOCK, SECONDS, factors, usual
 from eggsect.puzzle.costs import exact_cost
+
+from .numbers import read_fraction
+from .units import CLOCK, SECONDS, factors, usual
 
 _LARGEST_FLOAT = 10**300
 CLOCK_TIME = r"[0-9]{1,9}(?::[0-5][0-9]){1,2}(?:\.[0-9]{1,40})?"

@@ -9,10 +9,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs.amounts import split
-from eggsect.inputs.numbers import read_number
-from eggsect.inputs.steps import EXACT, decimal_of, places_of
-from eggsect.inputs.units import BYTES, SECONDS, SIZE_STYLES, usual
+
+from .amounts import split
+from .numbers import read_number
+from .steps import EXACT, decimal_of, places_of
+from .units import BYTES, SECONDS, SIZE_STYLES, usual
 
 DATE = "date"
 LAST_DAY = date.max.toordinal()

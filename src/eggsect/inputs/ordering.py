@@ -10,9 +10,10 @@ from operator import gt, lt
 from typing import Any
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs import notation
-from eggsect.inputs.schemes import keys_by_scheme
-from eggsect.inputs.values import Items, Values
+
+from . import notation
+from .schemes import keys_by_scheme
+from .values import Items, Values
 
 _MOST_READ = 10_000  # Reading a version is slow, so a longer list is judged by a sample.
 _UNREAD_SHARE = 0.2  # A list of versions may hold a few odd tags too.

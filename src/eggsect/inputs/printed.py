@@ -10,9 +10,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs import units
-from eggsect.inputs.amounts import CLOCK_TIME, Amount, exact, read_amount
-from eggsect.inputs.numbers import read_fraction
+
+from . import units
+from .amounts import CLOCK_TIME, Amount, exact, read_amount
+from .numbers import read_fraction
 
 if TYPE_CHECKING:
     from regex import Match

@@ -7,13 +7,14 @@ from fractions import Fraction
 from typing import Any
 
 from eggsect.errors import InputError, quoted
-from eggsect.inputs import notation
-from eggsect.inputs.ladder import LARGEST
-from eggsect.inputs.numbers import read_fraction
-from eggsect.inputs.sources import Range
-from eggsect.inputs.steps import EXACT, Steps, decimal_of, places_of
-from eggsect.inputs.units import BYTES, SECONDS, factors, usual
-from eggsect.inputs.values import Texts
+
+from . import notation
+from .ladder import LARGEST
+from .numbers import read_fraction
+from .sources import Range
+from .steps import EXACT, Steps, decimal_of, places_of
+from .units import BYTES, SECONDS, factors, usual
+from .values import Texts
 
 
 def read_range(text: str, step: str | None, wanted_unit: str | None = None) -> Range:

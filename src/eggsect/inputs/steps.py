@@ -10,9 +10,10 @@ from operator import index
 from typing import Any, Generic, TypeVar, cast
 
 from eggsect.errors import InputError
-from eggsect.inputs.ladder import LARGEST, Ladder
 from eggsect.numerals import digits
 from eggsect.puzzle.checks import is_boolean
+
+from .ladder import LARGEST, Ladder
 
 Number = TypeVar("Number", int, Decimal)
 

@@ -11,9 +11,10 @@ from operator import le
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from eggsect.errors import InputError
-from eggsect.inputs.amounts import exact
-from eggsect.inputs.steps import Steps
 from eggsect.puzzle.nodes import least
+
+from .amounts import exact
+from .steps import Steps
 
 T = TypeVar("T")
 

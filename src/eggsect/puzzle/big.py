@@ -4,7 +4,7 @@ from math import prod
 
 from gmpy2 import comb, divexact, fac, iroot, mpz, xmpz
 
-from eggsect.puzzle.solvers import Note
+from .solvers import Note
 
 _LEAF_TERMS = 64
 _LEAF_FACTORS = 32

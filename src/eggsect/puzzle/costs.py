@@ -6,7 +6,8 @@ from operator import index
 from typing import NamedTuple
 
 from eggsect.errors import InputError
-from eggsect.puzzle.checks import is_boolean
+
+from .checks import is_boolean
 
 Cost = int | Fraction | Decimal | float
 

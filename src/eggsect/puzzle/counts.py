@@ -6,10 +6,11 @@ from math import isqrt
 
 from eggsect.errors import InputError
 from eggsect.numerals import brief, counted
-from eggsect.puzzle.checks import MAX_BITS, count, egg_count, too_large
-from eggsect.puzzle.estimates import bits_covered
-from eggsect.puzzle.fast import fewest_drops, fewest_eggs
-from eggsect.puzzle.sums import floors_covered
+
+from .checks import MAX_BITS, count, egg_count, too_large
+from .estimates import bits_covered
+from .fast import fewest_drops, fewest_eggs
+from .sums import floors_covered
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every command.
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def min_drops(eggs: SupportsIndex | None, floors: SupportsIndex, method: str = "
             eggs = floors.bit_length()
     if method == "fast":
         return fewest_drops(eggs, floors)
-    from eggsect.puzzle.methods import solve
+    from .methods import solve
 
     return solve(method, eggs, floors)
 

@@ -31,7 +31,7 @@ def guess_drops(eggs: int, floors: int) -> int:
     """
     bits = floors.bit_length()
     if bits > (_FLOAT_BITS - eggs.bit_length()) * eggs:
-        from eggsect.puzzle import big
+        from . import big
 
         return big.root_of_factorial_times(eggs, floors) + (eggs - 1) // 2
     root = exp((log(floors) + lgamma(eggs + 1)) / eggs)

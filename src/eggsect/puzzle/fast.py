@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from math import cbrt, comb, isqrt
 
-from eggsect.puzzle.estimates import guess_drops, guess_eggs
-from eggsect.puzzle.solvers import Note, ignore
-from eggsect.puzzle.sums import floors_covered, surely_fewest
+from .estimates import guess_drops, guess_eggs
+from .solvers import Note, ignore
+from .sums import floors_covered, surely_fewest
 
 # Up to this many bits of floors, summing in plain ints beats bounding the sum with GMP.
 PLAIN_FLOOR_BITS = 400
@@ -56,7 +56,7 @@ def fewest_drops(eggs: int, floors: int, note: Note | None = None) -> int:
     if note:
         note("guess", drops)
     if bits > PLAIN_FLOOR_BITS:
-        from eggsect.puzzle import big
+        from . import big
 
         top = big.binomial(drops + 1, eggs)
         # The quick check multiplies plain ints, which is slow once `drops` is long.
@@ -104,6 +104,6 @@ def covers(eggs: int, drops: int, floors: int) -> bool:
         return floors_covered(eggs, drops) >= floors
     if 2 * eggs > drops:
         return not covers(drops - eggs - 1, drops, (1 << drops) - 1 - floors)
-    from eggsect.puzzle import big
+    from . import big
 
     return big.covers(eggs, drops, floors)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from eggsect.errors import InputError
 from eggsect.numerals import counted
-from eggsect.puzzle import solvers
-from eggsect.puzzle.fast import fewest_drops
-from eggsect.puzzle.solvers import Note, ignore
+
+from . import solvers
+from .fast import fewest_drops
+from .solvers import Note, ignore
 
 # Effort is in units of about one addition; this many take a few seconds.
 MAX_EFFORT = 20_000_000

@@ -7,9 +7,9 @@ The best tree for n floors is the n cheapest such nodes; docs/methods.md says wh
 from collections.abc import Callable, Iterator
 from math import comb
 
-from eggsect.puzzle.costs import EQUAL, Weights
-from eggsect.puzzle.fast import fewest_drops
-from eggsect.puzzle.sums import floors_covered
+from .costs import EQUAL, Weights
+from .fast import fewest_drops
+from .sums import floors_covered
 
 
 def least(holds: Callable[[int], bool], stride: int = 1) -> int:

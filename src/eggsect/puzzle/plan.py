@@ -7,9 +7,10 @@ from typing import NamedTuple, SupportsIndex
 
 from eggsect.errors import InputError
 from eggsect.numerals import brief
-from eggsect.puzzle import nodes
-from eggsect.puzzle.checks import count, egg_count
-from eggsect.puzzle.costs import EQUAL, Cost, Weights, exact_cost
+
+from . import nodes
+from .checks import count, egg_count
+from .costs import EQUAL, Cost, Weights, exact_cost
 
 MAX_FLOORS = 10**10_000
 MAX_WEIGHTED_FLOORS = 10**100

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from eggsect.puzzle.costs import EQUAL
-from eggsect.puzzle.nodes import dearest_node, depth_bound
-from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS, Plan, Stage, cost_unit, opening
+from .costs import EQUAL
+from .nodes import dearest_node, depth_bound
+from .plan import MAX_WEIGHTED_FLOORS, Plan, Stage, cost_unit, opening
 
 # Past these sizes, following the plan would make the command slow.
 _LONGEST_WALK, _LARGEST_TREE = 200, 1000

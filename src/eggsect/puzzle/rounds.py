@@ -3,8 +3,8 @@
 from functools import lru_cache
 from math import comb, perm
 
-from eggsect.puzzle.fast import fewest_drops
-from eggsect.puzzle.nodes import least
+from .fast import fewest_drops
+from .nodes import least
 
 
 def answers_told_apart(eggs: int, jobs: int, rounds: int) -> int:

@@ -24,7 +24,7 @@ def floors_covered(eggs: int, drops: int) -> int:
             return (1 << drops) - 1
         eggs = drops - eggs - 1
     if eggs > PLAIN_EGGS or eggs * drops.bit_length() > PLAIN_BITS:
-        from eggsect.puzzle import big
+        from . import big
 
         total = big.floors_covered(eggs, drops) + 1
     else:

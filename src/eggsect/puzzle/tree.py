@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from eggsect.puzzle.plan import Plan, Stage, opening
+from .plan import Plan, Stage, opening
 
 
 @dataclass(eq=False)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from eggsect.puzzle.methods import eggs_used, solve
+from .methods import eggs_used, solve
 
 _CALLS_SHOWN = 60
 

@@ -1,6 +1,6 @@
 """All that a search knows: its options, its events, and what they add up to."""
 
-from eggsect.record.events import (
+from .events import (
     Amend,
     Begin,
     Bet,
@@ -14,9 +14,9 @@ from eggsect.record.events import (
     Recovered,
     Undo,
 )
-from eggsect.record.ledger import Cancelled, Ledger, Owed
-from eggsect.record.limits import Limit, Reading, differ_in_unit
-from eggsect.record.observations import (
+from .ledger import Cancelled, Ledger, Owed
+from .limits import Limit, Reading, differ_in_unit
+from .observations import (
     OPPOSITE,
     SKIP,
     SKIP_CODE,
@@ -26,6 +26,6 @@ from eggsect.record.observations import (
     by_numbers,
     no_result,
 )
-from eggsect.record.options import DECLARED, DEFAULTS, Options, flag, flags, options_among
-from eggsect.record.tally import Tally, Tried, last_result
-from eggsect.record.timings import Timings
+from .options import DECLARED, DEFAULTS, Options, flag, flags, options_among
+from .tally import Tally, Tried, last_result
+from .timings import Timings

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from eggsect.inputs.values import Key
-from eggsect.record.observations import Observation
+
+from .observations import Observation
 
 
 class Programs(NamedTuple):

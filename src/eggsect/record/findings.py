@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eggsect.record.observations import Outcome
+from .observations import Outcome
 
 T = TypeVar("T")
 

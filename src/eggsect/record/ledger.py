@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from eggsect.inputs.values import Key, Values
 from eggsect.puzzle.costs import EQUAL, Weights
-from eggsect.record.events import (
+
+from .events import (
     Amend,
     Begin,
     Cancel,
@@ -19,10 +20,10 @@ from eggsect.record.events import (
     Recovered,
     Undo,
 )
-from eggsect.record.observations import Cause, Observation, Outcome
-from eggsect.record.options import Options
-from eggsect.record.tally import Tally
-from eggsect.record.timings import Timings
+from .observations import Cause, Observation, Outcome
+from .options import Options
+from .tally import Tally
+from .timings import Timings
 
 _CAUSES_OF_SKIPS = {Cause.SETUP_FAILED: ("setup",), Cause.TIMED_OUT: ("timeout", "on_timeout")}
 _NO_PART_IN_THE_ANSWER = {"expect", "margin", "recover", "hook_timeout"}

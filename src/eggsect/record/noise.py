@@ -3,9 +3,9 @@
 from math import inf, log
 from typing import NamedTuple
 
-from eggsect.record.limits import Limit
-from eggsect.record.observations import SKIP, Observation
-from eggsect.record.tally import Tried
+from .limits import Limit
+from .observations import SKIP, Observation
+from .tally import Tried
 
 # Noise matters to a number that is this many times as far from its limit. One difference can be
 # small by luck, so few get a wider berth. Set by the steps of benchmarks/noise.py.

@@ -4,7 +4,8 @@ from enum import Enum
 from typing import Final, NamedTuple
 
 from eggsect.inputs.amounts import Amount
-from eggsect.record.limits import Limit, Reading
+
+from .limits import Limit, Reading
 
 SKIP_CODE = 125
 

@@ -12,7 +12,8 @@ from eggsect.inputs.numbers import read_count, read_fraction
 from eggsect.numerals import brief
 from eggsect.puzzle.checks import count, egg_count, is_boolean
 from eggsect.puzzle.costs import exact_cost
-from eggsect.record.limits import Limit
+
+from .limits import Limit
 
 MOST_SAVED = 10**18
 

@@ -8,9 +8,10 @@ from eggsect.errors import InputError
 from eggsect.inputs.sources import Source
 from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import EQUAL, Weights
-from eggsect.record import option_types as types
-from eggsect.record.limits import Limit
-from eggsect.record.option_types import Kind
+
+from . import option_types as types
+from .limits import Limit
+from .option_types import Kind
 
 SIDES = ("at_most", "at_least")
 BUDGET = "what you can afford"

@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
-from eggsect.record.events import End
-from eggsect.record.observations import Outcome
+from .events import End
+from .observations import Outcome
 
 
 class Tried(NamedTuple):

@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from eggsect.puzzle.costs import Weights
-from eggsect.record.observations import Observation, Outcome
+
+from .observations import Observation, Outcome
 
 # Until both outcomes are timed, nothing says which is the slower. Taking the one that was seen
 # to be this many times as slow, after 0, 1, and 2 or more of it, steers towards the other.

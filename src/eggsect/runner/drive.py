@@ -19,8 +19,9 @@ from eggsect.record import (
     Undo,
     no_result,
 )
-from eggsect.runner.trials.base import Halt, Trials, Unrecorded, Verdict
 from eggsect.search.session import Session
+
+from .trials.base import Halt, Trials, Unrecorded, Verdict
 
 _MOST_FAILED_SETUPS = 24  # Enough for a search to get round a long stretch of real skips.
 

@@ -27,7 +27,8 @@ from eggsect.record.findings import (
     Why,
 )
 from eggsect.record.noise import Noise
-from eggsect.search.doubts import changed_since
+
+from .doubts import changed_since
 
 _LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
 BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half the noise.

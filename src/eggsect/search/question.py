@@ -29,9 +29,10 @@ from eggsect.record import (
     flag,
     no_result,
 )
-from eggsect.search import margin
-from eggsect.search.life import BASELINE_RUNS, Life
-from eggsect.search.measuring import Printed, first_match, measure, refuse_other_words
+
+from . import margin
+from .life import BASELINE_RUNS, Life
+from .measuring import Printed, first_match, measure, refuse_other_words
 
 _LONGEST_NOTE = 60
 _MOST_RUNS = 1000  # Each choice of a run for a change reads all of the runs before it.

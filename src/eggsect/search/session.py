@@ -24,10 +24,11 @@ from eggsect.record import (
     Tried,
 )
 from eggsect.record.findings import Finding, translated
-from eggsect.search.doubts import doubts
-from eggsect.search.margin import as_expected, recommended
-from eggsect.search.question import question_of
-from eggsect.search.report import Report
+
+from .doubts import doubts
+from .margin import as_expected, recommended
+from .question import question_of
+from .report import Report
 
 
 class Stamp(NamedTuple):

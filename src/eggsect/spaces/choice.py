@@ -3,10 +3,11 @@
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.spaces.base import Space
-from eggsect.spaces.graph import CommitGraph
-from eggsect.spaces.line import Line
-from eggsect.spaces.mirror import Mirror
+
+from .base import Space
+from .graph import CommitGraph
+from .line import Line
+from .mirror import Mirror
 
 
 def space_for(values: Values[Any]) -> Space:

@@ -2,7 +2,8 @@
 
 from eggsect.inputs.values import Ancestry
 from eggsect.record import OPPOSITE, Outcome
-from eggsect.spaces.graph import CommitGraph
+
+from .graph import CommitGraph
 
 
 class Mirror:

@@ -12,7 +12,8 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record.findings import Finding
-from eggsect.tables import rows
+
+from . import rows
 
 _FAR_OFF = 0.7  # A far miss is the number of values to this power. Set by benchmarks/tables.py.
 

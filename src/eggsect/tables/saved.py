@@ -12,8 +12,9 @@ from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import set_aside
 from eggsect.runner.saved.rig import debtors, mind_the_rig
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.tables.rows import Rows, check
-from eggsect.tables.table import unchecked
+
+from .rows import Rows, check
+from .table import unchecked
 
 _LONGEST_NAME = 40
 

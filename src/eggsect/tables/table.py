@@ -14,7 +14,8 @@ from eggsect.record import SKIP, Outcome
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.session import RigCheck, Session
-from eggsect.tables.guessing import Guesser
+
+from .guessing import Guesser
 
 
 def unchecked(searches: Sequence[Session]) -> list[Session]:

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from eggsect.puzzle.costs import EQUAL
 from eggsect.puzzle.nodes import worst_cost
 from eggsect.puzzle.plan import Plan, Stage, cost_unit, opening
-from eggsect.views.markup import filled, tag
-from eggsect.views.ticks import round_step
-from eggsect.views.wording import CLIMBING, DAY, Wording
+
+from .markup import filled, tag
+from .ticks import round_step
+from .wording import CLIMBING, DAY, Wording
 
 _MOST_STEPS = 10
 _CLOCK_STEPS = [

@@ -8,7 +8,8 @@ from rich.console import RenderableType
 from eggsect.numerals import brief, counted
 from eggsect.puzzle.methods import METHODS
 from eggsect.puzzle.working import Call, Working
-from eggsect.views import terminal
+
+from . import terminal
 
 T = TypeVar("T")
 Parts = Iterator[RenderableType]

@@ -13,11 +13,12 @@ from eggsect.errors import InputError
 from eggsect.inputs.amounts import read_cost
 from eggsect.puzzle.plan import Plan, cost_unit, opening
 from eggsect.puzzle.tree import grow
-from eggsect.views import charts, summary, svg
-from eggsect.views.markup import asset, filled, tag
-from eggsect.views.text import exact
-from eggsect.views.trees import cut_notice
-from eggsect.views.wording import Wording
+
+from . import charts, summary, svg
+from .markup import asset, filled, tag
+from .text import exact
+from .trees import cut_notice
+from .wording import Wording
 
 MAX_FLOORS = 1000
 MAX_POWER = 100  # The boxes go up to 10 to this power, as a plan with unequal costs does.

@@ -8,9 +8,10 @@ from rich.console import RenderableType
 from eggsect.numerals import brief
 from eggsect.puzzle import rivals
 from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS, Plan, Stage, opening
-from eggsect.views import terminal
-from eggsect.views.text import exact
-from eggsect.views.wording import CLIMBING, Wording
+
+from . import terminal
+from .text import exact
+from .wording import CLIMBING, Wording
 
 
 def title(plan: Plan, words: Wording) -> str:

@@ -5,11 +5,12 @@ from html import escape
 
 from eggsect.puzzle.plan import Plan
 from eggsect.puzzle.tree import Node, Tree, grow
-from eggsect.views.layout import COLUMN, HEIGHT, MARGIN, Box, arrange, extent
-from eggsect.views.markup import SVG, asset, tag
-from eggsect.views.summary import headline, title
-from eggsect.views.trees import BRANCHES, cut_notice, label
-from eggsect.views.wording import CLIMBING, Wording
+
+from .layout import COLUMN, HEIGHT, MARGIN, Box, arrange, extent
+from .markup import SVG, asset, tag
+from .summary import headline, title
+from .trees import BRANCHES, cut_notice, label
+from .wording import CLIMBING, Wording
 
 _CHARACTER = 0.6  # In ems: a generous mean for bold Helvetica and its stand-ins.
 _LONGEST_LINE = 20

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from eggsect.puzzle.plan import Plan
 from eggsect.puzzle.tree import Node, Tree, grow
-from eggsect.views.summary import headline, title
-from eggsect.views.terminal import outline
-from eggsect.views.wording import CLIMBING, Wording
+
+from .summary import headline, title
+from .terminal import outline
+from .wording import CLIMBING, Wording
 
 BRANCHES = ("breaks", "survives")
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from eggsect.numerals import brief
 from eggsect.puzzle.plan import Plan
-from eggsect.views.text import rounded
+
+from .text import rounded
 
 CLIMBING = "one floor at a time"
 DAY = 86_400

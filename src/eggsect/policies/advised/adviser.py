@@ -4,11 +4,12 @@ from itertools import islice
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.policies.advised import curves, missed_guess
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import least
 from eggsect.record import Cause, Limit, Options, Tally
 from eggsect.spaces.base import Space
+
+from . import curves, missed_guess
 
 _POINTS_KEPT = 12
 _LARGEST = 10**300

@@ -7,8 +7,6 @@ is moved to the nearest value that keeps that promise. So no advice can make the
 from dataclasses import replace
 
 from eggsect.inputs.printed import names_unit
-from eggsect.policies.advised import guard
-from eggsect.policies.advised.adviser import Adviser
 from eggsect.policies.base import Claim, Policy, Round
 from eggsect.policies.planned import ranks
 from eggsect.policies.planned.policy import Planned
@@ -16,6 +14,9 @@ from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import depth_bound, worst_cost
 from eggsect.record import Outcome
 from eggsect.record.findings import Bound, Boundary, Outlook
+
+from . import guard
+from .adviser import Adviser
 
 
 class Advised(Policy):

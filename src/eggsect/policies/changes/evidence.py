@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eggsect.policies.changes.model import Fit, Lead
-from eggsect.policies.changes.noise import Array, run_weights
-from eggsect.policies.changes.places import Places
-from eggsect.policies.changes.sizes import Sizes
-from eggsect.policies.changes.wagers import Pair
+from .model import Fit, Lead
+from .noise import Array, run_weights
+from .places import Places
+from .sizes import Sizes
+from .wagers import Pair
 
 _CREEP_SHARE = 0.1  # Before any run, a creep is taken to be a tenth as likely as a step.
 _LEAST_SHARE = 1e-300  # In a huge range, a share would round to 0, which has no log.

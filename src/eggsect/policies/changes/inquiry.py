@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eggsect.policies.changes.evidence import Evidence
-from eggsect.policies.changes.model import Lead
-from eggsect.policies.changes.places import Cell
-from eggsect.policies.changes.wagers import Pair
 from eggsect.record.findings import Status
+
+from .evidence import Evidence
+from .model import Lead
+from .places import Cell
+from .wagers import Pair
 
 # These were set on the tuning cases of benchmarks/changes.py. They decide what is run, and how
 # soon the search ends, but not whether a value is named.

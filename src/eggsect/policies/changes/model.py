@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eggsect.policies.changes import noise
-from eggsect.policies.changes.noise import DRIFT_CHANCES, WIDTHS, Array
+from . import noise
+from .noise import DRIFT_CHANCES, WIDTHS, Array
 
 _USUAL_SIZES = np.array([0.05, 0.5])  # Before any run, a step is as likely small as large.
 _ODDS_OF_FIRST, _ODDS_OF_MORE = 2, 0.3  # That there is a step. Set by benchmarks/changes.py.

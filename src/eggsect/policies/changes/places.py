@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from eggsect.inputs.values import Ancestry, Values
-from eggsect.policies.changes.noise import Array
 from eggsect.spaces.graph import GOOD
+
+from .noise import Array
 
 
 class Cell(NamedTuple):

@@ -14,14 +14,15 @@ from eggsect.policies.base import (
     Policy,
     Round,
 )
-from eggsect.policies.changes import wagers
-from eggsect.policies.changes.evidence import Evidence, Runs
-from eggsect.policies.changes.inquiry import Confirm, Inquiry, Run
-from eggsect.policies.changes.places import places_for
-from eggsect.policies.changes.ticks import tick
-from eggsect.policies.changes.wagers import Pair, Wagers
 from eggsect.record import Bet, Cause, Ledger, Outcome, Tried
 from eggsect.record.findings import Changes, Doubt, Outlook, Reason, Status
+
+from . import wagers
+from .evidence import Evidence, Runs
+from .inquiry import Confirm, Inquiry, Run
+from .places import places_for
+from .ticks import tick
+from .wagers import Pair, Wagers
 
 _USUAL_MIN_CHANGE = 0.02
 

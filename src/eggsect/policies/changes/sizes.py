@@ -9,10 +9,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from eggsect.policies.changes.model import Fit
-from eggsect.policies.changes.noise import Array
-from eggsect.policies.changes.wagers import Pair
 from eggsect.record.findings import Change, Ratio
+
+from .model import Fit
+from .noise import Array
+from .wagers import Pair
 
 _DIGITS = 7  # Fewer than rounding errors reach, so that exact numbers give a plain ratio.
 

@@ -6,12 +6,13 @@ from math import log
 
 import numpy as np
 
-from eggsect.policies.confident.cells import Array
-from eggsect.policies.confident.crossing import Curves
-from eggsect.policies.confident.posterior import Posterior
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import best_drop
 from eggsect.record import Tally
+
+from .cells import Array
+from .crossing import Curves
+from .posterior import Posterior
 
 _TAILS = np.array([0.001, 0.004, 0.012, 0.025])
 _LEVELS = np.concatenate([_TAILS, np.arange(1, 20) / 20, 1 - _TAILS])

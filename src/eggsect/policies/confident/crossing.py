@@ -9,12 +9,13 @@ from math import hypot, prod
 
 import numpy as np
 
-from eggsect.policies.confident.curves import Fit
-from eggsect.policies.confident.scale import Scale
 from eggsect.puzzle.nodes import least
 from eggsect.record import Outcome, Tally
 from eggsect.record.findings import Crossing
 from eggsect.record.noise import Noise
+
+from .curves import Fit
+from .scale import Scale
 
 _LATEST = 80  # Older runs are left out of the fit, so that a choice takes a bounded time.
 _OVERCONFIDENCE = 5  # The model's 99% interval is reported as 95%.

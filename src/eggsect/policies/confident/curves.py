@@ -15,7 +15,7 @@ from itertools import product
 
 import numpy as np
 
-from eggsect.policies.confident.cells import Array
+from .cells import Array
 
 _CURVES = [*product((0, 0.25, 0.5, 0.75, 0.9, 0.97), np.geomspace(0.2, 60, 9))]  # Floor, steepness.
 _JUMPS = [*product(np.geomspace(0.025, 3, 8), (0, 0.3, 1.5))]  # Level, slope.

@@ -4,13 +4,14 @@ from math import inf
 from typing import Any, NamedTuple
 
 from eggsect.inputs.values import Values
-from eggsect.policies.confident.cells import Answer
-from eggsect.policies.confident.crossing import Curves
-from eggsect.policies.confident.plateaus import Plateau
-from eggsect.policies.confident.posterior import Posterior
 from eggsect.puzzle.nodes import least
 from eggsect.record import Ledger
 from eggsect.record.findings import Misfit, Reason, Status
+
+from .cells import Answer
+from .crossing import Curves
+from .plateaus import Plateau
+from .posterior import Posterior
 
 # benchmarks/flaky.py set all of these; its docstring says with which rows.
 _SURE_OF_A_RISE, _DOUBT_LEFT_TO_A_RISE = 0.9, 0.6

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from eggsect.inputs.values import Ancestry
-from eggsect.policies.confident.cells import Answer, Array
 from eggsect.record import Outcome, Tally
 from eggsect.spaces.graph import GOOD
+
+from .cells import Answer, Array
 
 _AT_ONCE = 63  # The bits in one of NumPy's integers.
 _LOG_OF_NOTHING = -700

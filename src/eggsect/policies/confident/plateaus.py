@@ -9,10 +9,11 @@ from math import exp, lgamma, log, log1p
 
 import numpy as np
 
-from eggsect.policies.confident.cells import LineCells
-from eggsect.policies.confident.posterior import entropy_of
 from eggsect.puzzle.nodes import least
 from eggsect.record import Tally
+
+from .cells import LineCells
+from .posterior import entropy_of
 
 # The plateaus of benchmarks/flaky.py set these. A milder plateau passes for an even rate.
 _PRIOR = 0.25

@@ -8,14 +8,6 @@ from typing import Any
 from eggsect.inputs.values import Values
 from eggsect.policies.advised.policy import Advised
 from eggsect.policies.base import OPEN_ENDED_TRIALS, USUAL_CONFIDENCE, Policy, Round
-from eggsect.policies.confident import choosing
-from eggsect.policies.confident.cells import Cells, LineCells
-from eggsect.policies.confident.crossing import Curves
-from eggsect.policies.confident.endings import Decision, Ending, Endings
-from eggsect.policies.confident.graph_cells import GraphCells
-from eggsect.policies.confident.plateaus import highest_rate_of
-from eggsect.policies.confident.posterior import Posterior
-from eggsect.policies.confident.scale import Scale
 from eggsect.policies.planned import ranks
 from eggsect.policies.planned.policy import Planned
 from eggsect.puzzle.counts import min_drops
@@ -30,6 +22,15 @@ from eggsect.record.findings import (
 )
 from eggsect.record.noise import Noise
 from eggsect.spaces.choice import space_for
+
+from . import choosing
+from .cells import Cells, LineCells
+from .crossing import Curves
+from .endings import Decision, Ending, Endings
+from .graph_cells import GraphCells
+from .plateaus import highest_rate_of
+from .posterior import Posterior
+from .scale import Scale
 
 # Without a limit from the user there is still one, so that no search runs for ever.
 _SPARE_TRIALS, _TRIALS_A_BIT, _OPEN_ENDED_SIZE = 1000, 30, 2**20

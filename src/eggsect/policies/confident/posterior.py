@@ -15,9 +15,10 @@ from math import log
 
 import numpy as np
 
-from eggsect.policies.confident.cells import Answer, Array, Cells
-from eggsect.policies.confident.rises import Rises
 from eggsect.record import Tally
+
+from .cells import Answer, Array, Cells
+from .rises import Rises
 
 # The prior weight of each pair of rates: a row for each rate at which good values fail, and a
 # column for each rate at which bad ones do. Most tests are clean on at least one side. A test that

@@ -6,8 +6,9 @@ from math import log
 
 import numpy as np
 
-from eggsect.policies.confident.cells import Array
 from eggsect.record import Tally
+
+from .cells import Array
 
 # The rises of benchmarks/flaky.py set these.
 _NARROWEST = 2.0

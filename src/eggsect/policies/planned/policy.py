@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 from eggsect.inputs.values import Values
 from eggsect.policies.base import OPEN_ENDED_TRIALS, Claim, Policy, Round
-from eggsect.policies.planned import ranks
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.record import Ledger, Outcome
 from eggsect.record.findings import Bound, Boundary, Outlook, Reason, Status
 from eggsect.spaces.base import Space
 from eggsect.spaces.choice import space_for
+
+from . import ranks
 
 
 class Outset(NamedTuple):

@@ -19,8 +19,9 @@ from eggsect.record import (
     Reading,
 )
 from eggsect.record.option_types import LIMITS
-from eggsect.runner.disk import settings
-from eggsect.runner.disk.journal_file import Record
+
+from . import settings
+from .journal_file import Record
 
 _BY_NAME: dict[str, Any] = {kind.__name__.lower(): kind for kind in Event.__args__}
 _FACTS = ("cause", "code", "numbers", "unmatched", "note", "run")

@@ -11,8 +11,9 @@ from itertools import count
 from pathlib import Path
 
 from eggsect.errors import EggsectError, InputError
-from eggsect.runner.disk import journal_file
-from eggsect.runner.disk.journal_file import Record
+
+from . import journal_file
+from .journal_file import Record
 
 # By name and not as *, in case the folder also holds a user's files.
 _IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n/worktrees/\n"

@@ -6,12 +6,13 @@ from threading import Lock
 
 from eggsect.errors import InputError
 from eggsect.record import Event, Ledger, Options
-from eggsect.runner.disk import encoding, settings
-from eggsect.runner.disk.folder import StateFolder
-from eggsect.runner.disk.journal_file import NEWEST_FORMAT, JournalFile, Lost, Record, Refused
-from eggsect.runner.disk.migration import migrated
 from eggsect.runner.processes import kernel, tracing
 from eggsect.search.session import Stamp, Store
+
+from . import encoding, settings
+from .folder import StateFolder
+from .journal_file import NEWEST_FORMAT, JournalFile, Lost, Record, Refused
+from .migration import migrated
 
 
 class Journal(Store):

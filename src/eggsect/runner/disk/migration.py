@@ -4,7 +4,8 @@ import re
 from fractions import Fraction
 
 from eggsect.inputs.amounts import exact
-from eggsect.runner.disk.journal_file import NEWEST_FORMAT, Record
+
+from .journal_file import NEWEST_FORMAT, Record
 
 # Formats 1 and 2 say how a trial ended only in a `detail`, with these fixed spellings.
 _CAUSES = {

@@ -11,8 +11,9 @@ from eggsect.inputs.sources import GitRange
 from eggsect.inputs.values import Ancestry, TextList
 from eggsect.record import Tally
 from eggsect.record.findings import Finding
-from eggsect.runner.git.command import GitError, git, repository_here
 from eggsect.spaces.graph import GOOD
+
+from .command import GitError, git, repository_here
 
 _DESCRIBE = ("log", "--stdin", "--no-walk", "--no-show-signature", "--encoding=UTF-8")
 _FORMAT = "--format=%H%x00%aN <%aE>%x00%ai%x00%s"

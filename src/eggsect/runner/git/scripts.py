@@ -13,7 +13,8 @@ from functools import cached_property
 from pathlib import Path
 
 from eggsect.record import Options
-from eggsect.runner.git.command import GitError, git
+
+from .command import GitError, git
 
 MOST_IN_A_FOLDER = 200
 MOST_BYTES = 10 * 2**20

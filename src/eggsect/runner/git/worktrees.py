@@ -14,9 +14,10 @@ from eggsect.policies.base import KEPT_BUILDS
 from eggsect.record import Options
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.workspace import Workspace
-from eggsect.runner.git import commits
-from eggsect.runner.git.command import GitError, environment, git, git_in_worktree, no_hooks
-from eggsect.runner.git.scripts import Scripts
+
+from . import commits
+from .command import GitError, environment, git, git_in_worktree, no_hooks
+from .scripts import Scripts
 
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")

@@ -12,8 +12,9 @@ from typing import IO
 import psutil
 
 from eggsect.errors import Interrupted, Stopped
-from eggsect.runner.processes import kernel, tracing
-from eggsect.runner.processes.tracing import Orphans
+
+from . import kernel, tracing
+from .tracing import Orphans
 
 SHUTDOWN_CODES = (-15, -1, 128 + 15, 128 + 1)  # SIGTERM and SIGHUP, bare and through a shell.
 _GRACE_SECONDS = 2

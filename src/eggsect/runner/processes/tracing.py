@@ -21,7 +21,7 @@ from typing import Self
 
 import psutil
 
-from eggsect.runner.processes import kernel
+from . import kernel
 
 MARK_VARIABLE = "EGGSECT_MARK"
 Processes = set[psutil.Process]

@@ -8,8 +8,9 @@ from eggsect.inputs.sources import Range, Source
 from eggsect.numerals import counted
 from eggsect.policies.planned.policy import Planned
 from eggsect.record import Amend, Begin, End, Ledger, Options, Outcome
-from eggsect.runner.saved.search import SavedSearch, load_values
 from eggsect.search.question import question_of
+
+from .search import SavedSearch, load_values
 
 _AFRESH = "to begin again without the results, use run with --restart"
 

@@ -14,9 +14,10 @@ from eggsect.inputs.sources import Listed, Range, Source
 from eggsect.record import DECLARED, End, Ledger, Options, flag
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
-from eggsect.runner.saved.amending import amend
-from eggsect.runner.saved.rig import mind_the_rig
-from eggsect.runner.saved.search import SavedSearch
+
+from .amending import amend
+from .rig import mind_the_rig
+from .search import SavedSearch
 
 
 def open_search(

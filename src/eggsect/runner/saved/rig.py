@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from eggsect.errors import InputError, Stopped
 from eggsect.runner.disk.folder import StateFolder
-from eggsect.runner.saved.search import SavedSearch
+
+from .search import SavedSearch
 
 
 def mind_the_rig(

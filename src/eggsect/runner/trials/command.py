@@ -11,7 +11,8 @@ from eggsect.record import Begin, Cause, End, Observation, Outcome, no_result
 from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop
 from eggsect.runner.processes.tracing import Orphans
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.runner.trials.base import (
+
+from .base import (
     INTERRUPTED,
     Halt,
     OnReady,
@@ -21,8 +22,8 @@ from eggsect.runner.trials.base import (
     in_threads,
     repeated,
 )
-from eggsect.runner.trials.launcher import Launcher
-from eggsect.runner.trials.output import Output
+from .launcher import Launcher
+from .output import Output
 
 _SUDO_REFUSED = re.compile(
     r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",

@@ -9,8 +9,9 @@ from uuid import uuid4
 
 from eggsect.errors import InputError, Stopped
 from eggsect.record import Begin, Cause, Observation, Outcome, no_result
-from eggsect.runner.trials.base import OnReady, Trials, Verdict, as_finished, repeated
 from eggsect.search.question import Question
+
+from .base import OnReady, Trials, Verdict, as_finished, repeated
 
 ErrorTypes = tuple[type[BaseException], ...]
 _SPECIFIC = (ChildProcessError, ConnectionError, MemoryError, TimeoutError)

@@ -10,7 +10,8 @@ from eggsect.record import Begin, End, Programs
 from eggsect.runner.processes import tracing
 from eggsect.runner.processes.family import Family, Stop, start
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.runner.trials.output import Output
+
+from .output import Output
 
 
 class Launcher:

@@ -6,9 +6,10 @@ from eggsect.numerals import brief
 from eggsect.record import End, Timings
 from eggsect.record.findings import Boundary, Changes, Finding, LikelyBoundary
 from eggsect.search.report import Report
-from eggsect.views.search import boundary, changes, commits, doubts, likely, words
-from eggsect.views.search.doubts import Command
-from eggsect.views.search.picture import captions, framed
+
+from . import boundary, changes, commits, doubts, likely, words
+from .doubts import Command
+from .picture import captions, framed
 
 _MOST_LISTED = 50
 

@@ -6,10 +6,11 @@ from eggsect.numerals import counted
 from eggsect.record import Outcome
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
-from eggsect.views.search import commits, words
-from eggsect.views.search.doubts import Command, resume_with
-from eggsect.views.search.observations import how_it_ended
-from eggsect.views.search.picture import Plot
+
+from . import commits, words
+from .doubts import Command, resume_with
+from .observations import how_it_ended
+from .picture import Plot
 
 _HEADLINES = {
     "searching": "Searching",

@@ -5,10 +5,11 @@ from eggsect.numerals import counted
 from eggsect.record import End, Timings
 from eggsect.record.findings import Change, Changes, Ratio
 from eggsect.search.report import Report
-from eggsect.views.search import words
-from eggsect.views.search.doubts import Command, resume_with
-from eggsect.views.search.levels import drawing as drawing
-from eggsect.views.search.levels import number, share, unit_of
+
+from . import words
+from .doubts import Command, resume_with
+from .levels import drawing as drawing
+from .levels import number, share, unit_of
 
 _HEADLINES = {
     "searching": "Searching",

@@ -12,7 +12,8 @@ from eggsect.record.findings import (
     Unchecked,
 )
 from eggsect.search.report import Report
-from eggsect.views.search.words import REASONS_TO_CHECK, short
+
+from .words import REASONS_TO_CHECK, short
 
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str]

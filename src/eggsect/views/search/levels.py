@@ -9,11 +9,12 @@ from eggsect.record import Outcome
 from eggsect.record.findings import Changes
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
-from eggsect.views.search import picture
-from eggsect.views.search.observations import how_it_ended, outcome_name, with_unit
-from eggsect.views.search.picture import MARGIN, MARKS, WIDTH, text
 from eggsect.views.text import printable
 from eggsect.views.ticks import round_ticks
+
+from . import picture
+from .observations import how_it_ended, outcome_name, with_unit
+from .picture import MARGIN, MARKS, WIDTH, text
 
 _HEIGHT = 280
 _LEFT = MARGIN + 70

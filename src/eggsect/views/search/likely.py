@@ -6,9 +6,10 @@ from eggsect.policies.base import USUAL_CONFIDENCE
 from eggsect.record.findings import LikelyBoundary, Misfit
 from eggsect.search.report import Report
 from eggsect.views.markup import tag
-from eggsect.views.search import boundary, words
-from eggsect.views.search.doubts import Command
-from eggsect.views.search.picture import LABEL_GAP, Plot, text
+
+from . import boundary, words
+from .doubts import Command
+from .picture import LABEL_GAP, Plot, text
 
 _PANEL = 130
 # Each one's headline, and what to do.

@@ -7,9 +7,10 @@ from itertools import accumulate, pairwise
 from eggsect.record import Outcome
 from eggsect.search.report import Report
 from eggsect.views.markup import SVG, asset, tag
-from eggsect.views.search import words
-from eggsect.views.search.observations import how_it_ended, outcome_name
 from eggsect.views.text import printable
+
+from . import words
+from .observations import how_it_ended, outcome_name
 
 WIDTH = 760
 MARGIN = 20

@@ -6,10 +6,11 @@ from typing import Any
 from eggsect.record import Begin, Cancelled, End, Observation, Outcome
 from eggsect.record.findings import translated
 from eggsect.search.report import Report
-from eggsect.views.search.doubts import Command, warnings
-from eggsect.views.search.observations import why
-from eggsect.views.search.words import short
 from eggsect.views.text import aligned, duration, printable
+
+from .doubts import Command, warnings
+from .observations import why
+from .words import short
 
 LogFile = Callable[[int], str | None]
 

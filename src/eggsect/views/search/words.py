@@ -6,8 +6,9 @@ from eggsect.numerals import counted
 from eggsect.record import End, Options, Outcome, Timings
 from eggsect.record.findings import Check, Why
 from eggsect.search.report import Report
-from eggsect.views.search.observations import how_it_ended, outcome_name
 from eggsect.views.text import duration
+
+from .observations import how_it_ended, outcome_name
 
 _WORTH_TELLING = 10  # Seconds. A shorter wait is over before the estimate is read.
 

@@ -20,8 +20,9 @@ from eggsect.views.search.picture import (
     slanted,
     text,
 )
-from eggsect.views.table.text import Row, remarks
 from eggsect.views.text import printable
+
+from .text import Row, remarks
 
 _HEIGHT = 320
 _LONGEST_LABEL = 16

@@ -20,10 +20,11 @@ from eggsect.runner.processes import forking, kernel, tracing
 from eggsect.runner.processes.family import Family, Stop
 from eggsect.runner.trials import base
 from eggsect.runner.trials.base import OnReady, Trials, Verdict
-from eggsect.runner.trials.child.exceptions import Packed
-from eggsect.runner.trials.child.inheritance import Inheritance
-from eggsect.runner.trials.child.threads import OtherThreads
 from eggsect.runner.trials.function import Test, failure, raised
+
+from .exceptions import Packed
+from .inheritance import Inheritance
+from .threads import OtherThreads
 
 _UNKNOWN_CODE = sys.maxsize
 _ANSWER_SECONDS = 1  # For a hung fork to say why. One that is in native code never does.
