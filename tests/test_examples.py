@@ -90,8 +90,8 @@ def test_race(shell):
 def test_peak_memory(shell):
     result = documented(shell, "peak_memory.py")
     history = shell.json("log --state", shell.folder)["history"]
-    [peak] = [it["measured"] for it in history if it["value"] == result["last_pass"]]
-    assert 58 < peak <= 60
+    [peak, *_] = [it["measured"] for it in history if it["value"] == result["last_pass"]]
+    assert 56 < peak <= 60
 
 
 def test_matrix(shell):

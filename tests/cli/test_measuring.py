@@ -309,13 +309,6 @@ def test_forbidden_output_fails_whatever_the_exit_code(tmp_path, code):
     assert "'3 errors'" in command(tmp_path, "status").out
 
 
-def test_a_flag_given_twice_keeps_the_last_and_says_so(shell):
-    done = shell("run --range 1..5 --eggs 2 --eggs 2 --range 1..9 -- test {} -le 7")
-    assert ("--range is given more" in done.stderr, "--eggs is" in done.stderr) == (True, False)
-    done = shell("run --range 1..9 --measure .+ --at-most 2 --at-most 5 -- echo {}")
-    assert ("only --at-most 5" in done.stderr, "Last pass:  5" in done.stdout) == (True, True)
-
-
 @pytest.mark.parametrize(
     ("expected", "safe", "code"),
     [("40", 40, 0), ("30", 40, 0), ("41", 45, 1), ("50", 40, 1), ("50", 999, 0), ("10", 0, 1)],

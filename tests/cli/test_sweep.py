@@ -292,7 +292,7 @@ def test_axes_are_logarithmic_where_the_numbers_call_for_it(tmp_path, rows, logs
         ("--for n=1 --placeholder {n}", "clashes"),
         ("--for n=a{}", "holds the placeholder"),
         ("--for n=1 --find-change", "finds none"),
-        ("--for n=1 -o t.png", ".csv or .svg"),
+        ("--for n=1 -o t.png", ".svg or .md or .csv"),
         ("--for n=1 -o no/t.csv", "folder"),
     ],
 )

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable
+from itertools import takewhile
 
 from eggsect.errors import EggsectError, InputError
 from eggsect.inputs.numbers import read_count
@@ -52,6 +54,19 @@ class Parser(ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see '{self.prog} --help'")
+
+    def refuse_mistyped(self, words: list[str], hint: str) -> None:
+        known = self._option_string_actions
+        for flag in (word.partition("=")[0] for word in takewhile("--".__ne__, words)):
+            if (
+                re.fullmatch(r"--?[A-Za-z][\w-]{2,}", flag)
+                and flag not in known
+                and flag[:2] != "-o"
+            ):
+                from difflib import get_close_matches
+
+                for nearest in get_close_matches(flag.lower(), known, 1):
+                    self.error(f"there is no {flag}; the nearest flag is {nearest}{hint}")
 
     def count(self, flag: str, help: str, **more: Any) -> None:
         self.add_argument(flag, type=reader(flag, read_count), help=help, metavar="N", **more)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from eggsect import __version__
 
@@ -46,6 +46,10 @@ def _explain(parser: Parser) -> None:
     parser.add_argument("--method", metavar="NAME", help=f"{_METHODS} (default: compare them all)")
 
 
+def _completion(parser: Parser) -> None:
+    parser.add_argument("shell", choices=["bash", "zsh", "fish"])
+
+
 def _search(parser: Parser) -> None:
     from .search_flags import add_flags  # The search's options are slow to import.
 
@@ -66,11 +70,13 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
     "skip": ("manual.tell", _search, "record that a value can't be tested"),
     "undo": ("manual.undo", _search, "take back the last result"),
     "status": ("looking.status", _search, "show where a search stands"),
-    "log": ("looking.log", _search, "list or draw a search's trials"),
+    "log": ("looking.log", _search, "list a search's trials, or write a report or a picture"),
+    "completion": ("parser.completion", _completion, "print a script that completes the flags"),
 }
 
 
-def parse(argv: list[str]) -> Namespace:
+def _parsers(names: Iterable[str]) -> tuple[Parser, list[Parser]]:
+    """The whole command's, and then one for each of these commands."""
     parser = Parser(
         prog="eggsect",
         description="Solve the egg dropping puzzle, or search for a real limit with few failures.",
@@ -79,9 +85,7 @@ def parse(argv: list[str]) -> Namespace:
     )
     parser.add_argument("--version", action="version", version=f"eggsect {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    # Only the chosen command's flags are built, to keep the start quick.
-    chosen = argv[0] if argv and argv[0] in _COMMANDS else None
-    for name in [chosen] if chosen else _COMMANDS:
+    for name in names:
         handler, add_flags, summary = _COMMANDS[name]
         description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(
@@ -90,14 +94,34 @@ def parse(argv: list[str]) -> Namespace:
         command.set_defaults(name=name, handler=handler)
         add_flags(command)
         command.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser, [*commands.choices.values()]
+
+
+def parse(argv: list[str]) -> Namespace:
+    # Only the chosen command's flags are built, to keep the start quick.
+    chosen = argv[0] if argv and argv[0] in _COMMANDS else None
+    parser, [command, *_] = _parsers([chosen] if chosen else _COMMANDS)
     end = argv.index("--") if chosen in ("run", "resume", "sweep") and "--" in argv else len(argv)
+    lacks_it = chosen in ("run", "sweep") and end == len(argv)
+    hint = "; a trial's command goes after --" if lacks_it else ""
+    # Before parsing, which would only say that the flag that was meant is missing.
+    (command if chosen else parser).refuse_mistyped(argv[:end], hint)
     args, unknown = parser.parse_known_args(_attach_negatives(argv[:end]))
     if unknown:
-        lacks_it = chosen in ("run", "sweep") and end == len(argv)
-        hint = "; a trial's command goes after --" if lacks_it else ""
         command.error(f"unknown arguments: {' '.join(unknown)}{hint}")
     args.command = argv[end + 1 :]
     return args
+
+
+def completion(args: Namespace) -> int:
+    import shtab
+
+    parser, commands = _parsers(_COMMANDS)
+    for action in (action for command in commands for action in command._actions):
+        if action.metavar in ("FILE", "DIR"):
+            vars(action)["complete"] = shtab.FILE
+    print(shtab.complete(parser, args.shell))
+    return 0
 
 
 def _attach_negatives(argv: list[str]) -> list[str]:

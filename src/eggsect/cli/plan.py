@@ -1,15 +1,13 @@
 """`eggsect plan`."""
 
 from argparse import Namespace
-from pathlib import Path
 
-from eggsect.errors import InputError
 from eggsect.puzzle.plan import Plan
 from eggsect.views import page, summary, svg, terminal, trees
-from eggsect.views.text import as_json, exact, say
+from eggsect.views.text import as_json, exact
 from eggsect.views.wording import Wording
 
-from .files import write_whole
+from .files import check_name, write_whole
 
 _DRAWERS = {".svg": svg.tree_svg, ".dot": trees.tree_dot, ".html": page.plan_page}
 
@@ -19,13 +17,8 @@ def plan(args: Namespace) -> int:
     best = Plan(args.eggs, args.floors, pass_cost=pass_cost, fail_cost=fail_cost)
     words = Wording.of(best, timed=pass_timed or fail_timed)
     if args.output is not None:
-        draw = _DRAWERS.get(Path(args.output).suffix.lower())
-        if draw is None:
-            raise InputError(
-                f"can't tell what to write to {args.output!r}; end it with .svg, .dot or .html"
-            )
+        draw = _DRAWERS[check_name(args.output, _DRAWERS)]
         write_whole(args.output, draw(best, words._replace(grouped=True)))
-        say(f"Wrote {args.output}")
     if args.json:
         figures = {
             "eggs": best.eggs,

@@ -1,6 +1,7 @@
 """The flags of the search commands. Most come from the options' own declaration."""
 
-from argparse import SUPPRESS
+from argparse import SUPPRESS, RawDescriptionHelpFormatter
+from textwrap import fill
 from typing import Any
 
 from eggsect.inputs.amounts import read_cost
@@ -10,6 +11,15 @@ from eggsect.tables.rows import read_rows
 from .flags import Parser, reader
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"
+_EXAMPLES = """Find where a command starts to fail. For example:
+
+  The largest batch that works, with at most three crashes:
+    eggsect run --range 8..1024 --step 8 --eggs 3 -- ./train --batch {}
+  The highest load with p99 under 250 ms, even if the numbers are noisy:
+    eggsect run --range 10..5000 --measure 'p99 (.*)' --at-most 250ms -- ./load {}
+  The commit that broke a test:
+    eggsect run --git v1.0..HEAD -- make test"""
+_MOST_NEEDED = ("eggs", "timeout", "measure", "limits", "confidence", "setup", "recover")
 _RUN_EPILOG = (
     "COMMAND runs without a shell. Each {} in it becomes the value, which is also in "
     "EGGSECT_VALUE. Exit 0 is a pass, and 125 a skip. Exit 1 to 124 or 129 to 192, a signal "
@@ -27,7 +37,8 @@ _RESUME_EPILOG = (
 
 def add_flags(parser: Parser, command: str) -> None:
     if command == "run":
-        parser.usage, parser.epilog = f"{_USAGE} -- COMMAND [ARG ...]", _RUN_EPILOG
+        parser.usage, parser.epilog = f"{_USAGE} -- COMMAND [ARG ...]", fill(_RUN_EPILOG, 78)
+        parser.description, parser.formatter_class = _EXAMPLES, RawDescriptionHelpFormatter
     elif command == "sweep":
         _table(parser)
     elif command == "resume":
@@ -36,13 +47,14 @@ def add_flags(parser: Parser, command: str) -> None:
         parser.usage = _USAGE
     elif command == "log":
         parser.add_argument(
-            "-o", "--output", metavar="FILE", help="draw it as .svg; a table may be .csv too"
+            "-o", "--output", metavar="FILE", help="also write it as .svg, .md or .csv"
         )
     elif command in ("pass", "fail", "skip"):
         parser.add_argument("value", nargs="?", metavar="VALUE", help="default: the one to try")
     if command in ("run", "resume", "start", "sweep"):
-        _values(parser, required=command != "resume")
-        _options(parser, by_hand=command == "start")
+        first = parser.add_argument_group("what most searches need")
+        _values(parser, first, required=command != "resume")
+        _options(parser, first, by_hand=command == "start")
         _life(parser, command)
     parser.add_argument(
         "--state", metavar="DIR", help="where the search is kept (default: .eggsect)"
@@ -60,22 +72,22 @@ def _table(parser: Parser) -> None:
         metavar="NAME=ROW,ROW,...",
         help="the rows, as in seq=128,256,512",
     )
-    parser.add_argument("-o", "--output", metavar="FILE", help="write the table as .csv or .svg")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write it as .svg, .md or .csv")
 
 
-def _values(parser: Parser, *, required: bool) -> None:
-    group = parser.add_argument_group("the values, safest first")
-    kinds = group.add_mutually_exclusive_group(required=required)
+def _values(parser: Parser, first: Any, *, required: bool) -> None:
+    group = parser.add_argument_group("more about the values")
+    kinds = first.add_mutually_exclusive_group(required=required)
     kinds.add_argument(
         "--range",
         metavar="FIRST..LAST",
-        help="both ends included, as in 1..4096, 512M..64G or 100ms..5s; FIRST.. has no end",
+        help="the values, safest first, as in 1..4096, 512M..64G or 100ms..5s; FIRST.. has no end",
     )
     kinds.add_argument("--values", metavar="FILE", help="one value a line; - is standard input")
     kinds.add_argument(
         "--git", metavar="GOOD..BAD", help="commits, tried in a worktree of their own"
     )
-    group.add_argument(
+    first.add_argument(
         "--step",
         metavar="S",
         help="a size such as 8 or 64M, or a ratio such as 5%% or x2 (default: the last digit)",
@@ -95,7 +107,7 @@ def _switch(group: Any, flag: str, help: str, *, hidden: bool = False, **more: A
     group.add_argument(flag, action="store_true", help=SUPPRESS if hidden else help, **more)
 
 
-def _options(parser: Parser, *, by_hand: bool) -> None:
+def _options(parser: Parser, first: Any, *, by_hand: bool) -> None:
     """One that is not typed stays out of the arguments, so that `resume` keeps the saved one."""
     offered = {name: it for name, it in DECLARED.items() if it.by_hand or not by_hand}
     headings = dict.fromkeys(option.group for option in offered.values())
@@ -107,7 +119,8 @@ def _options(parser: Parser, *, by_hand: bool) -> None:
             if kind.read:
                 action = "append" if kind.repeatable else "store"
                 how = {"action": action, "type": reader(flag, kind.read), "metavar": kind.metavar}
-            groups[option.group].add_argument(flag, dest=name, default=SUPPRESS, help=text, **how)
+            group = first if name in _MOST_NEEDED else groups[option.group]
+            group.add_argument(flag, dest=name, default=SUPPRESS, help=text, **how)
 
 
 def _life(parser: Parser, command: str) -> None:

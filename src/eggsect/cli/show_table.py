@@ -1,17 +1,17 @@
 """The state of a table, printed or written to a file."""
 
 from collections.abc import Collection
-from pathlib import Path
 
-from eggsect.errors import InputError
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.tables.table import unchecked
 from eggsect.views.table import plot, text
 from eggsect.views.table.text import Row
-from eggsect.views.text import as_json, printable, say
+from eggsect.views.text import aligned, as_json, printable, say
 
 from . import show
-from .files import write_whole
+from .files import check_name, write_whole
+
+_FILES = {".svg": plot.picture, ".md": text.markdown, ".csv": text.as_csv}
 
 
 def show_all(
@@ -34,19 +34,11 @@ def show_all(
         for line in text.remarks(name, rows):
             say(line)
     else:
-        print("\n".join(map(printable, [*text.table(name, rows), *text.remarks(name, rows)])))
+        table = aligned(text.cells(name, rows)) if rows else ["No row has begun."]
+        print("\n".join(map(printable, [*table, *text.remarks(name, rows)])))
     if output is not None:
-        view = text.as_csv if Path(output).suffix.lower() == ".csv" else plot.picture
-        write_whole(output, view(name, rows))
-        say(f"Wrote {output}")
+        write_whole(output, _FILES[check_name(output)](name, rows))
     short = any(
         it.report.as_expected is False or it.report.finding.status == "inconclusive" for it in rows
     )
     return show.NO_BOUNDARY if short or doubted else 0
-
-
-def check_file(path: str) -> None:
-    if Path(path).suffix.lower() not in (".csv", ".svg"):
-        raise InputError(f"can't tell what to write to {path!r}; end it with .csv or .svg")
-    if not Path(path).parent.is_dir():
-        raise InputError(f"can't write {path!r}, since its folder does not exist; make it first")

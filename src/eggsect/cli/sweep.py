@@ -1,6 +1,7 @@
 """`eggsect sweep`: an ordinary search for each row of a table."""
 
 import os
+import shlex
 import time
 from argparse import Namespace
 from contextlib import suppress
@@ -22,6 +23,7 @@ from eggsect.views.table import text
 from eggsect.views.text import say
 
 from . import arguments, run, show, show_table
+from .files import check_name
 from .narrator import RowNarrator
 
 _SCRIPT_BYTES = 2**20
@@ -39,7 +41,7 @@ def sweep(args: Namespace) -> int:
         arguments.refuse_in_hooks(args, rows.mark, VARIABLE)
     _check(rows, options)
     if args.output is not None:
-        show_table.check_file(args.output)
+        check_name(args.output)
     with table.folder.locked(create=True):
         table.make_way(rows, go_on=args.go_on, restart=args.restart)
         searches = _open_rows(table, rows, options)
@@ -99,7 +101,8 @@ def _open_rows(table: SavedTable, rows: Rows, options: Options) -> dict[int, Sav
         command = rows.filled(options.command or (), row)
         begun = SavedSearch.find(table.row_folder(row))
         guess = begun.options.guess if begun else None  # The table chose it, and not the user.
-        return replace(options, command=command, variables=((VARIABLE, row),), guess=guess)
+        own = replace(options, command=command, variables=((VARIABLE, row),), guess=guess)
+        return replace(own, template=shlex.join(options.command or ()))
 
     searches = {}
     for row in sorted(rows.texts, key=lambda row: not table.row_folder(row).journal.exists()):

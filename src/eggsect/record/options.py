@@ -45,6 +45,7 @@ class Options:
     command: tuple[str, ...] | None = None
     from_python: bool = False
     variables: tuple[tuple[str, str], ...] = ()  # For the environment of its trials.
+    template: str = ""  # For a table's row, the command before the row was filled in.
 
     eggs: int | None = _option(
         None, types.EGGS, BUDGET, "failures that you can afford (default: unlimited)", by_hand=True

@@ -35,7 +35,7 @@ def decode(saved: dict[str, Any]) -> dict[str, Any]:
             settings[name] = value and tuple(value)
         elif name == "variables":
             settings[name] = tuple(map(tuple, value))
-        elif name in ("id", "folder", "from_python"):
+        elif name in ("id", "folder", "from_python", "template"):
             settings[name] = value
         else:
             raise InputError(f"the unknown setting {name!r}")

@@ -94,7 +94,7 @@ def fields(report: Report) -> dict[str, str]:
         tag, value = f" {place}" * (len(finding.changes) > 1), report.at(change.after)
         before = words.short(report, report.at(change.before))
         fields[f"Change{tag}"] = f"at {value}, after {before}"
-        fields[f"Subject{tag}"] = about[value]["Subject"] if about else ""
+        fields |= {f"{name}{tag}": fact for name, fact in about.get(value, {}).items()}
         fields[f"Size{tag}"] = _described(report, change)
     hidden = "; ".join(_stretch(report, *stretch) for stretch in finding.hidden)
     fields["Hidden"] = hidden and f"skips seem to hide a change in {hidden}"

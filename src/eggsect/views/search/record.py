@@ -1,18 +1,24 @@
 """A search's state and its list of trials, as a table and for programs."""
 
-from collections.abc import Callable
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from eggsect.record import Begin, Cancelled, End, Observation, Outcome
 from eggsect.record.findings import translated
 from eggsect.search.report import Report
-from eggsect.views.text import aligned, duration, printable
+from eggsect.views.text import duration, printable
 
 from .doubts import Command, warnings
 from .observations import why
 from .words import short
 
 LogFile = Callable[[int], str | None]
+History = dict[str, list[dict[str, Any]]]
+_KEYS = ("trial", "round", "value", "outcome", "detail", "seconds", "measured", "log", "subject")
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 
 
 def state_json(report: Report, command: Command | None) -> dict[str, Any]:
@@ -43,36 +49,26 @@ def _measured(report: Report) -> dict[str, list[float | None]] | None:
     }
 
 
-def history_json(
-    report: Report, unfinished: list[Cancelled], log_file: LogFile
-) -> dict[str, list[dict[str, Any]]]:
+def history_json(report: Report, unfinished: list[Cancelled], log_file: LogFile) -> History:
     def entry(trial: Begin | End, seen: Observation) -> dict[str, Any]:
-        return {
-            "trial": trial.trial,
-            "round": trial.round,
-            "value": trial.value,
-            "outcome": seen.outcome and seen.outcome.value,
-            "detail": why(seen, report.options),
-            "seconds": seen.seconds,
-            "measured": seen.measured(report.options.limits),
-            "log": log_file(trial.trial),
-        }
+        options, subject = report.options, about.get(str(trial.value), {}).get("Subject")
+        what = trial.trial, trial.round, trial.value, seen.outcome and seen.outcome.value
+        how = why(seen, options), seen.seconds, seen.measured(options.limits)
+        return dict(zip(_KEYS, (*what, *how, log_file(trial.trial), subject), strict=True))
 
     ends = sorted(tried.end for tried in report.history)
+    trials: list[Begin | End] = [*ends, *(it.begin for it in unfinished)]
+    about = report.about([*{str(trial.value) for trial in trials}])
     return {
         "history": [entry(end, end.seen) for end in ends],
         "unfinished": [entry(*cancelled) for cancelled in unfinished],
     }
 
 
-def table(
-    report: Report, unfinished: list[Cancelled], log_file: LogFile, about: dict[str, dict[str, str]]
-) -> list[str]:
-    """Every trial, with a result or not. A column with nothing in it is left out."""
-    entries = [it for part in history_json(report, unfinished, log_file).values() for it in part]
-    if not entries:
-        return ["No trial has begun."]
-    rows = [
+def rows(report: Report, history: History) -> list[dict[str, str]]:
+    """Every trial, with a result or not, for a person to read."""
+    entries = [it for part in history.values() for it in part]
+    return [
         {
             "Trial": str(entry["trial"]),
             "Round": str(entry["round"]) if report.options.jobs > 1 else "",
@@ -81,8 +77,24 @@ def table(
             "Why": printable(entry["detail"]),
             "Time": "" if entry["seconds"] is None else duration(entry["seconds"]),
             "Log": entry["log"] or "",
-            "Subject": about.get(entry["value"], {}).get("Subject", ""),
+            "Subject": entry["subject"] or "",
         }
         for entry in sorted(entries, key=lambda entry: entry["trial"])
     ]
-    return aligned(rows)
+
+
+def as_csv(history: History) -> str:
+    return spreadsheet([_KEYS, *(entry.values() for entry in history["history"])])
+
+
+def spreadsheet(lines: Iterable[Iterable[object]]) -> str:
+    csv.writer(file := io.StringIO()).writerows(map(_as_text, line) for line in lines)
+    # Without the mark, Excel takes UTF-8 for the local code page.
+    return "\ufeff" * (not file.getvalue().isascii()) + file.getvalue()
+
+
+def _as_text(cell: object) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    text = "" if cell is None else printable(str(cell))
+    risky = text.lstrip().startswith(("=", "+", "-", "@")) and not _PLAIN_NUMBER.fullmatch(text)
+    return f"'{text}" if risky else text

@@ -2,16 +2,17 @@
 
 import csv
 import io
-import re
+import shlex
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
 from eggsect.numerals import counted
 from eggsect.record import Outcome
 from eggsect.search.report import Report
-from eggsect.views.search import doubts, words
+from eggsect.views.search import document, doubts, record, words
 from eggsect.views.search.observations import with_unit
-from eggsect.views.text import aligned, printable
+from eggsect.views.text import printable
 
 _NOTES = {
     "all_pass": "every value passed",
@@ -24,7 +25,6 @@ _NOTES = {
     "conflict": "inconclusive: results disagree",
 }
 UNCHECKED = "The rig may have died; no check has cleared it."
-_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 
 
 class Row(NamedTuple):
@@ -84,8 +84,8 @@ def row_line(label: str, place: int, rows: int, report: Report) -> str:
     return f"Row {place + 1} of {rows}, {label}: {said} ({words.tally(report)})"
 
 
-def table(name: str, rows: list[Row]) -> list[str]:
-    def cells(row: Row) -> dict[str, str]:
+def cells(name: str, rows: list[Row]) -> list[dict[str, str]]:
+    def of(row: Row) -> dict[str, str]:
         report, finding = row.report, row.report.finding
         has_margin = report.options.margin is not None
         return {
@@ -100,7 +100,7 @@ def table(name: str, rows: list[Row]) -> list[str]:
             "Notes": _note(report),
         }
 
-    return aligned([*map(cells, rows)]) if rows else ["No row has begun."]
+    return [*map(of, rows)]
 
 
 def remarks(name: str, rows: list[Row]) -> list[str]:
@@ -117,13 +117,6 @@ def remarks(name: str, rows: list[Row]) -> list[str]:
     return [f"{kind} {name}={','.join(texts)}: {line}" for (kind, line), texts in said.items()]
 
 
-def _as_text(cell: object) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    text = "" if cell is None else printable(str(cell))
-    risky = text.lstrip().startswith(("=", "+", "-", "@")) and not _PLAIN_NUMBER.fullmatch(text)
-    return f"'{text}" if risky else text
-
-
 def as_csv(name: str, rows: list[Row]) -> str:
     headings = "status last_pass first_fail recommended trials failures warnings"
     measures = rows[0].report.options.measure if rows else ()
@@ -136,6 +129,18 @@ def as_csv(name: str, rows: list[Row]) -> str:
         if measures:
             lines[-1] += map(report.value, finding.crossing or [None] * 3)
             lines[-1] += report.numbers(finding.last_pass, Outcome.PASS)
-    csv.writer(file := io.StringIO()).writerows(map(_as_text, line) for line in lines)
-    # Without the mark, Excel takes UTF-8 for the local code page.
-    return "\ufeff" * (not file.getvalue().isascii()) + file.getvalue()
+    return record.spreadsheet(lines)
+
+
+def markdown(name: str, rows: list[Row]) -> str:
+    lines = []
+    for options in (row.report.options for row in rows[:1] if row.report.options.template):
+        csv.writer(listed := io.StringIO(), lineterminator="").writerow(row.text for row in rows)
+        whole = replace(options, command=tuple(shlex.split(options.template)), guess=None)
+        lines += document.repeat(whole, "sweep", "--for", f"{name}={listed.getvalue()}")
+    lines += [*document.table(cells(name, rows)), ""]
+    lines += [f"- {document.escaped(line)}" for line in remarks(name, rows)]
+    for row in rows:
+        lines += ["", f"### {document.escaped(f'{name}={row.text}')}", ""]
+        lines += document.answer(row.report)
+    return "\n".join(lines)

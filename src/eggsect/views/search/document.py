@@ -1,0 +1,85 @@
+"""A search as a report in Markdown, to paste into an issue. Users' text stays text."""
+
+import re
+import shlex
+from decimal import Decimal
+from fractions import Fraction
+
+from eggsect.inputs.ranges import typed
+from eggsect.inputs.sources import GitRange, Listed, Range
+from eggsect.record import DECLARED, Options, flags
+from eggsect.search.report import Report
+from eggsect.views.text import printable
+
+from . import account, record
+
+_MOST_LISTED = 500
+
+
+def escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|#~&$]", r"\\\g<0>", printable(text))
+
+
+def table(rows: list[dict[str, str]]) -> list[str]:
+    names = [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]
+    lines = [names, ["---"] * len(names), *([row[name] for name in names] for row in rows)]
+    return [f"| {' | '.join(map(escaped, line))} |" for line in lines if line]
+
+
+def _flags(options: Options) -> list[str]:
+    words = []
+    for name in filter(options.has, DECLARED):
+        setting = getattr(options, name)
+        for one in setting if isinstance(setting, tuple) else [setting]:
+            if name == "limits":
+                words += shlex.split(str(one))
+            elif isinstance(one, bool):
+                words += flags(name)
+            else:
+                if isinstance(one, float | Fraction) and DECLARED[name].kind.metavar == "P%":
+                    one = f"{Decimal(str(float(one))).scaleb(2):f}%"
+                is_a_word = not str(one).startswith("-")
+                words += [*flags(name), str(one)] if is_a_word else [f"{flags(name)[0]}={one}"]
+    return words
+
+
+def repeat(options: Options, *verb: str) -> list[str]:
+    """The command that makes the search again, in a fence that nothing in it can close."""
+    source, feed, words = options.source, "", [*verb]
+    if isinstance(source, Range):
+        ends, step = typed(source)
+        words += ["--range", ends, "--step", step, *["--unit", source.unit] * source.unit_is_chosen]
+    elif isinstance(source, GitRange):
+        words += [
+            "--git",
+            f"{source.good}..{source.bad}",
+            *["--first-parent"] * source.first_parent,
+        ]
+        words += [f"--path={path}" for path in source.paths]
+    elif source and len(source.items) <= _MOST_LISTED:
+        feed, words = rf"printf '%s\n' {shlex.join(source.items)} | ", [*words, "--values", "-"]
+    else:
+        words += ["--values", "FILE"]
+    words += ["--as-listed"] * isinstance(source, Listed)
+    words += ["--find-fix"] * (isinstance(source, Listed | GitRange) and source.find_fix)
+    words += [*_flags(options), *(["--", *options.command] if options.command else [])]
+    line = f"{feed}eggsect {shlex.join(words)}"
+    fence = "`" * (1 + max(map(len, re.findall("`+", f"`` {line}"))))
+    return [] if options.from_python else [f"{fence}sh", line, fence, ""]
+
+
+def answer(report: Report) -> list[str]:
+    """The answer in a sentence, its facts, and the runs."""
+    headline, *facts = account.summary(report, None)
+    ends = {"last pass": report.finding.last_pass, "first fail": report.finding.first_fail}
+    known = (f"the {name} is {report.at(it)}" for name, it in ends.items() if it is not None)
+    if not report.finding.changes and (sentence := " and ".join(known)):
+        headline += f" T{sentence[1:]}."
+    runs = record.rows(report, record.history_json(report, [], lambda _: None))
+    listed = (f"- {escaped(re.sub(': +', ': ', fact, count=1))}" for fact in facts)
+    return [escaped(headline), "", *listed, "", *table(runs), ""]
+
+
+def markdown(report: Report) -> str:
+    verb = "run" if report.options.command else "start"
+    return "\n".join([*repeat(report.options, verb), *answer(report)])

@@ -1,0 +1,132 @@
+"""Reports to paste, the help, and completion."""
+
+import csv
+import json
+import re
+import subprocess
+from html import unescape
+
+import pytest
+from markdown_it import MarkdownIt
+
+import histories
+from support import SH, bounds, program
+
+NASTY = "=a|b `c` <b>d</b> *e* [f](g) &amp; \\"
+
+
+def rendered(shell):
+    shell("log -o report.md")
+    return MarkdownIt("commonmark").enable("table").render((shell.folder / "report.md").read_text())
+
+
+def cells(html):
+    rows = re.findall("<tr>(.*?)</tr>", html, re.DOTALL)
+    return [[*map(unescape, re.findall("<t[dh]>(.*?)</t", row))] for row in rows]
+
+
+def repeated(shell):
+    """The state after the report's own command has run."""
+    [line] = re.findall('<code class="language-sh">(.*?)</code>', rendered(shell), re.DOTALL)
+    done = subprocess.run(unescape(line), shell=True, cwd=shell.folder, env=shell.env)
+    assert done.returncode == 0
+    return shell.json("status")
+
+
+def settings(journal):
+    return json.loads(journal.read_text().splitlines()[0]) | {"id": 0, "crc": 0}
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--range=-9..90", "--step", "3", "--eggs", "4", "--guess=-3", "--margin", "7.5%"],
+        ["--range", "1..99", "--timeout", "1m", "--fail-cost", "1/3", "--fail-code", "200"],
+        ["--range", "1..99", "--step", "5%", "--no-check", "--setup", "echo '```'\ntrue"],
+        ["--range", "1..99", "--measure", r"n (\S+)", "--at-most", "150% of first"],
+        ["--range", "1..99", "--measure", "n (.*)", "--at-least=-5", "--confidence", "90"],
+        ["--range", "1..99", "--measure", "n (.*)", "--find-change", "--min-change", "7%"],
+        ["--values", "list", "--find-fix", "--forbid=-x", "--jobs", "2"],
+    ],
+)
+def test_the_reports_command_repeats_the_search(shell, flags):
+    (shell.folder / "list").write_text("60\n50\n30\n20")
+    judge = "true" if "--find-change" in flags else "test {} -le 40"
+    before = shell.json("run", *flags, *SH, f"echo n $((100 + 20 * ({{}} > 40))); {judge}")
+    saved = settings(shell.journal)
+    assert bounds(repeated(shell)) == bounds(before)
+    assert settings(shell.journal) == saved
+    assert shell.journal.with_name("journal-1.jsonl").exists()
+
+
+def test_a_commits_subject_stays_text_everywhere(shell):
+    histories.git(shell.folder, "init", "-q", "-b", "main")
+    hashes = [histories.commit(shell.folder, NASTY, n=str(number)) for number in range(6)]
+    shell(f"run --git {hashes[0]}..main", *SH, "test $(cat n) -lt 3")
+    history, html = shell.json("log -o runs.csv")["history"], rendered(shell)
+    assert {it["subject"] for it in history} == {NASTY}
+    assert [row[-1] for row in cells(html)] == ["Subject", *[NASTY] * len(history)]
+    assert f"the first fail is {hashes[3]}." in html
+    assert f"Subject: {NASTY}" in unescape(html)
+    assert ("Author: Generated &lt;" in html, "<b>" in html) == (True, False)
+    rows = [*csv.DictReader((shell.folder / "runs.csv").read_text().splitlines())]
+    assert [[*row] for row in rows] == [[*it] for it in history]
+    assert [(row["value"], row["subject"]) for row in rows] == [
+        (it["value"], f"'{NASTY}") for it in history
+    ]
+    assert repeated(shell)["first_fail"] == hashes[3]
+
+
+def test_a_tables_report(shell):
+    script = 'test {} -le $((100 * $(printf %s "$0" | wc -c)))'
+    before = shell.json("sweep --range 1..999 --for", 'n=a|b,"c,<d>"', *SH, script, "{n}")
+    assert [row[:2] for row in cells(rendered(shell))[1:3]] == [["a|b", "300"], ["c,<d>", "500"]]
+    assert [*map(bounds, repeated(shell)["rows"])] == [*map(bounds, before["rows"])]
+    assert (shell.folder / ".eggsect/rows-1").exists()
+
+
+def test_an_unknown_ending_is_refused_with_those_that_work(shell):
+    shell("start --range 1..9")
+    assert ".svg or .md or .csv" in shell.refused("log -o report.txt")
+    shell("log -o empty.csv")
+    assert (shell.folder / "empty.csv").read_text().startswith("trial,round,value,")
+    assert "eggsect start --range 1..9" in rendered(shell)
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("run --rnage 1..9 -- true", "--range"),
+        ("run --range 1..9 --confidense=95 -- true", "--confidence"),
+        ("run -range 1..9 -- true", "--range"),
+        ("solve --egg 2 --floors 9", "--eggs"),
+        ("--verison", "--version"),
+    ],
+)
+def test_a_mistyped_flag_is_answered_with_the_nearest(shell, words, meant):
+    assert f"the nearest flag is {meant};" in shell.refused(words)
+
+
+def test_the_help_opens_with_examples_and_the_flags_most_needed(shell):
+    text = shell("run --help").stdout
+    assert len(re.findall("^ +eggsect run ", text[: text.index("options:")], re.MULTILINE)) == 3
+    assert text.index("  --confidence") < text.index("  --unit") < text.index("  --placeholder")
+
+
+COMPLETING = {
+    "bash": "source ./done; COMP_WORDS=(eggsect run --conf); COMP_CWORD=2; _shtab_eggsect; "
+    "echo ${COMPREPLY[@]}",
+    "fish": "source ./done; complete -C 'eggsect run --conf'",
+    "zsh": 'autoload -U compinit; compinit -Du; eval "$(<done)"; print $_shtab_eggsect_run_options',
+}
+
+
+@pytest.mark.parametrize("name", COMPLETING)
+def test_a_real_shell_takes_the_completion(shell, name):
+    (shell.folder / "done").write_text(shell(f"completion {name}").stdout)
+    script = COMPLETING[name]
+    env = shell.env | {"HOME": str(shell.folder)}
+    done = subprocess.run(
+        [program(name), "-c", script], cwd=shell.folder, env=env, capture_output=True, text=True
+    )
+    assert ("--confidence" in done.stdout, done.stderr) == (True, "")
