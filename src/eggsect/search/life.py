@@ -44,7 +44,7 @@ class Life(Policy):
         self._fresh_checks: dict[int, Outcome | None] = {}  # Those since the last trial.
         self._first_pass: int | None = None
         self._weigher: Policy | None = None
-        limits, in_a_row = self._options.limits, self._plan.space.merges is None
+        limits, in_a_row = self._options.limits, self._plan.merges is None
         self._noises = [Noise(limits, place, in_a_row=in_a_row) for place in range(len(limits))]
         self._weigh_if(bool(self._options.confidence))
 

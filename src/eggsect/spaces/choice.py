@@ -1,13 +1,17 @@
-"""Which space some values make."""
+"""A *space* is the indexes that may still hold the boundary, if every result is true.
+
+The untried ones are the floors of a building, and a *rank* is a floor number in it.
+"""
 
 from typing import Any
 
 from eggsect.inputs.values import Values
 
-from .base import Space
 from .graph import CommitGraph
 from .line import Line
 from .mirror import Mirror
+
+Space = Line | CommitGraph | Mirror
 
 
 def space_for(values: Values[Any]) -> Space:

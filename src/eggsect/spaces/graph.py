@@ -21,10 +21,9 @@ class CommitGraph:
         self._parents = parents = ancestry.parents
         self._forks, self._mirrored, self._walk = ancestry.forks, ancestry.mirrored, ancestry.walk
         self._last_child = {p: child for child, ps in enumerate(parents) for p in ps}
-        self.merges = None if ancestry.is_linear else ancestry
         # An ordered set. A plain dict is slow to find its first key after many are deleted.
         self._suspects = OrderedDict.fromkeys(sorted({*range(1, len(parents))} - ancestry.aside))
-        self._skipped: set[int] = set()
+        self.skipped: set[int] = set()
         self._failed: set[int] = set()
         self._cleared_by: dict[int, int] = {}
         self._latest_pass: int | None = None
@@ -40,12 +39,13 @@ class CommitGraph:
 
     @property
     def unverified(self) -> int | None:
+        """An end that was taken on trust, and may have to be tried at the last."""
         needed = self._latest_pass is None or self._rests_on_good()
         return GOOD if needed and not self._good_was_tried else None
 
     @property
     def unproved(self) -> int | None:
-        """A pass on a side branch says nothing of GOOD. With no pass at all, all has failed."""
+        """Such an end, if the result rests on it alone. With no pass at all, all has failed."""
         some_passed = self._latest_pass is not None or self._mirrored
         return GOOD if some_passed and self.first_fail != GOOD and self._rests_on_good() else None
 
@@ -60,16 +60,8 @@ class CommitGraph:
         )
 
     @property
-    def skipped(self) -> list[int]:
-        return sorted(self._skipped)
-
-    @property
-    def skip_count(self) -> int:
-        return len(self._skipped)
-
-    @property
     def untried(self) -> int:
-        return len(self._suspects) - len(self._skipped)
+        return len(self._suspects) - len(self.skipped)
 
     def __contains__(self, index: int) -> bool:
         return index in self._suspects or (index == GOOD and GOOD not in self._cleared_by)
@@ -91,25 +83,25 @@ class CommitGraph:
             for commit in self._uncleared_ancestors(index):
                 self._cleared_by[commit] = self._latest_pass = index
                 self._suspects.pop(commit, None)
-                self._skipped.discard(commit)
+                self.skipped.discard(commit)
         elif outcome is Outcome.FAIL:
             self._failed.add(index)
             if index in self:
                 self.first_fail = index
                 earlier = self._suspects_up_to(index) - {index}
                 self._suspects = OrderedDict.fromkeys(sorted(earlier))
-                self._skipped &= earlier
+                self.skipped &= earlier
         elif index in self._suspects:
-            self._skipped.add(index)
+            self.skipped.add(index)
         self._good_was_tried |= index == GOOD
 
     def skip_ranks(self) -> list[int]:
         """By the order of the commits, in which a branch's own commits stand together."""
         ranks: list[int] = []
         for position, commit in enumerate(self._suspects):
-            if commit in self._skipped:
+            if commit in self.skipped:
                 ranks.append(position - len(ranks))
-                if len(ranks) == len(self._skipped):
+                if len(ranks) == len(self.skipped):
                     break
         return ranks
 
@@ -126,9 +118,9 @@ class CommitGraph:
         return picked[::-1]
 
     def nearest(self, index: int) -> tuple[int, int]:
-        untried = (commit for commit in self._suspects if commit not in self._skipped)
+        untried = (commit for commit in self._suspects if commit not in self.skipped)
         commit = min(untried, key=lambda commit: abs(commit - index))
-        return commit, len(self._suspects_up_to(commit) - self._skipped)
+        return commit, len(self._suspects_up_to(commit) - self.skipped)
 
     def _ranks_up_to(self, wanted: int) -> dict[int, int]:
         """The ranks of untried commits, far enough to find one at or near `wanted`."""
@@ -144,7 +136,7 @@ class CommitGraph:
                     # Keeping every set would take memory quadratic in the commits.
                     if self._last_child[parent] == commit:
                         del reach[parent]
-            if commit not in self._skipped:
+            if commit not in self.skipped:
                 bits, rank = bits | 1 << len(ranks), rank + 1
                 ranks[commit] = rank
                 if rank == wanted or len(ranks) >= 2 * wanted:

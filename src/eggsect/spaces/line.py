@@ -11,7 +11,7 @@ class Line:
     Values with no end may still have a `reach`, which is their end once it has been tried.
     """
 
-    merges = unverified = unproved = None
+    unverified = unproved = None
 
     def __init__(self, count: int | None, reach: int | None = None) -> None:
         self._reach = reach
@@ -25,10 +25,6 @@ class Line:
         return self.start, None if self.stop is None else self.stop - 1
 
     @property
-    def skip_count(self) -> int:
-        return len(self.skipped)
-
-    @property
     def untried(self) -> int | None:
         return None if self.stop is None else self.stop - self.start - len(self.skipped)
 
@@ -36,6 +32,7 @@ class Line:
         return self.start <= index and (self.stop is None or index < self.stop)
 
     def contradiction(self, index: int, outcome: Outcome) -> int | None:
+        """A tried index whose outcome rules this one out."""
         if outcome is Outcome.PASS and self.first_fail is not None and index >= self.first_fail:
             return self.first_fail
         return self.last_pass if outcome is Outcome.FAIL and index < self.start else None
@@ -55,6 +52,7 @@ class Line:
             insort(self.skipped, index)
 
     def skip_ranks(self) -> list[int]:
+        """How many untried values lie before each skipped one."""
         return [self._untried_before_skip(i) for i in range(len(self.skipped))]
 
     def pick(self, ranks: list[int]) -> list[int]:
@@ -67,6 +65,7 @@ class Line:
         return bisect_left(range(len(self.skipped)), rank, key=self._untried_before_skip)
 
     def nearest(self, index: int) -> tuple[int, int]:
+        """The untried index nearest to `index`, and its rank."""
         rank = max(1, index - self.start + 1 - bisect_right(self.skipped, index))
         rank = min(rank, self.untried or rank)
         return self.pick([rank])[0], rank

@@ -16,38 +16,20 @@ class Mirror:
 
     def __init__(self, ancestry: Ancestry) -> None:
         self._graph, self._flip = CommitGraph(ancestry), ancestry.flip
-        self.merges = self._graph.merges
+        self._reflect()
+
+    def _reflect(self) -> None:
+        graph, flip = self._graph, self._maybe
+        self.last_pass, self.first_fail = flip(graph.first_fail), flip(graph.last_pass)
+        self.unverified, self.unproved = flip(graph.unverified), flip(graph.unproved)
+        self.untried = graph.untried
 
     def _maybe(self, index: int | None) -> int | None:
         return None if index is None else self._flip(index)
 
     @property
-    def last_pass(self) -> int | None:
-        return self._maybe(self._graph.first_fail)
-
-    @property
-    def first_fail(self) -> int | None:
-        return self._maybe(self._graph.last_pass)
-
-    @property
-    def skipped(self) -> list[int]:
-        return [self._flip(index) for index in reversed(self._graph.skipped)]
-
-    @property
-    def skip_count(self) -> int:
-        return self._graph.skip_count
-
-    @property
-    def untried(self) -> int:
-        return self._graph.untried
-
-    @property
-    def unverified(self) -> int | None:
-        return self._maybe(self._graph.unverified)
-
-    @property
-    def unproved(self) -> int | None:
-        return self._maybe(self._graph.unproved)
+    def skipped(self) -> set[int]:
+        return set(map(self._flip, self._graph.skipped))
 
     def __contains__(self, index: int) -> bool:
         return self._flip(index) in self._graph
@@ -57,6 +39,7 @@ class Mirror:
 
     def narrow(self, index: int, outcome: Outcome) -> None:
         self._graph.narrow(self._flip(index), OPPOSITE[outcome])
+        self._reflect()
 
     def skip_ranks(self) -> list[int]:
         return [self.untried - rank for rank in reversed(self._graph.skip_ranks())]

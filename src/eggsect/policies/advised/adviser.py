@@ -7,7 +7,7 @@ from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import least
 from eggsect.record import Cause, Limit, Options, Tally
-from eggsect.spaces.base import Space
+from eggsect.spaces.choice import Space
 
 from . import curves, missed_guess
 

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from eggsect.policies.planned.ranks import most_trials
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import node_count
-from eggsect.puzzle.rounds import fewest_rounds
 
 SPARE_TRIALS = 2
 
@@ -15,11 +15,6 @@ def nearest_allowed(rank: int, eggs: int, floors: int, allowed: int, weights: We
     lowest = floors - node_count(eggs, nodes_up_to - weights.survives, weights)
     highest = 1 + node_count(eggs - 1, nodes_up_to - weights.breaks, weights)
     return max(1, lowest, min(rank, highest, floors))
-
-
-def most_trials(eggs: int, floors: int, jobs: int) -> int:
-    """With jobs, the plan's worst case is its rounds times the trials that each can hold."""
-    return min(floors, fewest_rounds(eggs, floors, jobs) * min(jobs, eggs))
 
 
 def can_afford(ranks: list[int], eggs: int, floors: int, jobs: int, trials: int) -> bool:

@@ -57,7 +57,7 @@ class Advised(Policy):
         """Empty where the plan's own round should stand."""
         space, untried = self._space, self._space.untried
         eggs = self._plan.free_eggs() or untried
-        if eggs == 1 or untried == 0 or space.skip_count in ranks.STRETCH:
+        if eggs == 1 or untried == 0 or len(space.skipped) in ranks.STRETCH:
             return []
         if untried is None:
             return self._climb(eggs)
@@ -94,7 +94,7 @@ class Advised(Policy):
 
     def _trials_allowed(self) -> int:
         eggs, untried, passes, failures = self._promised_from()
-        promised = guard.most_trials(eggs, untried, self._options.jobs) + guard.SPARE_TRIALS
+        promised = ranks.most_trials(eggs, untried, self._options.jobs) + guard.SPARE_TRIALS
         return promised - passes - failures
 
     def _pair(self, rank: int, eggs: int, untried: int) -> list[int]:
@@ -109,7 +109,7 @@ class Advised(Policy):
         """With no top there is no worst case, so guard as if the top were at twice the guess."""
         space, guess = self._space, self._adviser.guess
         start = 0 if space.last_pass is None else space.last_pass + 1
-        if guess is None or space.skip_count:
+        if guess is None or space.skipped:
             return []
         if start > guess:
             return space.pick(ranks.climbing(eggs, start - guess - 1, 0, 1))
@@ -128,8 +128,5 @@ class Advised(Policy):
         else:
             cost = self._allowance(eggs, untried, weights) - max(weights)
             trials, failures = depth_bound(eggs, cost, weights), cost // weights.breaks + 1
-        oldest = self._space.unverified is not None
-        trials = min(trials, untried) + oldest
-        trials = min(trials, self._plan.trials_left or trials)
-        failures = min(failures + oldest, trials, self._ledger.eggs_left or trials)
-        return Bound(trials, failures, trials, bound.exact)
+        trials = min(trials, untried)
+        return self._plan.within_limits(trials, failures, trials)

@@ -1,9 +1,13 @@
-"""The possible boundaries, in *cells*: groups that the runs so far can't tell apart."""
+"""The possible boundaries, in *cells*: groups that the runs so far can't tell apart.
+
+Each array has an entry for each cell. `mass` is the chance that it holds the boundary.
+`bad_passes` and `bad_fails` count the runs that were of bad values, if it does.
+"""
 
 from bisect import bisect_right
 from itertools import pairwise
 from math import log
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,25 +24,6 @@ class Answer(NamedTuple):
     last_pass: int | None
     first_fail: int | None
     skipped: tuple[int, ...] = ()
-
-
-class Cells(Protocol):
-    """Each array has an entry for each cell. `mass` is the chance that it holds the boundary."""
-
-    count: int
-    log_prior: Array
-    log_size: Array
-    bad_passes: Array  # The runs that were of bad values, if the boundary is in this cell.
-    bad_fails: Array
-
-    def quantiles(self, mass: Array, levels: Array) -> list[int]:
-        """Indexes that are bad with about these chances."""
-
-    def where_bad(self, indexes: list[int], vectors: Array) -> Array:
-        """For each vector and index, the vector's sum over the boundaries that make it bad."""
-
-    def answers(self, mass: Array, most: int) -> list[Answer]:
-        """The likeliest boundaries, best first."""
 
 
 class LineCells:
@@ -63,6 +48,7 @@ class LineCells:
         )
 
     def quantiles(self, mass: Array, levels: Array) -> list[int]:
+        """Indexes that are bad with about these chances."""
         if not self._sizes:
             return [0] * len(levels)
         upto = np.cumsum(mass)
@@ -76,6 +62,7 @@ class LineCells:
         ]
 
     def where_bad(self, indexes: list[int], vectors: Array) -> Array:
+        """For each vector and index, the vector's sum over the boundaries that make it bad."""
         cells = [bisect_right(self.edges, index) - 1 for index in indexes]
         sizes = [*self._sizes, 1]
         shares = [(i - self.edges[c]) / sizes[c] for i, c in zip(indexes, cells, strict=True)]

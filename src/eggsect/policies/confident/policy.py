@@ -21,10 +21,9 @@ from eggsect.record.findings import (
     Reason,
 )
 from eggsect.record.noise import Noise
-from eggsect.spaces.choice import space_for
 
 from . import choosing
-from .cells import Cells, LineCells
+from .cells import LineCells
 from .crossing import Curves
 from .endings import Decision, Ending, Endings
 from .graph_cells import GraphCells
@@ -49,11 +48,10 @@ class Confident(Policy):
         self._noises, self._earlier, self._checks = noises, earlier, checks
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._wanted = self._options.confidence or USUAL_CONFIDENCE
-        self._tally, merges = ledger.tally(values), space_for(values).merges
-        self._graph = GraphCells(merges, self._tally) if merges else None
-        advised = ledger.options.has_advice
+        self._tally, plan = ledger.tally(values), Planned(ledger, values, self._usable)
+        self._graph = GraphCells(plan.merges, self._tally) if plan.merges else None
         # Advice leads for as long as the results agree. It steers, and adds nothing to the odds.
-        self._guide = Advised(Planned(ledger, values, self._usable)) if advised else None
+        self._guide = Advised(plan) if ledger.options.has_advice else None
         self._furthest = _FURTHEST if values.count or values.reach is None else values.reach + 1
         self._state: tuple[Posterior | Curves, Decision] | None = None
         self._read = 0
@@ -82,7 +80,7 @@ class Confident(Policy):
             return Curves(fitted, tally, self._scale, horizon, self._wanted)
         if self._graph:
             self._graph.catch_up()
-        cells: Cells = self._graph or LineCells(horizon, tally, open_ended=not count)
+        cells = self._graph or LineCells(horizon, tally, open_ended=not count)
         return Posterior(cells, tally, may_rise=not self._values.ancestry)
 
     @property

@@ -17,7 +17,8 @@ import numpy as np
 
 from eggsect.record import Tally
 
-from .cells import Answer, Array, Cells
+from .cells import Answer, Array, LineCells
+from .graph_cells import GraphCells
 from .rises import Rises
 
 # The prior weight of each pair of rates: a row for each rate at which good values fail, and a
@@ -74,7 +75,7 @@ _GOOD_LOGS, _BAD_LOGS, _FLAT_LOGS = _logs(_GOOD_RATES), _logs(_BAD_RATES), _logs
 class Posterior:
     """`steps` has the chance of each cell, and `rise` and `flat` those of the other two kinds."""
 
-    def __init__(self, cells: Cells, tally: Tally, *, may_rise: bool) -> None:
+    def __init__(self, cells: LineCells | GraphCells, tally: Tally, *, may_rise: bool) -> None:
         self.cells = cells
         totals = np.array([tally.passes.total(), tally.fails.total()])
         log_steps = self._weigh_steps(totals)

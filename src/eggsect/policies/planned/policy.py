@@ -9,8 +9,7 @@ from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.record import Ledger, Outcome
 from eggsect.record.findings import Bound, Boundary, Outlook, Reason, Status
-from eggsect.spaces.base import Space
-from eggsect.spaces.choice import space_for
+from eggsect.spaces.choice import Space, space_for
 
 from . import ranks
 
@@ -34,6 +33,7 @@ class Planned(Policy):
         self._max_trials = self._options.max_trials or (None if values.count else OPEN_ENDED_TRIALS)
         self.tally = ledger.tally(values)
         self.outset = None if self._space.untried is None else Outset(self._space.untried)
+        self.merges = values.ancestry if values.ancestry and not values.ancestry.is_linear else None
         self._conflict: tuple[int, ...] = ()
         self._bounds_before_round: tuple[int | None, int | None] = None, None
         self._read = self._round = 0
@@ -82,11 +82,8 @@ class Planned(Policy):
 
     def free_eggs(self) -> int | None:
         """The eggs to plan with: at least one, or nothing could go on."""
-        return (
-            None
-            if (left := self.unbroken_eggs()) is None
-            else self.usable(max(1, left - self.values.has_gaps))
-        )
+        left = self.unbroken_eggs()
+        return None if left is None else self.usable(max(1, left - self.values.has_gaps))
 
     def next_round(self) -> Round:
         if self._is_done():
@@ -101,11 +98,11 @@ class Planned(Policy):
         if (untried := space.untried) is None:
             cleared = 0 if space.last_pass is None else space.last_pass + 1
             jobs = min(jobs, self.trials_left or 1)
-            return ranks.climbing(free, cleared, space.skip_count, jobs)
+            return ranks.climbing(free, cleared, len(space.skipped), jobs)
         eggs = free or untried
         if eggs == 1:
             return [1]
-        if space.skip_count in ranks.STRETCH:
+        if len(space.skipped) in ranks.STRETCH:
             return ranks.clear_of_skips(
                 eggs, untried, self.ledger.weights, jobs, space.skip_ranks()
             )
@@ -121,14 +118,15 @@ class Planned(Policy):
         bounds = space.last_pass, space.first_fail
         last_pass, first_fail = self._bounds_before_round if self._conflict else bounds
         bound = None if space.untried is None else self._bound(space.untried)
+        first, last = space.window
         return Boundary(
             status,
             reason,
             last_pass,
             first_fail,
-            tuple(space.skipped),
+            tuple(sorted(space.skipped)),
             len(self.tally.latest),
-            Outlook(space.untried, *space.window, self.trials_left, bound),
+            Outlook(space.untried, first, last, self.trials_left, bound),
             conflict=self._conflict,
         )
 
@@ -141,30 +139,32 @@ class Planned(Policy):
         unproved = space.unproved is not None
         if space.untried != 0 or (unproved and space.unverified is not None):
             return "inconclusive", "no_eggs" if self.ledger.eggs_left == 0 else "trial_limit"
-        if space.skip_count or unproved:
+        if space.skipped or unproved:
             return "inconclusive", "skips"
         if space.first_fail is None:
             return "all_pass", None
         return "all_fail" if space.last_pass is None else "found", None
 
     def _bound(self, untried: int) -> Bound:
-        space, jobs = self._space, self._options.jobs
-        eggs, weights = self.free_eggs() or untried, ranks.usable(self.ledger.weights, untried)
         if not untried or self._is_done():
-            trials = failures = rounds = 0
-        elif jobs > 1:
-            rounds = fewest_rounds(eggs, untried, jobs)
-            trials = failures = min(untried, rounds * min(jobs, eggs))
-        else:
-            cost = dearest_node(eggs, untried, weights)
-            trials = rounds = depth_bound(eggs, cost, weights)
-            failures = cost // weights.breaks + 1
-        oldest = space.unverified is not None
+            return self.within_limits(0, 0, 0)
+        eggs, jobs = self.free_eggs() or untried, self._options.jobs
+        if jobs > 1:
+            trials = ranks.most_trials(eggs, untried, jobs)
+            return self.within_limits(trials, trials, fewest_rounds(eggs, untried, jobs))
+        weights = ranks.usable(self.ledger.weights, untried)
+        cost = dearest_node(eggs, untried, weights)
+        trials = depth_bound(eggs, cost, weights)
+        return self.within_limits(trials, cost // weights.breaks + 1, trials)
+
+    def within_limits(self, trials: int, failures: int, rounds: int) -> Bound:
+        """A worst case, with the trial of an unverified end, and cut to what may be spent."""
+        oldest = self._space.unverified is not None
         trials = min(trials + oldest, self.trials_left or trials + oldest)
-        learning = self._options.learn_costs and jobs == 1
+        learning = self._options.learn_costs and self._options.jobs == 1
         return Bound(
             trials,
             min(failures + oldest, trials, self.ledger.eggs_left or trials),
             min(rounds + oldest, trials),
-            exact=not (space.merges or learning or space.skip_count or self.values.has_gaps),
+            exact=not (self.merges or learning or self._space.skipped or self.values.has_gaps),
         )

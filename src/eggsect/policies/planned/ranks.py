@@ -6,7 +6,7 @@ from eggsect.puzzle.costs import EQUAL, Weights
 from eggsect.puzzle.counts import max_floors, min_drops
 from eggsect.puzzle.nodes import best_drop
 from eggsect.puzzle.plan import MAX_WEIGHTED_FLOORS
-from eggsect.puzzle.rounds import best_round
+from eggsect.puzzle.rounds import best_round, fewest_rounds
 
 # One skip is bad luck, and a few suggest a stretch. Past the upper end there is no clear
 # ground left to look for, and looking would make a long run of skips quadratic.
@@ -22,6 +22,11 @@ def planned(eggs: int, untried: int, weights: Weights, jobs: int) -> list[int]:
     if jobs > 1:
         return best_round(eggs, untried, jobs)
     return [best_drop(eggs, untried, usable(weights, untried))]
+
+
+def most_trials(eggs: int, floors: int, jobs: int) -> int:
+    """With jobs, the plan's worst case is its rounds times the trials that each can hold."""
+    return min(floors, fewest_rounds(eggs, floors, jobs) * min(jobs, eggs))
 
 
 def clear_of_skips(
