@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from eggsect import EggsectError, Steps, find
 from eggsect.inputs.ranges import TextRange, read_range
-from eggsect.inputs.values import Values, values_of
+from eggsect.inputs.sequences import values_of
+from eggsect.inputs.steps import Numbers
+from eggsect.inputs.values import Items
 from eggsect.puzzle import rounds
 
 
@@ -102,13 +104,14 @@ def test_relative_steps_are_few_exact_and_lazy():
 )
 def test_a_number_is_placed_as_bisection_would(text, step, also):
     values = TextRange(read_range(text, step)._replace(also=also))
-    for number in [*(Fraction(n, 3) for n in range(-150, 150)), 10**1000]:
-        assert values.up_to(number) == Values.up_to(values, number)
+    listed = Items([*map(values.at, range(values.count or 20))])
+    for number in [*(Fraction(n, 3) for n in range(-150, 150)), *[10**1000] * bool(values.count)]:
+        assert values.up_to(number) == listed.up_to(number)
 
 
 def test_a_huge_guess_is_placed_without_a_search(monkeypatch):
-    looks, look = iter(range(10)), Steps.__getitem__
-    monkeypatch.setattr(Steps, "__getitem__", lambda *given: (next(looks), look(*given))[1])
+    looks, look = iter(range(10)), Numbers.at
+    monkeypatch.setattr(Numbers, "at", lambda *given: (next(looks), look(*given))[1])
     assert TextRange(read_range("1..", None)).near("1e9000") == 10**9000 - 1
     assert values_of(Steps(1, step=2)).near(10**9000) == 10**9000 // 2 - 1
 

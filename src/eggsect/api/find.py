@@ -11,8 +11,9 @@ from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.errors import InputError
 from eggsect.inputs.ordering import refuse_text_order
+from eggsect.inputs.sequences import values_of
 from eggsect.inputs.steps import Steps
-from eggsect.inputs.values import Values, values_of
+from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import Cost
 from eggsect.record import Begin, Ledger, options_among
 from eggsect.runner.drive import Listener, drive

@@ -9,8 +9,9 @@ from typing import Any, SupportsIndex, TypeVar
 
 from eggsect.errors import Stopped
 from eggsect.inputs.ordering import refuse_text_order
+from eggsect.inputs.sequences import values_of
 from eggsect.inputs.steps import Steps
-from eggsect.inputs.values import Values, values_of
+from eggsect.inputs.values import Values
 from eggsect.record import Ledger, Options
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.search import SavedSearch
@@ -100,5 +101,5 @@ def find_limits(
 
 def _saved_guess(search: SavedSearch, given: Values[T]) -> T | None:
     """None if the guess is past the last value, so that `find` can say the values changed."""
-    index = None if search.options.guess is None else search.values.guessed(search.options.guess)
+    index = None if search.options.guess is None else search.values.near(search.options.guess)
     return None if index is None or index >= (given.count or index + 1) else given.at(index)

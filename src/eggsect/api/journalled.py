@@ -11,7 +11,8 @@ from typing import Any
 from eggsect.errors import InputError, Stopped
 from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.sources import Listed, Range, Source
-from eggsect.inputs.values import Numbers, Values
+from eggsect.inputs.steps import Numbers
+from eggsect.inputs.values import Values
 from eggsect.record import Options
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import open_search, pick_up
@@ -53,12 +54,9 @@ def stable_text(thing: object) -> str:
 def _source(values: Values[Any]) -> Source:
     """The values as text, in the same order, so that an index means the same in both."""
     if isinstance(values, Numbers):
-        start, stop, step = (
-            None if it is None else f"{Decimal(it if isinstance(it, Decimal) else int(it)):f}"
-            for it in values.steps._arguments
-        )
-        ratio = values.steps._ratio
-        return Range(str(start), stop, str(step), ratio=str(ratio) if ratio else None)
+        given = values.start, values.stop, values.step
+        start, stop, step = (None if it is None else f"{Decimal(it):f}" for it in given)
+        return Range(str(start), stop, str(step), ratio=str(values.ratio) if values.ratio else None)
     if (values.count or 0) > MAX_LISTED:
         raise InputError("state keeps at most a million listed values; use a range or Steps")
     texts = [stable_text(values.at(i)) for i in range(values.count or 0)]

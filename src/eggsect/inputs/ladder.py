@@ -3,18 +3,26 @@
 from bisect import bisect_right
 from fractions import Fraction
 
+from eggsect.errors import InputError
+
 LARGEST = 10**1000
 _STRETCHES_PER_FOLD = 64  # A stretch changes the number by at most 1/64, so its stride stays close.
 
 
 class Ladder:
-    """From `first` to `last`, both positive. Each is within `ratio` of the one before, or 1 away.
+    """From `first` to `last`, or to `LARGEST`. A rung is within `ratio` of the next, or 1 away.
 
     Rounding makes each rung depend on the last. So that a fine ratio doesn't take a long walk,
     rungs come in *stretches* with one stride, and only the start of each stretch is kept.
     """
 
-    def __init__(self, first: int, last: int, ratio: Fraction) -> None:
+    def __init__(self, first: int, last: int | None, ratio: Fraction) -> None:
+        end = LARGEST if last is None else last
+        if first * end <= 0:
+            raise InputError("relative steps can't include zero; keep to one side of it")
+        if max(abs(first), abs(end)) > LARGEST or (last is None and first * ratio**2 > LARGEST):
+            raise InputError("relative steps take numbers of at most 1000 digits; use smaller ends")
+        self._side, first, last = 1 if first > 0 else -1, abs(first), abs(end)
         top, bottom = ratio.as_integer_ratio()
         gain, rises = top - bottom, first < last
         length = max(1, bottom // (_STRETCHES_PER_FOLD * gain))
@@ -38,11 +46,11 @@ class Ladder:
             raise IndexError("Steps index out of range")
         place = bisect_right(self._stretches, position, key=lambda it: it[0]) - 1
         start, rung, stride = self._stretches[place]
-        return rung + (position - start) * stride
+        return self._side * (rung + (position - start) * stride)
 
     def up_to(self, number: int) -> int:
         """The position of the last rung that is not beyond `number`. There must be one."""
-        sign = self._sign
+        sign, number = self._sign, abs(number)
         place = bisect_right(self._stretches, sign * number, key=lambda it: sign * it[1]) - 1
         start, rung, stride = self._stretches[place]
         return start + ((number - rung) // stride if stride else 0)

@@ -13,7 +13,7 @@ from eggsect.errors import InputError, quoted
 
 from . import notation
 from .schemes import keys_by_scheme
-from .values import Items, Values
+from .values import HashableItems, Values
 
 _MOST_READ = 10_000  # Reading a version is slow, so a longer list is judged by a sample.
 _UNREAD_SHARE = 0.2  # A list of versions may hold a few odd tags too.
@@ -69,8 +69,8 @@ def _first(order: Any, keys: Sequence[Any], items: Sequence[str]) -> tuple[str, 
 
 def refuse_text_order(values: Values[Any]) -> None:
     """In Python the order is the caller's, but this one comes from a careless `sorted`."""
-    items = values._items if isinstance(values, Items) else None
-    if not (isinstance(items, tuple) and all(isinstance(it, str) for it in items)):
+    items = values.items if isinstance(values, HashableItems) else ()
+    if not all(isinstance(it, str) for it in items):
         return
     if not _turn(items, items) and (turn := disorder(items)):
         raise InputError(

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -12,7 +13,7 @@ from . import notation
 from .ladder import LARGEST
 from .numbers import read_fraction
 from .sources import Range
-from .steps import EXACT, Steps, decimal_of, places_of
+from .steps import EXACT, Numbers, decimal_of, places_of
 from .units import BYTES, SECONDS, factors, usual
 from .values import Texts
 
@@ -118,62 +119,47 @@ def widened(source: Range) -> str | None:
 
 
 class TextRange(Texts):
+    """Its `extras` lie between the steps: they were tried before --step changed."""
+
     def __init__(self, source: Range) -> None:
-        self._unit = source.unit
-        first, last = Decimal(source.first), None if source.last is None else Decimal(source.last)
-        if source.ratio:
-            self._steps = Steps(first, last, ratio=Fraction(source.ratio))
-        else:
-            self._steps = Steps(first, last, Decimal(source.step))
-        self._falls = last is not None and last < first
-        # Values off the steps, which were tried before --step changed, and their indexes.
-        also = (notation.read("", it, self._unit) for it in source.also)
-        self._extras = sorted(also, reverse=self._falls)
-        self._extra_indexes = [
-            (self._steps._up_to(it) or 0) + place for place, it in enumerate(self._extras, 1)
-        ]
-        self.count = self._steps._count and self._steps._count + len(self._extras)
-
-    @property
-    def reach(self) -> int | None:
+        self._unit, step = source.unit, Decimal(source.step)
+        first, last = Decimal(source.first), source.last and Decimal(source.last)
+        self._steps = steps = Numbers(first, last, step, source.ratio and Fraction(source.ratio))
+        self._falls = steps.stop is not None and steps.stop < first
+        self._extras = sorted(map(self._read, source.also), reverse=self._falls)
+        self._extra_indexes = [self.up_to(it) or 0 for it in self._extras]
+        self.count, self.reach = steps.count and steps.count + len(self._extras), steps.reach
         if self._unit == notation.DATE:
-            return int(notation.LAST_DAY - self._steps[0]) // int(self._steps[1] - self._steps[0])
-        return self._steps._reach
+            self.reach = int(notation.LAST_DAY - first) // int(step)
 
-    def _read(self, name: str, text: str) -> Decimal | None:
-        """Unreadable text is an error if it was typed for the argument `name`, or else None."""
-        try:
-            return notation.read(name, text, self._unit)
-        except InputError:
-            if name:
-                raise
-            return None
+    def _read(self, text: str, name: str = "") -> Decimal:
+        return notation.read(name, text, self._unit)
 
     def named(self, name: str, text: str) -> int | None:
-        number = self._read(name, text)
-        if number in self._extras:
-            return self._extra_indexes[self._extras.index(number)]
-        if number is None or (position := self._steps._position(number)) is None:
-            return None
-        return position + sum((extra > number) == self._falls for extra in self._extras)
+        index = self.up_to(number := self._read(text, name))
+        return index if index is not None and self.number(index) == number else None
 
     def index(self, value: Any) -> int | None:
-        return self.named("", value)
+        with suppress(InputError):
+            return self.named("", value)
+        return None
 
     def near(self, value: Any) -> int | None:
-        return self.within(self._read("", value))
+        with suppress(InputError):
+            return self.within(self._read(value))
+        return None
 
     def up_to(self, number: Any) -> int | None:
-        if (position := self._steps._up_to(number)) is None:
+        if (position := self._steps.up_to(number)) is None:
             return None
         passed = (it >= number if self._falls else it <= number for it in self._extras)
         return position + sum(passed)
 
-    def number(self, index: int) -> Decimal:
+    def number(self, index: int) -> Any:
         place = bisect_left(self._extra_indexes, index)
         if self._extra_indexes[place : place + 1] == [index]:
             return self._extras[place]
-        return self._steps[index - place]
+        return self._steps.at(index - place)
 
     def at(self, index: int) -> str:
         return notation.write(self.number(index), self._unit)

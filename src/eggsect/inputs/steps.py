@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterator
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
-from functools import partial
 from math import ceil, floor
 from operator import index
 from typing import Any, Generic, TypeVar, cast
@@ -13,7 +12,9 @@ from eggsect.errors import InputError
 from eggsect.numerals import digits
 from eggsect.puzzle.checks import is_boolean
 
-from .ladder import LARGEST, Ladder
+from .amounts import exact
+from .ladder import Ladder
+from .values import Values
 
 Number = TypeVar("Number", int, Decimal)
 
@@ -55,28 +56,77 @@ def places_of(number: int | Decimal) -> int:
     return max(0, -int(number.as_tuple().exponent)) if isinstance(number, Decimal) else 0
 
 
-def _checked_ratio(ratio: int | Decimal | Fraction, step: object) -> Fraction:
-    exact = ratio if isinstance(ratio, Fraction) else Fraction(_checked("ratio", ratio))
-    if step != 1:
-        raise InputError("give Steps a step or a ratio, not both")
-    if exact <= 1 or exact.denominator > 10**30:
-        raise InputError(
-            "the ratio must be more than 1, with at most 30 decimal places; the ends set the "
-            "direction, and Decimal('1.05') is 5%"
-        )
-    return exact
+def _checked_ratio(ratio: int | Decimal | Fraction) -> Fraction:
+    ratio = ratio if isinstance(ratio, Fraction) else Fraction(_checked("ratio", ratio))
+    if ratio <= 1 or ratio.denominator > 10**30:
+        raise InputError("the ratio must be more than 1, with at most 30 decimal places")
+    return ratio
 
 
-def _ladder(first: int, last: int | None, ratio: Fraction) -> Ladder:
-    end = LARGEST if last is None else last
-    if first * end <= 0:
-        raise InputError(
-            "relative steps can't start at, reach or cross zero; keep the range to one side of "
-            "it, as in 1..100, or use a fixed step"
-        )
-    if max(abs(first), abs(end)) > LARGEST or (last is None and first * ratio**2 > LARGEST):
-        raise InputError("relative steps take numbers of at most 1000 digits; use smaller ends")
-    return Ladder(abs(first), abs(end), ratio)
+class Numbers(Values[Any]):
+    """The arithmetic of a range, which is done in whole units of its last decimal place."""
+
+    def __init__(self, start: Any, stop: Any, step: Any, ratio: Any = None) -> None:
+        self.start, self.step = _checked("start", start), _checked("step", step)
+        self.stop = None if stop is None else _checked("stop", stop)
+        self.ratio = None if ratio is None else _checked_ratio(ratio)
+        if step <= 0:
+            raise InputError("the step must be more than 0; the ends set the direction")
+        if ratio and step != 1:
+            raise InputError("give Steps a step or a ratio, not both")
+        ends = [it for it in (self.start, self.stop) if it is not None]
+        self._is_decimal = any(isinstance(it, Decimal) for it in (step, *ends))
+        self._places = max(map(places_of, (step, *ends)))
+        if self.ratio and self._places:
+            # Enough places for the smallest step to be close to the ratio.
+            smallest = min(abs(Fraction(end)) for end in ends) * (self.ratio - 1)
+            while 0 < smallest * 10**self._places < (1 if self.ratio.denominator == 1 else 10):
+                self._places += 1
+        first, size = int(self._units(self.start)), int(self._units(self.step))
+        last = None if self.stop is None else int(self._units(self.stop))
+        self._first, self._last = first, last
+        self._stride = size if last is None or last >= first else -size
+        self.count = None if last is None else -(-abs(last - first) // size) + 1
+        self._ladder = Ladder(first, last, self.ratio) if self.ratio else None
+        if self._ladder and last:
+            self.count = self._ladder.count
+        elif self._ladder:
+            self.reach = self._ladder.count - 2  # The last rung is only where it was cut off.
+
+    def _units(self, number: int | Decimal | Fraction) -> Fraction:
+        return Fraction(number) * int(10**self._places)
+
+    def at(self, index: int) -> Any:
+        if index < 0 or (self.count and index >= self.count):
+            raise IndexError("Steps index out of range")
+        units = self._first + index * self._stride
+        if self._ladder:
+            units = self._ladder.at(index)
+        elif self._last is not None and index + 1 == self.count:
+            units = self._last
+        return _decimal(units, self._places) if self._is_decimal else units
+
+    def up_to(self, number: Any) -> int | None:
+        units = (floor if self._stride > 0 else ceil)(self._units(number))
+        if (units - self._first) * self._stride < 0:
+            return None
+        if self.count and self._last is not None and (units - self._last) * self._stride >= 0:
+            return self.count - 1
+        if self._ladder:
+            index = self._ladder.up_to(units)
+            return index if self.reach is None else min(index, self.reach)
+        return (units - self._first) // self._stride
+
+    def index(self, value: Any) -> int | None:
+        try:
+            index = self.up_to(_checked("value", value))
+        except (TypeError, InputError):
+            return None
+        return index if index is not None and self.at(index) == value else None
+
+    def near(self, value: Any) -> int | None:
+        number = exact(value) if hasattr(value, "__float__") else None
+        return self.within(number) if isinstance(number, Fraction) else None
 
 
 class Steps(Generic[Number]):
@@ -102,90 +152,30 @@ class Steps(Generic[Number]):
         *,
         ratio: int | Decimal | Fraction | None = None,
     ) -> None:
-        self._arguments: tuple[Any, ...] = (start, stop, step)
-        given: list[int | Decimal] = [_checked("start", start), _checked("step", step)]
-        if stop is not None:
-            given.append(_checked("stop", stop))
-        if step <= 0:
-            raise InputError(
-                "the step is a size, so it must be more than 0; the ends set the direction"
-            )
-        self._decimal: bool = any(isinstance(number, Decimal) for number in given)
-        self._places: int = max(map(places_of, given))
-        self._ratio: Fraction | None = None if ratio is None else _checked_ratio(ratio, step)
-        if self._ratio and self._places:
-            # Enough places for the smallest step to be close to the ratio.
-            ends = [abs(Fraction(end)) for end in (given[0], *given[2:])]
-            fine = 1 if self._ratio.denominator == 1 else 10
-            while 0 < min(ends) * (self._ratio - 1) * 10**self._places < fine:
-                self._places += 1
-        first, size, *rest = (int(Fraction(number) * 10**self._places) for number in given)
-        last = rest[0] if rest else None
-        # These count in units of the last decimal place.
-        self._first: int = first
-        self._last: int | None = last
-        self._stride: int = size if last is None or last >= first else -size
-        self._count: int | None = None if last is None else -(-abs(last - first) // size) + 1
-        self._ladder: Ladder | None = None
-        self._reach: int | None = None  # The last usable index, where an open range gets too large.
-        if self._ratio:
-            self._ladder = _ladder(first, last, self._ratio)
-            self._count = self._ladder.count if last else None
-            self._reach = None if last else self._ladder.count - 2
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), ratio=self._ratio), self._arguments
+        self._numbers: Numbers = Numbers(start, stop, step, ratio)
 
     def __getitem__(self, position: int) -> Number:
         position = index(position)
-        if position < 0 and self._count:
-            position += self._count
-        if position < 0 or (self._count and position >= self._count):
-            raise IndexError("Steps index out of range")
-        units = self._first + position * self._stride
-        if self._ladder:
-            units = self._ladder.at(position) * (1 if self._first > 0 else -1)
-        elif self._last is not None and position + 1 == self._count:
-            units = self._last
-        value = _decimal(units, self._places) if self._decimal else units
-        return cast(Number, value)
+        if position < 0:
+            position += self._numbers.count or 0
+        return cast(Number, self._numbers.at(position))
 
     def __iter__(self) -> Iterator[Number]:
-        return map(self.__getitem__, range(self._count) if self._count else itertools.count())
+        count = self._numbers.count
+        return map(self._numbers.at, range(count) if count else itertools.count())
 
     def __len__(self) -> int:
-        if self._count is None:
+        if self._numbers.count is None:
             raise TypeError("open-ended Steps have no length")
-        return self._count
+        return self._numbers.count
 
     def __bool__(self) -> bool:
         return True
 
     def __contains__(self, value: object) -> bool:
-        return self._position(value) is not None
+        return self._numbers.index(value) is not None
 
     def __repr__(self) -> str:
-        if self._ratio:
-            return "Steps({!r}, {!r}, ratio={!r})".format(*self._arguments[:2], self._ratio)
-        return "Steps({!r}, {!r}, {!r})".format(*self._arguments)
-
-    def _position(self, value: object) -> int | None:
-        try:
-            number = _checked("value", cast(int, value))
-        except (TypeError, InputError):
-            return None
-        position = self._up_to(number)
-        return position if position is not None and self[position] == number else None
-
-    def _up_to(self, number: int | Decimal | Fraction) -> int | None:
-        """The position of the last value that is not beyond `number`, if there is one."""
-        scaled = Fraction(number) * 10**self._places
-        units: int = floor(scaled) if self._stride > 0 else ceil(scaled)
-        if (units - self._first) * self._stride < 0:
-            return None
-        if self._count and self._last is not None and (units - self._last) * self._stride >= 0:
-            return self._count - 1
-        if self._ladder:
-            position = self._ladder.up_to(abs(units))
-            return position if self._reach is None else min(position, self._reach)
-        return (units - self._first) // self._stride
+        it = self._numbers
+        apart = f"ratio={it.ratio!r}" if it.ratio else repr(it.step)
+        return f"Steps({it.start!r}, {it.stop!r}, {apart})"

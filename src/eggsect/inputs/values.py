@@ -1,20 +1,15 @@
 """One face for every kind of values: how many, which is where, and where is which."""
 
-from array import array
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from fractions import Fraction
+from functools import cached_property
 from heapq import heappop, heappush
-from operator import le
+from operator import gt, lt
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from eggsect.errors import InputError
-from eggsect.puzzle.nodes import least
-
-from .amounts import exact
-from .steps import Steps
 
 T = TypeVar("T")
 
@@ -69,6 +64,7 @@ class Values(Generic[T]):
     """Values by index, safest first. `count` is None if they never end."""
 
     count: int | None
+    reach: int | None = None  # If they never end, the last index that can be worked out.
     ancestry: Ancestry | None = None
     has_gaps = False  # Whether some were left out, so that an egg must be kept to try those.
     try_first: int | None = None
@@ -85,11 +81,6 @@ class Values(Generic[T]):
     def position(self, key: Key) -> int:
         return int(key)
 
-    @property
-    def reach(self) -> int | None:
-        """The last index that can be worked out, if the values have no end but do have that."""
-        return None
-
     def number(self, index: int) -> Any:
         """The value as a finite number, or None if it is not one."""
         value = self.at(index)
@@ -102,41 +93,27 @@ class Values(Generic[T]):
         """The index of `value`, or in a range, of the last step before it."""
         return self.index(value)
 
-    def guessed(self, key: Key) -> int | None:
-        return self.position(key)
-
     def about(self, values: list[str]) -> dict[str, dict[str, str]]:
         """More facts about each of these, such as a commit's subject."""
         return {}
 
-    def order_among(self, indexes: list[int]) -> Callable[[int, int], bool]:
-        """Whether one of these is as safe as another, or safer. Between branches, neither is."""
+    def is_as_safe(self, index: int, other: int) -> bool:
+        """Or safer. Of commits on two branches, neither is."""
         if not (ancestry := self.ancestry):
-            return le
-        commits = [*dict.fromkeys(map(ancestry.flip, indexes))]
-        heirs = dict(ancestry.walk(commits)) | {0: -1}  # The oldest end comes before them all.
-
-        def is_as_safe(*pair: int) -> bool:
-            older, newer = map(ancestry.flip, reversed(pair) if ancestry.mirrored else pair)
-            return bool(heirs[older] >> commits.index(newer) & 1)
-
-        return is_as_safe
+            return index <= other
+        older, newer = sorted(map(ancestry.flip, (index, other)))
+        return index <= other and (older == 0 or older in dict(ancestry.walk([newer])))
 
     def up_to(self, number: Any) -> int | None:
         """For numbers in order: the last index that is not beyond `number`."""
-        last = self.count - 1 if self.count else self.reach
-        falls = bool(self.count) and self.number(0) > self.number(last or 0)
-
-        def beyond(index: int) -> bool:
-            if last is not None and index > last:
-                return True
-            return bool(self.number(index) < number if falls else self.number(index) > number)
-
-        return None if beyond(0) else least(beyond) - 1
+        indexes = range(self.count or 0)
+        is_beyond = lt if self.number(0) > self.number(indexes[-1]) else gt
+        beyond = bisect_left(indexes, True, key=lambda it: is_beyond(self.number(it), number))
+        return beyond - 1 if beyond else None
 
     def within(self, number: Any) -> int | None:
         """`up_to`, for a number between the ends."""
-        index = None if number is None else self.up_to(number)
+        index = self.up_to(number)
         past_the_end = self.count and index == self.count - 1 and self.number(index) != number
         return None if past_the_end else index
 
@@ -146,9 +123,6 @@ class Texts(Values[str]):
 
     def key(self, index: int) -> Key:
         return self.at(index)
-
-    def guessed(self, key: Key) -> int | None:
-        return self.near(key)
 
     def named(self, name: str, text: str) -> int | None:
         """The index of the value that a person means by `text`, typed for the argument `name`."""
@@ -160,98 +134,29 @@ class Texts(Values[str]):
         return index
 
 
-class Numbers(Values[Any]):
-    def __init__(self, steps: Steps[Any]) -> None:
-        self.steps, self.count = steps, steps._count
-
-    def at(self, index: int) -> Any:
-        return self.steps[index]
-
-    def index(self, value: Any) -> int | None:
-        return self.steps._position(value)
-
-    @property
-    def reach(self) -> int | None:
-        return self.steps._reach
-
-    def up_to(self, number: Any) -> int | None:
-        return self.steps._up_to(number)
-
-    def near(self, value: Any) -> int | None:
-        if not hasattr(value, "__float__") or not isinstance(number := exact(value), Fraction):
-            return None
-        return self.within(number)
-
-
 class Items(Values[T]):
-    """A sequence. Without `positions`, a value is found by comparing it with each item."""
-
-    def __init__(self, items: Sequence[T], positions: dict[T, int] | None = None) -> None:
-        self._items, self._positions, self.count = items, positions, len(items)
+    def __init__(self, items: Sequence[T], ancestry: Ancestry | None = None) -> None:
+        self.items, self.count, self.ancestry = items, len(items), ancestry
 
     def at(self, index: int) -> T:
-        return self._items[index]
+        return self.items[index]
 
     def index(self, value: Any) -> int | None:
-        return _scan(self._items, value) if self._positions is None else self._positions.get(value)
+        for index, item in enumerate(self.items):
+            with suppress(ValueError):  # Comparing two NumPy arrays has no single answer.
+                if item is value or item == value:
+                    return index
+        return None
 
 
-class TextList(Texts):
-    """Most searches look up a few of the values, so a long list gets its dictionary only late."""
-
-    _MOST_SCANS = 20
-
-    def __init__(self, items: Sequence[str], ancestry: Ancestry | None = None) -> None:
-        self._items, self.count, self.ancestry = items, len(items), ancestry
-        self._positions: dict[str, int] = {}
-        self._scans = 0
-
-    def at(self, index: int) -> str:
-        self._positions[self._items[index]] = index
-        return self._items[index]
+class HashableItems(Items[T]):
+    @cached_property
+    def indexes(self) -> dict[T, int]:
+        return {item: index for index, item in enumerate(self.items)}
 
     def index(self, value: Any) -> int | None:
-        if value not in self._positions:
-            self._scans += 1
-            if self._scans < self._MOST_SCANS:
-                with suppress(ValueError):
-                    self._positions[value] = self._items.index(value)
-            elif self._scans == self._MOST_SCANS:
-                self._positions = {item: index for index, item in enumerate(self._items)}
-        return self._positions.get(value)
+        return self.indexes.get(value)
 
 
-def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
-    if isinstance(source, Steps):
-        return Numbers(source)
-    if isinstance(source, Mapping) or not (
-        hasattr(source, "__getitem__") and hasattr(source, "__len__")
-    ):
-        raise TypeError(
-            f"values must be a sequence or Steps, not {type(source).__name__}; "
-            "put them in a list, safest first"
-        )
-    if isinstance(source, range) and source:
-        return Numbers(Steps(source[0], source[-1], abs(source.step)))  # len() can overflow.
-    if not len(source):
-        raise InputError("there are no values to search; give at least one")
-    if not isinstance(source, list | tuple | array | deque) and not hasattr(source, "__array__"):
-        # Perhaps computed on demand, so it is neither copied nor checked for duplicates.
-        return Items(source)
-    items = tuple(source)
-    positions: dict[T, int] = {}
-    try:
-        for position, item in enumerate(items):
-            if positions.setdefault(item, position) != position:
-                raise InputError(f"the value {item!r} is listed twice; remove one")
-    except TypeError:  # Unhashable values.
-        return Items(items)
-    return Items(items, positions)
-
-
-def _scan(items: Iterable[object], value: object) -> int | None:
-    for position, item in enumerate(items):
-        with suppress(ValueError):  # Comparing two NumPy arrays has no single answer.
-            if item is value or item == value:
-                return position
-    return None
+class TextList(HashableItems[str], Texts):
+    """The lines of a list, or commits."""

@@ -42,4 +42,4 @@ def as_expected(values: Values[Any], finding: Finding, expected: str | None) -> 
     if index is None or last_pass is None or finding.reason == "conflict":
         return False
     index += values.index(expected) is None  # New steps may have left it between two.
-    return values.order_among([index, last_pass])(index, last_pass)
+    return values.is_as_safe(index, last_pass)

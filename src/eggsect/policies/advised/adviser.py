@@ -20,7 +20,7 @@ class Adviser:
 
     def __init__(self, options: Options, values: Values[Any], space: Space, tally: Tally) -> None:
         self._options, self._values, self._space, self._tally = options, values, space, tally
-        self.guess = None if options.guess is None else values.guessed(options.guess)
+        self.guess = values.near(options.guess) if isinstance(options.guess, str) else options.guess
 
     def _points(self, place: int) -> list[curves.Point]:
         """One measure's latest numbers. Where a trial failed for no number, a good one misleads."""
