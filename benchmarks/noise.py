@@ -56,7 +56,7 @@ def curve(shape, noise, seed):
 
 
 def search(case):
-    """Whether the last pass is safe and the bounds hold, the error, the runs and the failures."""
+    """Whether it is safe, whether the bounds hold, its error and cost, and whether it answered."""
     *which, eggs = case
     crossing, test = curve(*which)
     result = find(test, VALUES, eggs, at_most=LIMIT)
@@ -66,7 +66,8 @@ def search(case):
     answered = result.status in ("found", "gradual")
     holds = (low or 0) <= crossing <= (high or math.inf)
     error = abs(value / crossing - 1)
-    return answered and safe, answered and holds, error, len(result.history), result.failures
+    cost = len(result.history), result.failures
+    return answered and safe, answered and holds, error, *cost, answered
 
 
 def peer_planner(runs, precision):
@@ -117,7 +118,7 @@ def peer_search(case):
 
 
 def report(label, results, least, most_error=math.inf):
-    safe, holds, errors, runs, failures = zip(*results, strict=True)
+    safe, holds, errors, runs, failures, _ = zip(*results, strict=True)
     met = share_is_at_least(safe, least) and share_is_at_least(holds, least)
     # The median is at most that if half of the errors are.
     met = met and share_is_at_least([it <= most_error for it in errors], 0.5)
@@ -190,7 +191,10 @@ if __name__ == "__main__":
         compare("all, mean of two AIPerf searches", results, math.ceil(runs), searches=2)
     for eggs in (2, 3, 5):
         cases = [*product(["line", "queue", "cliff"], ["10%"], SEEDS, [eggs])]
-        report(f"{eggs} eggs, 10% noise", every(search, cases), 0.6)
+        answers = [it for it in every(search, cases) if it[-1]]
+        report(
+            f"{eggs} eggs, 10% noise: the {len(answers) / len(cases):.0%} that answer", answers, 0.8
+        )
     row("Steps in 101 values", "Found and wrong", "Found", "Median runs", True)
     for size, spikes in [(0.05, 0.05), (0.2, 0.05), (1, 0)]:
         cases = [(size, 0.02, spikes, seed) for seed in sample(range(1000, 1200))]

@@ -53,3 +53,10 @@ def test_a_stricter_model_does_not_reopen_a_finished_search(tmp_path, monkeypatc
     for words in ("status", "resume", "resume --expect 30"):
         assert state(tmp_path, words) == ended
     assert state(tmp_path, "resume --confidence 96")["trials"] > ended["trials"]
+
+
+def test_the_sample_of_format_4_opens_and_is_only_added_to(shell):
+    old = place(shell, "4")
+    assert bounds(shell.json("status")) == ("found", "45", "46")
+    assert bounds(shell.json("resume --at-most 1s --at-least '98% of {}'")) == ("found", "50", "51")
+    assert shell.journal.read_bytes().startswith(old)
