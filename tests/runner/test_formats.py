@@ -58,5 +58,9 @@ def test_a_stricter_model_does_not_reopen_a_finished_search(tmp_path, monkeypatc
 def test_the_sample_of_format_4_opens_and_is_only_added_to(shell):
     old = place(shell, "4")
     assert bounds(shell.json("status")) == ("found", "45", "46")
-    assert bounds(shell.json("resume --at-most 1s --at-least '98% of {}'")) == ("found", "50", "51")
+    assert bounds(shell.json("resume --at-most 1s --at-least", "98% of {}")) == (
+        "found",
+        "50",
+        "51",
+    )
     assert shell.journal.read_bytes().startswith(old)
