@@ -95,8 +95,8 @@ def test_a_number_that_cannot_be_compared_stops_it(tmp_path, printed, cause):
     ("flags", "reason"),
     [
         ("--range 1..9 --jobs 2", "disturb"),
-        ("--range 1..9 --eggs 2", "only skipped"),
-        ("--range 1..9 --at-most 2", "not with a limit"),
+        ("--range 1..9 --eggs 2", "no --eggs"),
+        ("--range 1..9 --at-most 2", "no --at-most"),
         ("--range 1..9 --guess 2", "no last pass"),
         ("--range 1..9 --measure b", "one number"),
         ("--range 1..9 --min-change 2", "percentage"),

@@ -61,31 +61,33 @@ def test_what_was_misread_gives_the_true_boundary(tmp_path, flags, good, bad):
 
 
 @pytest.mark.parametrize(
-    ("flags", "good", "bad"),
+    ("flags", "good", "bad", "limit"),
     [
-        (r"'took ([\d.]+)' --at-most 900", "took 812 ms", "took 1.3 s"),
-        (r"'time: (.*)s' --at-most 1", "time: 20ms", "time: 1.5s"),
-        (r"'rate (\S+)' --at-least 1000", "rate 2.62k", "rate 950.00"),
-        (r"'rate (.*)' --at-most 950", "rate 900 Kops/s", "rate 1.2 Mops/s"),
-        (r"'clock (\S+)' --at-most 950", "clock 900 MHz", "clock 1.2 GHz"),
+        (r"'took ([\d.]+)' --at-most 900", "took 812 ms", "took 1.3 s", "900ms"),
+        (r"'time: (.*)s' --at-most 1", "time: 20ms", "time: 1.5s", "1s"),
+        (r"'rate (\S+)' --at-least 1000", "rate 2.62k", "rate 950.00", "1k"),
+        (r"'rate (.*)' --at-most 950", "rate 900 Kops/s", "rate 1.2 Mops/s", "950k"),
+        (r"'clock (\S+)' --at-most 950", "clock 900 MHz", "clock 1.2 GHz", "950MHz"),
     ],
 )
-def test_a_unit_that_changes_stops_the_search_and_the_advice_finishes_it(shell, flags, good, bad):
+def test_a_unit_that_changes_stops_the_search_until_the_limit_has_one(
+    shell, flags, good, bad, limit
+):
     words = shlex.split(f"--range 1..100 --measure {flags}")
     done = shell("run", *words, *up_to_40(shell.folder, good, bad), code=3)
     assert "no egg was spent" in done.stderr
     before = [it["value"] for it in shell.json("log")["history"]]
-    shell.follow(done.stderr)
+    shell("resume", words[-2], limit)
     after = shell.json("log")
     assert bounds(after) == FOUND
     assert [it["value"] for it in after["history"]][: len(before)] == before
 
 
 @pytest.mark.parametrize(("good", "bad"), [("9.5it/s", "1.2s/it"), ("900 MB", "1.2 ms")])
-def test_no_unit_is_advised_for_numbers_of_different_kinds(tmp_path, good, bad):
+def test_numbers_of_different_kinds_stop_the_search(tmp_path, good, bad):
     words = r"run --range 1..100 --measure '([\d.]+)' --at-least 2"
     done = command(tmp_path, words, *up_to_40(tmp_path, good, bad))
-    assert (done.code, "only one kind" in done.err, "--at-least" in done.err) == (3, True, False)
+    assert (done.code, "only one kind" in done.err) == (3, True)
 
 
 def test_judging_again_keeps_to_the_eggs(tmp_path):
@@ -159,7 +161,7 @@ def test_a_pattern_may_spell_out_the_number_that_it_expects(tmp_path):
         (r"'t (\d+)' --at-most 50ms", "t 41", "no unit"),
         (r"'t (\d+)' --at-most 1G", "t 900", "no unit"),
         (r"'t (\d+)' --at-most 50ms", "t 41 MB", "is in MB"),
-        (r"'t (\S+)' --at-most 50 --take max", "t 900ms\nt 1s", "different units"),
+        (r"'t (\S+)' --at-most 50 --take max", "t 900ms\nt 1s", "a limit with a unit"),
     ],
 )
 def test_a_number_that_cannot_be_judged_stops_the_search(tmp_path, flags, printed, cause):
@@ -369,6 +371,6 @@ def test_the_sample_of_format_3_still_opens(shell):
     assert result["measured"] == {"last_pass": [0.9, 0], "first_fail": [0.92, 0]}
 
 
-@pytest.mark.parametrize(("limit", "part"), [("50MB/s", "'/s'")])
+@pytest.mark.parametrize(("limit", "part"), [("50MB/s", "such as /s")])
 def test_a_limit_with_a_part_that_cannot_be_converted(tmp_path, limit, part):
     assert part in command(tmp_path, f"run --range 1..9 --measure . --at-most {limit} -- true").err

@@ -289,7 +289,7 @@ def test_other_bad_input():
     with pytest.raises(TypeError, match="must return a number"):
         find_change(lambda value: True, range(9))
     for share in (0, 2):
-        with pytest.raises(ValueError, match="smallest change"):
+        with pytest.raises(ValueError, match="min_change must be"):
             find_change(float, range(9), min_change=share)
 
 

@@ -16,7 +16,6 @@ from eggsect.runner.saved.opening import differences, open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.base import Halt, Unrecorded
 from eggsect.runner.trials.command import CommandTrials
-from eggsect.search.question import UnitChanged
 from eggsect.views.search import observations, words
 from eggsect.views.search.progress import Progress
 from eggsect.views.text import say
@@ -120,9 +119,6 @@ def _explained(stop: Stopped, search: SavedSearch) -> str:
     command = search.folder.command
     if not isinstance(stop, Halt) or (seen := stop.seen) is None:
         return f"{stop}. You can {search.how_to_go_on()}"
-    if isinstance(change := stop.__cause__, UnitChanged):
-        again = command(" ".join(["resume", *map(str, change.limits)]))
-        return f"{stop}: {change}. Give the limit the unit that you mean, as in {again}"
     if isinstance(stop, Unrecorded):
         record = command(observations.outcome_name(seen), str(stop.trial.value))
         return f"{stop}. Then record the trial with {record}, and use {command('resume')}"

@@ -34,21 +34,17 @@ class Amount(NamedTuple):
     def converted(self, unit: str | None) -> "Amount":
         if unit == self.unit or not self.has_size:
             return Amount(self.number, unit)
-        if direct := factors(self.unit or "", unit or ""):
-            back = factors(unit or "", self.unit or "") or direct
-            if direct[0] != direct[1] or back[0] != back[1]:
-                raise InputError(
-                    f"its number is in {self.unit}, and an earlier one is in {unit}, which "
-                    "programs convert in two ways; have the program print one unit"
-                )
-            return Amount(self.number * direct[0], unit)
-        ours, theirs = (factors(it or "", "k") for it in (self.unit, unit))
-        if not (ours and theirs):
-            raise InputError(
-                f"its number is in {self.unit or 'no unit'}, and an earlier one is in "
-                f"{unit or 'no unit'}; give --measure a pattern that matches only one kind"
-            )
-        return Amount(self.number * ours[0] / theirs[0], unit)
+        ours, theirs = self.unit or "", unit or ""
+        if there := factors(ours, theirs):
+            back = factors(theirs, ours) or there
+            if there[0] == there[1] and back[0] == back[1]:
+                return Amount(self.number * there[0], unit)
+        elif (count := factors(ours, "k")) and (other := factors(theirs, "k")):
+            return Amount(self.number * count[0] / other[0], unit)
+        raise InputError(
+            f"its number is in {ours or 'no unit'}, and an earlier one is in {theirs or 'no unit'}"
+            ", which convert in two ways or in none; have the program print one unit"
+        )
 
     @property
     def for_json(self) -> float | None:

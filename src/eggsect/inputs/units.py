@@ -89,11 +89,13 @@ def size(unit: str) -> Fraction | int:
     return _UNITS[usual(unit)].size
 
 
-def factors(unit: str, wanted: str) -> tuple[Fraction, Fraction] | None:
+def factors(unit: str | None, wanted: str | None) -> tuple[Fraction, Fraction] | None:
     """How many of `wanted` make one `unit`, and by their other readings; None for another kind.
 
     A limit in k is a count, so a number needs no unit to be compared with it.
     """
+    if unit is None or wanted is None:
+        return None
     if (wanted == "k" or wanted in _COUNTED) and (count := _COUNTED.get(unit, COUNTS.get(unit))):
         return (Fraction(count, _COUNTED.get(wanted, COUNTS["k"])),) * 2
     ours, theirs = _UNITS.get(usual(unit)), _UNITS.get(usual(wanted))

@@ -15,7 +15,7 @@ from .events import (
     Undo,
 )
 from .ledger import Cancelled, Ledger, Owed
-from .limits import Limit, Reading, differ_in_unit
+from .limits import Limit, Reading
 from .observations import (
     OPPOSITE,
     SKIP,

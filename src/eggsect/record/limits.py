@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from operator import ge, le
 from typing import NamedTuple
 
 from eggsect.errors import InputError
@@ -30,20 +31,16 @@ class Limit(NamedTuple):
         return f"--at-{'most' if self.at_most else 'least'}{'=' if top < 0 else ' '}{bound}"
 
     def number(self, amount: Amount, *, other_reading: bool = False) -> Fraction | float:
-        """`amount` in this limit's unit."""
+        """`amount` in this limit's unit. The `other_reading` takes MB for MiB, for example."""
         if not self.unit or not amount.has_size:
             return amount.number
-        if amount.unit is not None and (factors := units.factors(amount.unit, self.unit)):
+        if factors := units.factors(amount.unit, self.unit):
             return amount.number * factors[other_reading]
         has = f"is in {amount.unit}" if amount.unit else "has no unit beside it"
         raise InputError(
             f"the number {amount.for_json} {has}, so it can't be compared with {self}; give a "
             "limit in the output's kind of unit, or a plain number, or for a count, one in k"
         )
-
-    def allows(self, amount: Amount, *, other_reading: bool = False) -> bool:
-        number = self.number(amount, other_reading=other_reading)
-        return number <= self.bound if self.at_most else number >= self.bound
 
     def judge(self, amount: Amount, base: Amount | None = None) -> "Reading":
         """`base` is what a share is of. The very first run is its own."""
@@ -53,33 +50,14 @@ class Limit(NamedTuple):
                 raise InputError(f"its number can't be the baseline of {self}")
             reading = Limit(self.bound * number, self.at_most).judge(amount.converted(unit))
             return reading._replace(base=number)
-        if (allowed := self.allows(amount)) != self.allows(amount, other_reading=True):
+        keeps_to, bound = le if self.at_most else ge, self.bound
+        allowed = keeps_to(self.number(amount), bound)
+        if allowed != keeps_to(self.number(amount, other_reading=True), bound):
             raise InputError(
                 f"programs disagree on what {amount.unit} means, and {self} holds only by one "
                 f"reading; write the limit in {amount.unit} too"
             )
         return Reading(amount, None if allowed else self)
-
-    def to_suit(self, one: Amount, other: Amount) -> "Limit | None":
-        """None if it can judge both amounts, or else itself in the likelier of their units.
-
-        Raises an InputError if no limit could judge both.
-        """
-        if self.unit or not self.bound or not differ_in_unit(one, other):
-            return None
-        if not units.factors(other.unit or "", one.unit or ""):
-            other.converted(one.unit)  # Only counts are left.
-        ratios = {amount: abs(Fraction(amount.number) / self.bound) for amount in (one, other)}
-        nearer = min(ratios, key=lambda amount: max(ratios[amount], 1 / ratios[amount]))
-        if nearer.unit:
-            return self._replace(unit="s" if nearer.unit == units.CLOCK else nearer.unit)
-        return self._replace(bound=self.bound / 1000, unit="k")
-
-
-def differ_in_unit(one: Amount, other: Amount) -> bool:
-    if one.unit is None or other.unit is None or not (one.has_size and other.has_size):
-        return False
-    return one.unit != other.unit and (units.factors(one.unit, other.unit) or (0,))[0] != 1
 
 
 class Reading(NamedTuple):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
@@ -12,13 +13,6 @@ from eggsect.puzzle.costs import EQUAL, Weights
 from . import option_types as types
 from .limits import Limit
 from .option_types import Kind
-
-SIDES = ("at_most", "at_least")
-BUDGET = "what you can afford"
-ADVICE = "what you already know"
-JUDGING = "what counts as a failure"
-CHANGES = "finding a change in a noisy number"
-RUNNING = "running the trials"
 
 
 class Option(NamedTuple):
@@ -31,8 +25,15 @@ class Option(NamedTuple):
     flags: tuple[str, ...] = ()
 
 
-def _option(default: Any, *declared: Any, **more: Any) -> Any:
-    return field(default=default, metadata={"option": Option(*declared, **more)})
+def _option(group: str, kind: Kind, help: str, default: Any = None, **more: Any) -> Any:
+    return field(default=default, metadata={"option": Option(kind, group, help, **more)})
+
+
+_budget = partial(_option, "what you can afford")
+_advice = partial(_option, "what you already know")
+_judging = partial(_option, "what counts as a failure")
+_changes = partial(_option, "finding a change in a noisy number")
+_running = partial(_option, "running the trials")
 
 
 @dataclass(frozen=True)
@@ -47,116 +48,91 @@ class Options:
     variables: tuple[tuple[str, str], ...] = ()  # For the environment of its trials.
     template: str = ""  # For a table's row, the command before the row was filled in.
 
-    eggs: int | None = _option(
-        None, types.EGGS, BUDGET, "failures that you can afford (default: unlimited)", by_hand=True
+    eggs: int | None = _budget(
+        types.EGGS, "failures that you can afford (default: unlimited)", by_hand=True
     )
-    pass_cost: Fraction | None = _option(
-        None, types.COST, BUDGET, "cost of a pass: 2.5, 90s, 10m (default: 1)", by_hand=True
+    pass_cost: Fraction | None = _budget(
+        types.COST, "cost of a pass: 2.5, 90s, 10m (default: 1)", by_hand=True
     )
-    fail_cost: Fraction | None = _option(
-        None, types.COST, BUDGET, "cost of a failure (default: 1)", by_hand=True
-    )
-    learn_costs: bool = _option(
-        False, types.SWITCH, BUDGET, "time passes and failures, and plan by that"
-    )
-    max_trials: int | None = _option(
-        None,
+    fail_cost: Fraction | None = _budget(types.COST, "cost of a failure (default: 1)", by_hand=True)
+    learn_costs: bool = _budget(types.SWITCH, "time passes and failures, and plan by that", False)
+    max_trials: int | None = _budget(
         types.whole(),
-        BUDGET,
         "stop after this many trials in all (default: 200 for FIRST.. or a change, else none)",
         by_hand=True,
     )
-    guess: int | str | None = _option(
-        None, types.VALUE, ADVICE, "where the last pass is expected", by_hand=True
+    guess: int | str | None = _advice(types.VALUE, "where the last pass is expected", by_hand=True)
+    measure: tuple[str, ...] = _advice(
+        types.PATTERNS, "read a number from the output, and steer by it; repeatable", ()
     )
-    measure: tuple[str, ...] = _option(
-        (), types.PATTERNS, ADVICE, "read a number from the output, and steer by it; repeatable"
-    )
-    limits: tuple[Limit, ...] = _option(
-        (),
+    limits: tuple[Limit, ...] = _advice(
         types.LIMITS,
-        ADVICE,
         "the limit for each --measure, in order, as in 50, 900ms, 5% or '98% of {}'",
+        (),
         flags=("--at-most", "--at-least"),
     )
-    take: str | None = _option(
-        None,
+    take: str | None = _advice(
         types.choice("last", "first", "min", "max", "median"),
-        ADVICE,
         "which of several matches counts (default: last)",
     )
-    expect: str | None = _option(
-        None, types.VALUE, ADVICE, "exit 1 unless the last pass is this value or a riskier one"
+    expect: str | None = _advice(
+        types.VALUE, "exit 1 unless the last pass is this value or a riskier one"
     )
-    margin: Fraction | None = _option(
-        None, types.MARGIN, ADVICE, "also recommend a value this far back, as in 10%", by_hand=True
+    margin: Fraction | None = _advice(
+        types.MARGIN, "also recommend a value this far back, as in 10%", by_hand=True
     )
-    timeout: float | None = _option(
-        None, types.TIME, JUDGING, "a run that takes longer is ended, and fails: 90s, 10m, 1h30m"
+    timeout: float | None = _judging(
+        types.TIME, "a run that takes longer is ended, and fails: 90s, 10m, 1h30m"
     )
-    fail_codes: tuple[int, ...] = _option(
-        (),
+    fail_codes: tuple[int, ...] = _judging(
         types.several(types.whole(255)),
-        JUDGING,
         "another exit code that is a failure; repeatable",
+        (),
         flags=("--fail-code",),
     )
-    fail_on: tuple[str, ...] = _option(
-        (), types.PATTERNS, JUDGING, "a failure whose output matches none is a skip; repeatable"
+    fail_on: tuple[str, ...] = _judging(
+        types.PATTERNS, "a failure whose output matches none is a skip; repeatable", ()
     )
-    forbid: tuple[str, ...] = _option(
-        (), types.PATTERNS, JUDGING, "output that is a failure, whatever the exit code; repeatable"
+    forbid: tuple[str, ...] = _judging(
+        types.PATTERNS, "output that is a failure, whatever the exit code; repeatable", ()
     )
-    on_timeout: str = _option(
-        "fail", types.choice("fail", "skip"), JUDGING, "what a time-out counts as (default: fail)"
+    on_timeout: str = _judging(
+        types.choice("fail", "skip"), "what a time-out counts as (default: fail)", "fail"
     )
-    confidence: float | None = _option(
-        None,
+    confidence: float | None = _judging(
         types.CONFIDENCE,
-        JUDGING,
         "for flaky trials: try values again until this sure, such as 95",
         by_hand=True,
     )
-    check: bool = _option(
-        True,
+    check: bool = _judging(
         types.SWITCH,
-        JUDGING,
         "believe every result, and run no value twice",
+        True,
         by_hand=True,
         flags=("--no-check",),
     )
-    repeat: int = _option(
-        1, types.whole(), JUDGING, "passes in a row that a value needs (default: 1)"
+    repeat: int = _judging(types.whole(), "passes in a row that a value needs (default: 1)", 1)
+    on_crash: str | None = _judging(
+        types.choice("fail", "retry", "skip"), "what resume makes of a trial that never ended"
     )
-    on_crash: str | None = _option(
-        None,
-        types.choice("fail", "retry", "skip"),
-        JUDGING,
-        "what resume makes of a trial that never ended",
+    find_change: bool = _changes(
+        types.SWITCH, "find where the --measure, or else the time, steps up or down", False
     )
-    find_change: bool = _option(
-        False, types.SWITCH, CHANGES, "find where the --measure, or else the time, steps up or down"
+    min_change: float | None = _changes(
+        types.MIN_CHANGE, "the smallest change that matters (default: 2%)"
     )
-    min_change: float | None = _option(
-        None, types.MIN_CHANGE, CHANGES, "the smallest change that matters (default: 2%)"
-    )
-    jobs: int = _option(
-        1,
+    jobs: int = _running(
         types.whole(1024),
-        RUNNING,
         "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
+        1,
     )
-    setup: str | None = _option(
-        None, types.SHELL, RUNNING, "run before each trial; non-zero skips the value"
+    setup: str | None = _running(types.SHELL, "run before each trial; non-zero skips the value")
+    recover: str | None = _running(types.SHELL, "run after each failure; non-zero stops the search")
+    hook_timeout: float | None = _running(
+        types.TIME, "end a --setup or --recover that takes longer, and stop"
     )
-    recover: str | None = _option(
-        None, types.SHELL, RUNNING, "run after each failure; non-zero stops the search"
-    )
-    hook_timeout: float | None = _option(
-        None, types.TIME, RUNNING, "end a --setup or --recover that takes longer, and stop"
-    )
-    placeholder: str = _option(
-        "{}", types.TEXT, RUNNING, "stands for the value in place of {}, which is then left alone"
+    placeholder: str = _running(
+        types.TEXT, "stands for the value in place of {}, which is then left alone", "{}"
     )
 
     def __post_init__(self) -> None:
@@ -206,8 +182,8 @@ def options_among(arguments: dict[str, Any], values: Values[Any]) -> Options:
         if given["guess"] is None:
             raise InputError(f"the guess {guess!r} is not among the values; give one that is")
     limits = tuple(
-        Limit(types.checked_bound(name, arguments[name]), at_most=name == "at_most")
-        for name in SIDES
+        Limit(types.checked_number(name, arguments[name]), at_most=name == "at_most")
+        for name in ("at_most", "at_least")
         if arguments.get(name) is not None
     )
     if len(limits) > 1:

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Protocol
 from eggsect.errors import InputError, quoted
 from eggsect.inputs.amounts import Amount
 from eggsect.inputs.printed import Number, number_in
-from eggsect.record import Limit, Reading, differ_in_unit
+from eggsect.inputs.units import factors
+from eggsect.record import Limit, Reading
 
 if TYPE_CHECKING:
     from regex import Match
 
 _MOST_MATCHES = 100_000  # Reading a number is far slower than matching it.
-_HALFWAY = 32  # On a log scale, between the two readings of 1,100.
+_HALFWAY = 32  # From 1 to 1000, on a log scale.
 
 
 class Printed(Protocol):
@@ -39,32 +40,29 @@ def measure(
         return reading._replace(words=number.words)
 
     matches = output.matches(pattern)
-    taken = (
-        deque(matches, 1)
-        if take == "last"
-        else [*islice(matches, 1 if take == "first" else _MOST_MATCHES)]
-    )
+    most = 1 if take == "first" else _MOST_MATCHES
+    taken = [*(deque(matches, 1) if take == "last" else islice(matches, most))]
     if not taken:
         raise InputError(f"nothing in its output matches --measure {quoted(pattern)}")
     if take != "first" and next(matches, None):
         raise InputError(f"it has over {_MOST_MATCHES:,} matches; print fewer, or give --take last")
-    if take in ("min", "max", "median"):
-        number = _of_all([*map(number_in, taken)], take, limit)
-    else:
-        number = number_in(taken[-1])
+    uses_all = take in ("min", "max", "median")
+    number = _of_all([*map(number_in, taken)], take, limit) if uses_all else number_in(taken[-1])
     reading = judged(number)
     if limit and number.may_be_decimal:
         _refuse_a_decimal_comma(reading, limit)
-    others = set()
-    for match in () if take else taken:
+    if take:
+        return reading
+    verdicts = set()
+    for match in taken:
         with suppress(InputError):  # Only the last has to be a number.
-            others.add(bool(judged(number_in(match)).missed))
-    if len(others) > 1:
+            verdicts.add(bool(judged(number_in(match)).missed))
+    if len(verdicts) > 1:
         raise InputError(
             f"--measure {quoted(pattern)} matches numbers on both sides of its limit; choose one "
             "with --take max, min, median, first or last"
         )
-    return reading._replace(matches=0 if take else len(taken))
+    return reading._replace(matches=len(taken))
 
 
 def _refuse_a_decimal_comma(reading: Reading, limit: Limit) -> None:
@@ -78,41 +76,46 @@ def _refuse_a_decimal_comma(reading: Reading, limit: Limit) -> None:
         )
 
 
-def _of_all(numbers: list[Number], take: str, limit: Limit | None) -> Number:
-    first, amounts = numbers[0], [number.amount for number in numbers]
-    if nans := [number for number in numbers if number.amount.number != number.amount.number]:
-        return nans[0]
-    if limit is None or limit.share_of:
-        amounts = [amount.converted(first.amount.unit) for amount in amounts]
-    elif not limit.unit and any(map(differ_in_unit, amounts, amounts[1:])):
-        raise InputError("its matches are in different units; give the limit a unit")
+def _of_all(numbers: list[Number], take: str | None, limit: Limit | None) -> Number:
+    """The least, the greatest or the median."""
+    first = numbers[0]
     for number in numbers:
-        refuse_other_words(first, number)
+        if number.amount.number != number.amount.number:
+            return number  # NaN has no place in an order, and fails every limit.
+        refuse_unlike(first, number, limit)
+    if limit is None or limit.share_of:
+        numbers = [it._replace(amount=it.amount.converted(first.amount.unit)) for it in numbers]
     size = limit.number if limit else attrgetter("number")
-    order = sorted(range(len(amounts)), key=lambda place: size(amounts[place]))
-    middle = order[(len(order) - 1) // 2], order[len(order) // 2]
-    low, high = {"min": order[:1] * 2, "max": order[-1:] * 2}.get(take, middle)
-    if amounts[low] == amounts[high]:
-        return numbers[low]._replace(amount=amounts[low])
-    mean = (size(amounts[low]) + size(amounts[high])) / 2
-    return numbers[high]._replace(amount=Amount(mean, (limit and limit.unit) or amounts[high].unit))
+    numbers.sort(key=lambda it: size(it.amount))
+    if take != "median":
+        return numbers[0 if take == "min" else -1]
+    low, high = numbers[(len(numbers) - 1) // 2], numbers[len(numbers) // 2]
+    if low.amount == high.amount:
+        return low
+    mean = (size(low.amount) + size(high.amount)) / 2
+    return high._replace(amount=Amount(mean, (limit and limit.unit) or high.amount.unit))
 
 
-def refuse_other_words(one: Number | Reading, other: Number | Reading) -> None:
-    """Words that eggsect can't convert must stay the same, since they may be units."""
-    if (
-        one.words is None
-        or other.words is None
-        or not (one.amount.has_size and other.amount.has_size)
-    ):
+def refuse_unlike(first: Number | Reading, later: Number | Reading, limit: Limit | None) -> None:
+    """A plain limit converts no unit, and nothing converts unknown words, so neither may change."""
+    if not (first.amount.has_size and later.amount.has_size):
         return
-    # So that 1 error is like 2 errors, and 1 query like 2 queries.
-    if (
-        len({tuple(word.rstrip("eisy") for word in it.split()) for it in (one.words, other.words)})
-        > 1
-    ):
+    was, now = first.amount.unit, later.amount.unit
+    is_plain = limit and not (limit.unit or limit.share_of)
+    if is_plain and None not in (was, now) and was != now and (factors(was, now) or (0,))[0] != 1:
         raise InputError(
-            f"its number comes with {quoted(other.words)}, but an earlier one with "
-            f"{quoted(one.words)}; have the program print one unit, or if that is no unit, end "
-            "the pattern with the space before it"
+            f"its number is in {now or 'no unit'}, but an earlier one is in {was or 'no unit'}; "
+            "give resume a limit with a unit, such as 900ms or 0.9k, or match only one kind"
         )
+    if first.words is None or later.words is None or _stems(first.words) == _stems(later.words):
+        return
+    raise InputError(
+        f"its number comes with {quoted(later.words)}, but an earlier one with "
+        f"{quoted(first.words)}; have the program print one unit, or if that is no unit, end "
+        "the pattern with the space before it"
+    )
+
+
+def _stems(words: str) -> list[str]:
+    """So that 1 error is like 2 errors, and 1 query like 2 queries."""
+    return [word.rstrip("eisy") for word in words.split()]

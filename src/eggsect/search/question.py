@@ -20,7 +20,6 @@ from eggsect.record import (
     SKIP_CODE,
     Cause,
     Ledger,
-    Limit,
     Observation,
     Options,
     Outcome,
@@ -32,34 +31,21 @@ from eggsect.record import (
 
 from . import margin
 from .life import BASELINE_RUNS, Life
-from .measuring import Printed, first_match, measure, refuse_other_words
+from .measuring import Printed, first_match, measure, refuse_unlike
 
 _LONGEST_NOTE = 60
 _MOST_RUNS = 1000  # Each choice of a run for a change reads all of the runs before it.
-_NOT_FOR_A_CHANGE = {
-    "jobs": "runs side by side disturb each other's timings",
-    "repeat": "it repeats runs as it needs to",
-    "limits": "it compares values with each other, and not with a limit",
-    **dict.fromkeys(("eggs", "fail_on"), "a run that fails is only skipped"),
-    **dict.fromkeys(("pass_cost", "fail_cost", "learn_costs"), "it has no failures to weigh"),
-    **dict.fromkeys(("guess", "expect", "margin"), "it looks for no last pass"),
-}
+_ONLY_FOR_A_LIMIT = "eggs pass_cost fail_cost learn_costs guess limits expect margin fail_on repeat"
 
+# By a limit's place: the number that its bound is a share of.
 Bases = dict[int, Amount]
-
-
-class UnitChanged(InputError):
-    """A plain limit met numbers in two units. `limits` would judge them all."""
-
-    def __init__(self, limits: tuple[Limit, ...]) -> None:
-        super().__init__("its number is in another unit than the earlier ones")
-        self.limits = limits
 
 
 class Question:
     """Where do the values turn from passing to failing?"""
 
-    compares_neighbours = False  # If so, it runs each often, and needs numbers and not verdicts.
+    # Whether it compares a value's numbers with its parent's, and so runs both many times.
+    compares_neighbours = False
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -79,7 +65,7 @@ class Question:
         return Life(ledger, values)
 
     def bases(self, value: Key, ledger: Ledger, values: Values[Any]) -> Bases:
-        """For each limit that is a share, what it is a share of in a run of `value`."""
+        """For a run of `value`: its own number, or the median of the first value's runs."""
         bases = {}
         for place, limit in enumerate(self.options.limits):
             if limit.share_of == "{}":
@@ -148,23 +134,19 @@ class Question:
         """`seen` as it goes on record. Raises an InputError if it doesn't fit the earlier runs."""
         if seen.cause is not Cause.MEASURED:
             return seen
-        limits, readings = list(self.options.limits), list(seen.numbers)
+        limits, readings = self.options.limits, list(seen.numbers)
         for place, reading in enumerate(readings):
             if not (reading and (first := self._first_reading(ledger, place))):
                 continue
             if place >= len(limits):
                 with suppress(InputError):  # If it can, a column of recorded numbers has one unit.
                     readings[place] = Reading(reading.amount.converted(first.amount.unit))
-                continue
-            limits[place] = limits[place].to_suit(first.amount, reading.amount) or limits[place]
-            if limits[place].bound:
-                refuse_other_words(first, reading)
-        if tuple(limits) != self.options.limits:
-            raise UnitChanged(tuple(limits))
+            elif limits[place].bound:  # Zero is the same in every unit.
+                refuse_unlike(first, reading, limits[place])
         return seen._replace(numbers=tuple(readings))
 
     def _first_reading(self, ledger: Ledger, place: int) -> Reading | None:
-        """The first that had a unit to compare. Its words count only if its pattern is today's."""
+        """The one that later runs must be like. It loses its words if --measure has changed."""
         for end in ledger.results if self.options.measure else ():
             for reading in filter(None, end.seen.numbers[place : place + 1]):
                 if reading.amount.has_size:
@@ -180,11 +162,13 @@ class ChangeQuestion(Question):
 
     def check(self, values: Values[Any]) -> None:
         options = self.options
-        unfit = {flag(name): why for name, why in _NOT_FOR_A_CHANGE.items() if options.has(name)}
+        unfit = [flag(name) for name in _ONLY_FOR_A_LIMIT.split() if options.has(name)]
         if isinstance(options.source, Listed | GitRange) and options.source.find_fix:
-            unfit["--find-fix"] = "a rise and a fall are both changes"
-        for its_flag, why in unfit.items():
-            raise InputError(f"--find-change takes no {its_flag}, since {why}; leave it out")
+            unfit.append("--find-fix")
+        if unfit:
+            raise InputError(f"--find-change seeks no last pass, so it takes no {unfit[0]}")
+        if options.jobs > 1:
+            raise InputError("--find-change takes no --jobs, since they would disturb the timings")
         if len(options.measure) > 1:
             raise InputError("--find-change follows one number; give one --measure")
         if (options.max_trials or 0) > _MOST_RUNS:
@@ -232,7 +216,7 @@ class ChangeQuestion(Question):
                 f"--measure matches {counted(reading.matches, 'time')}, but {first.matches} in an "
                 "earlier run; choose one with --take, or make the pattern match one"
             )
-        refuse_other_words(first, reading)
+        refuse_unlike(first, reading, None)
         converted = reading._replace(amount=reading.amount.converted(first.amount.unit))
         return seen._replace(numbers=(converted,))
 
@@ -242,6 +226,7 @@ def question_of(options: Options) -> Question:
 
 
 def _is_failure(code: int, options: Options) -> bool:
+    """A signal gives a code below 0, or through a shell, 128 plus its number."""
     return code in options.fail_codes or code < 0 or 1 <= code < SKIP_CODE or 129 <= code <= 192
 
 

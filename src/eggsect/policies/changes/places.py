@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from eggsect.inputs.values import Ancestry, Values
+from eggsect.inputs.values import Ancestry
 from eggsect.spaces.graph import GOOD
 
 from .noise import Array
@@ -21,21 +21,6 @@ class Cell(NamedTuple):
     middle: int | None
 
 
-class Places(Protocol):
-    def parents(self, index: int) -> list[int]:
-        """What a change at `index` is a change from."""
-
-    def fork_points(self, index: int) -> list[int]:
-        """Where the branches that meet at `index` began. Its parents must have been tried."""
-
-    def cells(self, tried: list[int], skipped: Collection[int]) -> tuple[list[Cell], Array]:
-        """The cells, and for each tried index, 1 for the cells whose step it would have."""
-
-
-def places_for(values: Values[Any]) -> Places:
-    return _Graph(values.ancestry) if values.ancestry else _Line()
-
-
 def _middle(first: int, stop: int, skipped: list[int]) -> int | None:
     """The middle of a stretch with no skips. Those at the ends go first, to close in on a step."""
     pieces = [(high - low - 1, low + 1) for low, high in pairwise([first - 1, *skipped, stop])]
@@ -44,14 +29,19 @@ def _middle(first: int, stop: int, skipped: list[int]) -> int | None:
     return start + (length - 1) // 2 if length else None
 
 
-class _Line:
+class Places:
+    """Values in a row, of any number."""
+
     def parents(self, index: int) -> list[int]:
+        """What a change at `index` is a change from."""
         return [index - 1]
 
     def fork_points(self, index: int) -> list[int]:
+        """Where the branches that meet at `index` began. Its parents must have been tried."""
         return []
 
     def cells(self, tried: list[int], skipped: Collection[int]) -> tuple[list[Cell], Array]:
+        """The cells, and for each tried index, 1 for the cells whose step it would have."""
         cells = []
         for low, high in pairwise(tried):
             between = sorted(index for index in skipped if low < index < high)
@@ -59,7 +49,7 @@ class _Line:
         return cells, np.tri(len(tried), len(cells), -1)
 
 
-class _Graph:
+class CommitPlaces(Places):
     """A commit has its ancestors' steps. One with no parents stands for all that came before it."""
 
     def __init__(self, ancestry: Ancestry) -> None:

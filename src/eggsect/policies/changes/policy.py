@@ -20,8 +20,8 @@ from eggsect.record.findings import Changes, Doubt, Outlook, Reason, Status
 from . import wagers
 from .evidence import Evidence, Runs
 from .inquiry import Confirm, Inquiry, Run
-from .places import places_for
-from .ticks import tick
+from .places import CommitPlaces, Places
+from .sizes import tick
 from .wagers import Pair, Wagers
 
 _USUAL_MIN_CHANGE = 0.02
@@ -33,7 +33,8 @@ class Changing(Policy):
         self._confidence = options.confidence or USUAL_CONFIDENCE
         self._min_change = options.min_change or _USUAL_MIN_CHANGE
         self._max_trials = options.max_trials or OPEN_ENDED_TRIALS
-        self._tally, self._places = ledger.tally(values), places_for(values)
+        self._tally = ledger.tally(values)
+        self._places = CommitPlaces(values.ancestry) if values.ancestry else Places()
         self._outer_ends = 0, (values.count or 0) - 1
         self._wagers = Wagers(self._confidence)
         self._indexes: list[int] = []

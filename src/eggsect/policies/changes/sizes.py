@@ -4,7 +4,9 @@ Each tried value has a level of its own here, so a size does not rest on where t
 thought to be. It does rest on the model of the noise.
 """
 
+import math
 from collections.abc import Iterable
+from fractions import Fraction
 from statistics import NormalDist
 
 import numpy as np
@@ -20,6 +22,17 @@ _DIGITS = 7  # Fewer than rounding errors reach, so that exact numbers give a pl
 
 def _tidy_exp(log: float) -> float:
     return float(f"{np.exp(np.clip(log, -700, 700)):.{_DIGITS}g}")
+
+
+def tick(logs: list[float]) -> float:
+    """The largest step that the numbers may be rounded to, as a share of the least."""
+    # Nine digits leave out the errors of floats, as in 0.07 - 0.03.
+    numbers = {Fraction(f"{math.exp(it):.9g}") for it in logs}
+    least = min(numbers)
+    if len(numbers) == 1:
+        numbers.add(Fraction(1))  # A whole number that never varies is taken for an exact count.
+    tops, bottoms = zip(*(it.as_integer_ratio() for it in numbers), strict=True)
+    return float(Fraction(math.gcd(*tops), math.lcm(*bottoms)) / least)
 
 
 class Sizes:

@@ -20,7 +20,9 @@ def encode(settings: dict[str, Any]) -> dict[str, Any]:
         if name == "source":
             saved["values"] = sources.encode(value)
         else:
-            saved[name] = DECLARED[name].kind.save(value) if name in DECLARED else value
+            saved[name] = (
+                DECLARED[name].kind.save(value) if name in DECLARED and value is not None else value
+            )
     return saved
 
 
