@@ -40,12 +40,12 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _NAME_WITH_DIGITS = re.compile(r"[^\W\d][0-9]")  # The 99 of p99 is no measurement.
-_AFTER = re.compile(r"[ \u00a0\u2009\u202f]?(?P<word>\u00b0?[^\W\d_]+|%)?(?P<per>/[^\W\d_]+)?")
+_WORD_AFTER = re.compile(r"[ \u00a0\u2009\u202f]?(?P<word>\u00b0?[^\W\d_]+|%)?(?P<per>/[^\W\d_]+)?")
 _POWER = re.compile(
     r"[\u00b2\u00b3\u00b9\u00bc-\u00be\u2070-\u207b]|\^[-0-9]| ?[x\u00d7*] ?10[^\s\w]"
 )
-_PREFIX = re.compile(r"[u\u00b5\u03bcnp]\b")
-_LOOSE_WORD = re.compile(r"(?<![\w/])(?<![0-9] )[^\W\d_]+")  # Not another number's unit.
+_LONE_PREFIX = re.compile(r"[u\u00b5\u03bcnp]\b")
+_LABEL = re.compile(r"(?<![\w/])(?<![0-9] )[^\W\d_]+")  # Not another number's unit.
 
 
 class Number(NamedTuple):
@@ -86,25 +86,24 @@ def number_in(match: "Match[str]") -> Number:
     if number["compound"]:
         parts = (read_amount("--measure", part) for part in _PART.findall(number[0]))
         return Number(Amount(sum((part.converted("s").number for part in parts), Fraction(0)), "s"))
-    if text[number.start() - 1 : number.start()] == text[end : min(end + 1, number.end())] == ",":
+    if text.endswith(",", 0, number.start()) and text.startswith(",", end, number.end()):
         raise InputError(
             f"the commas of {quoted(number[0])} may separate fields or thousands; for a field, end "
             "the pattern with its comma"
         )
-    if _PREFIX.match(text, number.end()) and match.end() == end:
+    if _LONE_PREFIX.match(text, number.end()) and match.end() == end:
         raise InputError(
             f"the {text[number.end()]} after {number[0]} may be a prefix or a unit; if the limit "
             "is in that unit, put it after the pattern's parentheses"
         )
     unit, words = _words(match, number.end())
-    return Number(
-        Amount(_value(number[0]), unit), words, bool(re.fullmatch("[^,.]+,...", number[0]))
-    )
+    may_be_decimal = bool(re.fullmatch("[^,.]+,...", number[0]))
+    return Number(Amount(_value(number[0]), unit), words, may_be_decimal)
 
 
 def _words(match: "Match[str]", end: int) -> tuple[str, str]:
     """The known unit of the number that ends at `end`, and the words that may be another."""
-    after = _AFTER.match(match.string, end)
+    after = _WORD_AFTER.match(match.string, end)
     assert after  # Every part of the pattern is optional.
     word, per = after["word"] or "", after["per"] or ""
     if word in units.COUNTS and word and not per:  # 1.2k rows are like 950 rows.
@@ -113,13 +112,13 @@ def _words(match: "Match[str]", end: int) -> tuple[str, str]:
         return word * units.is_unit(word), per
     if match.end() == end + 1 == after.start("word"):  # The pattern ends with the space.
         word = per = ""
-    loose = dict.fromkeys(it for it in _LOOSE_WORD.findall(match[0]) if units.is_a_label(it))
-    if len({units.usual(it) for it in loose} & units.SECONDS.keys()) > 1:
+    labels = dict.fromkeys(it for it in _LABEL.findall(match[0]) if units.is_a_label(it))
+    if len({units.usual(it) for it in labels} & units.SECONDS.keys()) > 1:
         raise InputError(
-            f"--measure matched text that has both {' and '.join(loose)}, so the number's unit is "
+            f"--measure matched text that has both {' and '.join(labels)}, so the number's unit is "
             "in doubt; make the pattern match less"
         )
-    return "", " ".join([*loose, word + per]).strip()
+    return "", " ".join([*labels, word + per]).strip()
 
 
 def _refuse_a_dropped_start(number: re.Match[str], start: int) -> None:
@@ -133,6 +132,7 @@ def _refuse_a_dropped_start(number: re.Match[str], start: int) -> None:
 
 
 def _overlapping(text: str, left: int, right: int, start: int, end: int) -> list[re.Match[str]]:
+    """The numbers in text[left:right] that overlap text[start:end]."""
     found = []
     for number in _NUMBER.finditer(text, left, right):
         if number.start() < end and number.end() > start:

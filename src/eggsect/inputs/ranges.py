@@ -65,10 +65,8 @@ def refuse_versions(source: Range) -> None:
 
 def _converted(number: Decimal, unit: str, wanted: str) -> Decimal:
     """A range of plain numbers is taken to be in the `wanted` unit already."""
-    if usual(wanted) not in SECONDS | BYTES:
-        raise InputError(f"--unit can't be {quoted(wanted)}; give one such as ms, s, M, Mi or MB")
-    if unit and not factors(unit, wanted):
-        raise InputError(f"the range can't be written in {wanted}; give a --unit of its own kind")
+    if usual(wanted) not in SECONDS | BYTES or (unit and not factors(unit, wanted)):
+        raise InputError(f"--unit can't be {quoted(wanted)}; give one such as ms or Mi that fits")
     return notation.read("--unit", _as_typed(f"{number:f}", unit or wanted), wanted)
 
 
@@ -102,20 +100,6 @@ def typed(source: Range) -> tuple[str, str]:
     else:
         step = _as_typed(source.step, source.unit)
     return f"{first}..{last or ''}", step
-
-
-def widened(source: Range) -> str | None:
-    """A --range that goes on in the same direction, if there is a plain way to."""
-    if source.last is None or source.unit == notation.DATE:
-        return None
-    first, last = Decimal(source.first), Decimal(source.last)
-    if (last < first) == (last < 0) and last:
-        further = EXACT.multiply(last, 16)
-    elif source.ratio or not last:
-        return None
-    else:
-        further = Decimal(0)
-    return typed(source._replace(last=f"{further:f}"))[0]
 
 
 class TextRange(Texts):

@@ -21,8 +21,6 @@ class Doubt(Enum):
     FAILED_ONCE = auto()
     NEVER_ENDED = auto()
     UNRECOVERED = auto()
-    SETUP_NEVER_WORKED = auto()
-    NOTHING_MATCHED = auto()
     VALUE_UNUSED = auto()
     MORE_CHANGES = auto()
 
@@ -34,7 +32,7 @@ class Why(Enum):
     CLOSING_PASSES = auto()
     LONE_TIME_OUT = auto()
     NOISE = auto()
-    REVERSAL = auto()
+    REVERSAL = auto()  # A riskier value measured better.
     PARENT = auto()
     NEW_RULES = auto()
 

@@ -5,12 +5,7 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import Cause, End, Ledger, Options, Outcome, last_result
-from eggsect.record.findings import (
-    AnyDoubt,
-    Doubt,
-    Finding,
-    OldRules,
-)
+from eggsect.record.findings import AnyDoubt, Doubt, Finding, OldRules
 
 _RULES = ("setup", "placeholder", "measure", "take", "forbid")
 
@@ -23,8 +18,10 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[An
     yield from finding.doubts
     if ledger.unrecovered:
         yield Doubt.UNRECOVERED
-    if ledger.options.command and ledger.results:
-        yield from _of_a_wrong_command(finding, ledger, values)
+    if ledger.options.command and not _is_given_the_value(ledger.options, values):
+        alike = len({end.seen.outcome for end in ledger.results}) == 1
+        if alike and finding.status not in ("found", "gradual"):
+            yield Doubt.VALUE_UNUSED
 
 
 def changed_since(end: End, ledger: Ledger) -> tuple[str, ...]:
@@ -33,7 +30,7 @@ def changed_since(end: End, ledger: Ledger) -> tuple[str, ...]:
     if seen.cause is Cause.TOLD:
         return ()
     changed = {name: getattr(then, name) != getattr(now, name) for name in _RULES}
-    changed["take"] &= not all(it.matches for it in seen.numbers if it)  # Those all agreed.
+    changed["take"] &= not all(it.matches for it in seen.numbers if it)  # All on one side.
     if seen.outcome is Outcome.PASS:
         changed["repeat"] = now.repeat > then.repeat
         slow = now.timeout and (seen.seconds or 0) > now.timeout
@@ -44,17 +41,6 @@ def changed_since(end: End, ledger: Ledger) -> tuple[str, ...]:
             changed["timeout"] = (now.timeout or 0) > (then.timeout or 0)
             changed["on_timeout"] = now.on_timeout != then.on_timeout
     return tuple(name for name, matters in changed.items() if matters)
-
-
-def _of_a_wrong_command(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[Doubt]:
-    options, results = ledger.options, [end.seen for end in ledger.results]
-    alike = len({it.outcome for it in results}) == 1 and finding.status not in ("found", "gradual")
-    if all(seen.cause is Cause.SETUP_FAILED for seen in results):
-        yield Doubt.SETUP_NEVER_WORKED
-    elif not ledger.failures and any(seen.unmatched for seen in results):
-        yield Doubt.NOTHING_MATCHED
-    elif alike and not _is_given_the_value(options, values):
-        yield Doubt.VALUE_UNUSED
 
 
 def _is_given_the_value(options: Options, values: Values[Any]) -> bool:

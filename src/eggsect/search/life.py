@@ -3,8 +3,8 @@
 A wrong result sends the plan the wrong way. It becomes one end of the answer, and every later
 trial goes the other way. A dead rig looks the same. So after several like results, the opposite
 end is *checked*: it is run again. If it disagrees, all of the runs are weighed, as with a
-confidence. So they are if the numbers have noise that matters; to see that early, the first pass is
-checked too. The stage follows from the results alone, so a replay arrives at the same one.
+confidence. They are also weighed if the numbers are noisy, and the first pass is checked to see
+that early. The stage follows from the results alone, so a replay arrives at the same one.
 """
 
 from collections.abc import Iterator
@@ -40,8 +40,8 @@ class Life(Policy):
         self._plan = Planned(ledger, values)
         self._planner = Advised(self._plan) if self._options.has_advice else self._plan
         self._verdicts: dict[int, Tried] = {}  # Each index's first pass or failure.
-        self._checks = self._read = 0
-        self._fresh_checks: dict[int, Outcome | None] = {}  # Those since the last trial.
+        self._checks = self._taken_in = 0
+        self._checked: dict[int, Outcome | None] = {}  # Since a new value last gave a verdict.
         self._first_pass: int | None = None
         self._weigher: Policy | None = None
         limits, in_a_row = self._options.limits, self._plan.merges is None
@@ -52,22 +52,23 @@ class Life(Policy):
         if needed and not self._weigher and not self._lacks_a_baseline():
             from eggsect.policies.confident.policy import Confident  # It loads NumPy.
 
-            earlier = self._read, self._checks
+            earlier = self._taken_in, self._checks
             self._weigher = Confident(self._ledger, self._values, self._noises, *earlier)
 
     def _lacks_a_baseline(self) -> bool:
+        """Whether a limit that is a share of the first value's number needs more runs of it."""
         if not self._options.has_baseline:
             return False
-        runs = [it.outcome for it in self._plan.tally.order[: self._read] if it.position == 0]
+        runs = [it.outcome for it in self._plan.tally.order[: self._taken_in] if it.position == 0]
         noisy = any(noise.different for noise in self._noises)
         wanted = 1 if not self._options.check else BASELINE_RUNS if noisy else 2
         return len(runs) < wanted and set(runs) <= {Outcome.PASS}
 
     def _stage(self) -> Policy:
         """The policy that is in charge, once the newest results have been taken in."""
-        while self._read < len(self._ledger.results):
-            run = self._ledger.tally(self._values).order[self._read]
-            self._read += 1
+        while self._taken_in < len(self._ledger.results):
+            run = self._ledger.tally(self._values).order[self._taken_in]
+            self._taken_in += 1
             for noise in self._noises:
                 noise.add(run)
             if not self._weigher:
@@ -78,9 +79,9 @@ class Life(Policy):
         if first := self._verdicts.get(run.position):
             self._checks += 1
             if not changed_since(run.end, self._ledger):
-                self._fresh_checks[run.position] = run.outcome
+                self._checked[run.position] = run.outcome
         elif run.outcome is not SKIP:
-            self._verdicts[run.position], self._fresh_checks = run, {}
+            self._verdicts[run.position], self._checked = run, {}
             if run.outcome is Outcome.PASS and self._first_pass is None:
                 self._first_pass = run.position
         disagrees = first and run.outcome not in (first.outcome, SKIP)
@@ -109,22 +110,20 @@ class Life(Policy):
             if closing == {Outcome.FAIL} and finding.last_pass is not None:
                 yield Check(finding.last_pass, Why.CLOSING_FAILURES)
 
-        if self._only_failures_have_sizes() and finding.first_fail is not None:
-            is_seen = any(noise.matters for noise in self._noises)
-            yield Check(finding.first_fail, Why.REVERSAL if is_seen else Why.NOISE)
-        elif any(noise.matters and noise.same < 2 for noise in self._noises):
-            # A whole number can repeat by luck, so a reversal calls for a second look.
+        noises = [noise for noise in self._noises if noise.points]
+        if noises and not any(it.has_room for it in noises) and finding.first_fail is not None:
+            # Under a limit of zero errors, every pass gives 0, and only a failure can show noise.
+            why = Why.REVERSAL if any(it.matters for it in noises) else Why.NOISE
+            yield Check(finding.first_fail, why)
+        elif any(it.matters and it.same < 2 for it in noises):
+            # A riskier value measured better, and one check may have agreed only by luck.
             passes = self._plan.tally.passes
             yield Check(max(passes) if passes else min(self._verdicts), Why.REVERSAL)
-        elif finding.status == "all_fail" and any(noise.points for noise in self._noises):
+        elif finding.status == "all_fail" and noises:
             yield Check(min(self._verdicts), Why.NOISE)  # There was no pass to check.
 
-    def _only_failures_have_sizes(self) -> bool:
-        """As with a limit of zero errors. Then no pass can show noise."""
-        noises = [noise for noise in self._noises if noise.points]
-        return bool(noises) and not any(noise.has_room for noise in noises)
-
     def _due(self) -> Check | None:
+        """The run to make now, in place of the stage's own round."""
         stage, parent = self._stage(), self._values.try_first
         if self._plan.unbroken_eggs() == 0:
             return None
@@ -138,14 +137,14 @@ class Life(Policy):
             return Check(self._first_pass, Why.NOISE)
         if self._planner.next_round().indexes:
             return None
-        wanted = (it for it in self._wanted_checks() if it.position not in self._fresh_checks)
+        wanted = (it for it in self._wanted_checks() if it.position not in self._checked)
         return next(wanted, None)
 
     def next_round(self) -> Round:
         planned = self._stage().next_round()
-        if (self._noises or self._values.ancestry or not planned.indexes) and (
-            check := self._due()
-        ):
+        # For speed: in the middle of a plan, only numbers and commits can call for a check.
+        may_be_due = self._noises or self._values.ancestry or not planned.indexes
+        if may_be_due and (check := self._due()):
             return Round([check.position])
         return Round([0]) if planned.indexes and self._lacks_a_baseline() else planned
 
@@ -174,7 +173,7 @@ class Life(Policy):
         return "no_eggs" if self._plan.unbroken_eggs() == 0 else "skips"
 
     def _facing_backwards(self) -> tuple[FacesBackwards, ...]:
-        """Such a limit may leave a window of riskier values that pass."""
+        """The limits that get easier to keep with risk, so that riskier values may pass."""
         backwards = (it for it in self._noises if it.improves_with_risk)
         return tuple(FacesBackwards(it.place) for it in backwards if min(it.points).excess > 0)
 
@@ -183,7 +182,7 @@ class Life(Policy):
         for check in self._wanted_checks():
             # A search's only failure has no others to differ from.
             is_sole = check.why is Why.LONE_TIME_OUT and self._ledger.failures == 1
-            is_done = self._fresh_checks.get(check.position, SKIP) is not SKIP
+            is_done = self._checked.get(check.position, SKIP) is not SKIP
             if not (is_done or is_sole or check.why in (Why.NOISE, Why.NEW_RULES)):
                 yield Unchecked(check.why)
         runs = (it for it in self._plan.tally.order if it[:2] == (finding.first_fail, Outcome.FAIL))

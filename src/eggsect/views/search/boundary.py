@@ -1,6 +1,5 @@
 """The view of a `Boundary`."""
 
-from eggsect.inputs import ranges
 from eggsect.inputs.sources import Listed, Range
 from eggsect.numerals import counted
 from eggsect.record import Outcome
@@ -117,14 +116,8 @@ def next_steps(report: Report, command: Command) -> list[str]:
             "Or only a window in the middle may work, which the trials missed. Find one value "
             "that passes, and search from it towards each end."
         )
-    if (
-        finding.status == "all_pass"
-        and isinstance(source, Range)
-        and (wider := ranges.widened(source))
-    ):
-        steps.append(
-            f"To look further and keep these results: {command(f'resume --range={wider}')}"
-        )
+    if finding.status == "all_pass" and isinstance(source, Range) and source.last:
+        steps.append(f"To look further, give {command('resume')} a wider --range.")
     return steps
 
 
