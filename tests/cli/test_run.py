@@ -195,7 +195,7 @@ def test_the_state_keeps_out_of_git(shell):
         ("run --range 1...9 -- true", "FIRST..LAST"),
         ("run --range 0,5..9 -- true", "point for decimals"),
         ("run --range 1..1e99999 -- true", "digits"),
-        ("run --range 9..1 --step -1 -- true", "size"),
+        ("run --range 9..1 --step -1 -- true", "direction"),
         ("run --range 1..9 --eggs 0 -- true", "1 or more"),
         ("run --range 1..9 --timeout 0 -- true", "more than 0"),
         ("run --range 1..9 --state /dev/null/x -- true", "--state"),

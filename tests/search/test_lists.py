@@ -23,10 +23,10 @@ def test_lists_however_they_are_saved(encoding, between):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"a\n\nb\n a", "line 4: 'a' repeats line 1"),
+        (b"a\n\nb\n a", "repeats 'a'"),
         (b" \n\r\n", "empty"),
-        (b"a\ncaf\xe9\n", "line 2: .* UTF-8"),
-        (b"long enough\0line\n", "line 1: not text"),
+        (b"a\ncaf\xe9\n", "UTF-8"),
+        (b"long enough\0line\n", "not text"),
     ],
 )
 def test_bad_lists(data, cause):
@@ -58,7 +58,7 @@ def test_other_layouts_give_the_clean_list(text):
     "text",
     [
         *["#ff0000\n#00ff00", "[::1]\n[::2]", "none\n1\n2", "low\nmid\nhigh", "8,8\n9,9\n9,10"],
-        *["SELECT 1;\nSELECT 2;", "&lt;\n&gt;", ",\n;", "a,\na,,", "'a b'\n'c d'", "1,000"],
+        *["SELECT 1;\nSELECT 2;", "&lt;\n&gt;", ",\n;", "a,\na,,", "'a b'\n'c d'"],
         *["[a-z]+\n[a-z0-9]", "[::1]:80\n[::2]", "Available versions:\na\nb"],
     ],
 )
@@ -100,8 +100,9 @@ def test_as_listed_keeps_quotes_and_order(shell):
     ("text", "cause"),
     [
         ("1,000,2,000", "thousands"),
+        ("1,000", "thousands"),
         ('[{"a": 1}]', "JSON"),
-        ("[1, 2, 1]", "value 3"),
+        ("[1, 2, 1]", "repeats '1'"),
     ],
 )
 def test_ambiguous_layouts_are_named(text, cause):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from eggsect.errors import InputError, quoted
 from eggsect.puzzle.costs import exact_cost
 
-from .numbers import read_fraction
+from .numbers import read_count, read_fraction
 from .units import CLOCK, SECONDS, factors, usual
 
 _LARGEST_FLOAT = 10**300
@@ -87,12 +87,11 @@ def read_amount(name: str, text: str) -> Amount:
 
 def read_cost(name: str, text: str) -> Fraction:
     """A positive number, a fraction such as 1/3, or a time such as 1h30m, in seconds."""
-    number, unit = split(name, text)
-    if (unit and usual(unit) not in SECONDS) or re.search("[a-df-wyzA-DF-Z]", number):
+    top, slash, bottom = text.partition("/")
+    number, unit = split(name, top)
+    if unit and usual(unit) not in SECONDS:
         raise InputError(f"{name} can't read {quoted(text)}; write it like 2.5, 90s, 10m or 1h30m")
-    fraction = re.fullmatch("([0-9]+)/(0*[1-9][0-9]*)", text.strip())
-    top, bottom = fraction.groups() if fraction else (number, "1")
-    cost = read_fraction(name, top) / read_fraction(name, bottom)
+    cost = read_fraction(name, number) / (read_count(name, bottom, least=1) if slash else 1)
     return exact_cost(name, cost * SECONDS[usual(unit) or "s"])
 
 

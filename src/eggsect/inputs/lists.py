@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import filterfalse, takewhile
 
 from eggsect.errors import InputError, quoted
@@ -18,7 +20,7 @@ _IGNORED = re.compile(r'#(\s|$)|```|""$')
 _WRAPPED = re.compile(r"""(?:('?)([\w.+:/@~=-]+)\1|"([^"]+)")[,; ]*""")
 
 # JSON can spell a NUL, or half of a surrogate pair. DC80 to DCFF stand for a file name's bytes.
-_NOT_TEXT = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")
+_TEXT = re.compile("[^\0\ud800-\udc7f\udd00-\udfff]+")
 _LINES_CHECKED = 2000  # Layout shows early, and a list may have millions of lines.
 _LAYOUT = re.compile(
     r"""
@@ -43,14 +45,14 @@ def read_list(name: str, data: bytes, *, as_listed: bool = False) -> list[str]:
     """The values in a file, in order. If `as_listed`, they keep their quotes and commas."""
     if len(data) > MAX_LIST_BYTES:
         raise InputError(f"{name} is over {MAX_LIST_BYTES >> 20} MB; use --range, or fewer values")
-    lines = _lines(name, data)
-    if not (values := list(filter(None, lines))):
+    if not (lines := list(filter(None, _lines(name, data)))):
         raise InputError(f"{name} is empty; give one value a line, safest first")
-    if found := _json_array(name, values) or _pip_index(values) or _one_line(name, values):
-        return _distinct(name, found, "value")
-    if len(set(values)) < len(values):  # Far quicker than finding the line.
-        _distinct(name, lines, "line")
-    return values if as_listed else _unwrapped(values)
+    values = _json_array(name, lines) or _pip_index(lines) or _one_line(name, lines)
+    values = values or (lines if as_listed else _unwrapped(lines))
+    if len(set(values)) < len(values):
+        [(value, _)] = Counter(values).most_common(1)
+        raise InputError(f"{name} repeats {quoted(value)}; give each value once, on its own line")
+    return values
 
 
 def refuse_unless_passable(name: str, values: Sequence[str]) -> None:
@@ -82,30 +84,17 @@ def refuse_unless_bare(name: str, values: Sequence[str]) -> None:
 
 def _lines(name: str, data: bytes) -> list[str]:
     """Every line without its outer spaces, and empty if it is a comment, fence or empty cell."""
-    encoding = json.detect_encoding(data)
-    try:
-        text, nul, _ = data.decode(encoding).partition("\0")
-    except UnicodeDecodeError as error:
-        text, nul = data[: error.start].decode(encoding, "replace"), "\0"
-    lines = list(map(str.strip, (text + nul).splitlines()))
-    if nul:
-        raise InputError(f"{name}, line {len(lines)}: not text in a known encoding; save as UTF-8")
+    text = "\0"
+    with suppress(UnicodeDecodeError):
+        text = data.decode(json.detect_encoding(data))
+    if "\0" in text:
+        raise InputError(f"{name} is not text in a known encoding; save it as UTF-8")
+    lines = list(map(str.strip, text.splitlines()))
     if any(mark in text for mark in _INVISIBLE):
         lines = [line.strip(_INVISIBLE).strip() for line in lines]
     if any(mark in text for mark in '#`"'):
         lines = ["" if _IGNORED.match(line) else line for line in lines]
     return lines
-
-
-def _distinct(name: str, values: list[str], unit: str) -> list[str]:
-    places: dict[str, int] = {}
-    for place, value in enumerate(values, 1):
-        if value and places.setdefault(value, place) != place:
-            raise InputError(
-                f"{name}, {unit} {place}: {quoted(value)} repeats {unit} {places[value]}; "
-                "give each value once, with nothing else on its line"
-            )
-    return list(places)
 
 
 def _json_array(name: str, lines: list[str]) -> list[str] | None:
@@ -117,14 +106,10 @@ def _json_array(name: str, lines: list[str]) -> list[str] | None:
         if lines[0] != "[" and (len(lines) > 1 or "," not in lines[0]):
             return None  # The values have brackets of their own.
         items = None
-    if not items or not all(isinstance(it, str) and it for it in items):
+    if not items or not all(isinstance(it, str) and _TEXT.fullmatch(it) for it in items):
         raise InputError(
-            f"{name} looks like a JSON array, but not one of numbers or strings; "
-            "give one bare value a line, or ask the tool that printed it for JSON"
-        )
-    for value in filter(_NOT_TEXT.search, items):
-        raise InputError(
-            f"{name}: {quoted(value)} has a code that no command can be given; drop it"
+            f"{name} looks like a JSON array, but not one of numbers or strings that a command can "
+            "be given; give one bare value a line, or ask the tool that printed it for JSON"
         )
     return list(items)
 
@@ -142,8 +127,6 @@ def _one_line(name: str, lines: list[str]) -> list[str] | None:
     line = lines[0].rstrip(",;")
     separator = next(it for it in (";", ", ", r"\s", ",", "$") if re.search(it, line))
     values = [value for part in re.split(separator, line) if (value := part.strip())]
-    if re.fullmatch("[0-9]{1,3},0[0-9][0-9]", line):
-        return None
     if separator == "," and any(re.fullmatch("0[0-9][0-9]", value) for value in values):
         raise InputError(
             f"{name} is one line, whose commas may separate values or thousands; "

@@ -17,7 +17,6 @@ from .units import BYTES, SECONDS, SIZE_STYLES, usual
 
 DATE = "date"
 LAST_DAY = date.max.toordinal()
-_DAYS = {"": 1, "d": 1, "w": 7}
 _ISO_DATE = "[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}"
 _HEX = "0[xX]([0-9a-fA-F_]+)"
 
@@ -84,10 +83,9 @@ def _day(name: str, text: str) -> Decimal:
 
 
 def _days(name: str, text: str) -> Decimal:
-    number, suffix = split(name, text)
-    if suffix not in _DAYS or not number.isdigit():
+    if not (found := re.fullmatch("([0-9]+) ?([dw]?)", text)):
         raise InputError(f"{name} can't read {quoted(text)} as whole days; write it like 7d or 2w")
-    return _plain(name, number) * _DAYS[suffix]
+    return _plain(name, found[1]) * (7 if found[2] == "w" else 1)
 
 
 def unit_for(ends: list[str], step: str | None, ratio: Fraction | None) -> str:
@@ -147,6 +145,4 @@ def _spellings(number: str, suffix: str) -> str:
     if letter in "KMGTP" and suffix[1:].lower() in ("", "b", "i", "ib"):
         decimal = f"{letter}B".replace("KB", "kB")
         return f"write {number}{letter} to count in 1024s, or {number}{decimal} to count in 1000s"
-    if usual(suffix) in SECONDS:
-        return "give both ends and the step as times, or all as sizes"
-    return f"write {number} alone, and put the unit in the command, as in {{}}{suffix}"
+    return f"write all as sizes or times, or put the unit in the command, as in {{}}{suffix}"

@@ -38,10 +38,10 @@ def read_number(name: str, text: str) -> tuple[int, int]:
         return sign * units, places
     match = re.fullmatch(_DECIMAL, body)
     if not match or not (match[1] or match[2]):
-        hint = "use a point for decimals, and commas only between thousands"
-        if "," not in body:
-            hint = "write it like 1000000, 1,000,000, 1e6 or 10^6"
-        raise InputError(f"{name} can't read {quoted(text)} as a number; {hint}")
+        raise InputError(
+            f"{name} can't read {quoted(text)} as a number; write it like 1,000,000, 1e6 or 10^6, "
+            "with a point for decimals"
+        )
     decimals = match[2] or ""
     units = sign * _whole((match[1] or "") + decimals)
     places = len(decimals) - from_digits((match[3] or "0").lstrip("+"))

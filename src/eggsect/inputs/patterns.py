@@ -31,9 +31,7 @@ def compiled(name: str, pattern: str) -> "Pattern[str]":
     try:
         regex.compile(pattern)
         return regex.compile(_guard(pattern) + pattern, regex.MULTILINE)
-    except RecursionError:
-        raise InputError(f"{problem}: its brackets nest too deeply; simplify it") from None
-    except (regex.error, KeyError, ValueError) as error:
+    except (regex.error, KeyError, RecursionError, ValueError) as error:
         raise InputError(
             f"{problem}: {error}; put a backslash before punctuation that stands for itself"
         ) from None

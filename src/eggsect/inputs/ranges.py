@@ -72,11 +72,12 @@ def _converted(number: Decimal, unit: str, wanted: str) -> Decimal:
 
 def _ratio(step: str) -> Fraction | None:
     """From 5%, x2 or 2x."""
-    times = re.fullmatch("[xX*\u00d7] ?(.+)|([0-9.]+) ?[xX\u00d7]", step)
-    if not (times or step.endswith("%")):
+    if step.endswith("%"):
+        ratio = 1 + read_fraction("--step", step[:-1]) / 100
+    elif (times := step.strip("xX*\u00d7")) != step:
+        ratio = read_fraction("--step", times)
+    else:
         return None
-    number = read_fraction("--step", (times[1] or times[2]) if times else step[:-1])
-    ratio = number if times else 1 + number / 100
     if ratio <= 1:
         raise InputError(
             f"--step {step} would not move on; write it like 5% or x2, whichever way it goes"

@@ -28,7 +28,7 @@ class Limit(NamedTuple):
             bound = f"{top // 60}:{top % 60:02}"
         if self.share_of:
             bound = f'"{Decimal(100 * top) / bottom:f}% of {self.share_of}"'
-        return f"--at-{'most' if self.at_most else 'least'}{'=' if top < 0 else ' '}{bound}"
+        return f"--at-{'most' if self.at_most else 'least'} {bound}"
 
     def number(self, amount: Amount, *, other_reading: bool = False) -> Fraction | float:
         """`amount` in this limit's unit. The `other_reading` takes MB for MiB, for example."""

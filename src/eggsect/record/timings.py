@@ -33,14 +33,12 @@ class Timings:
         timed = self._timed[outcome]
         return self._seconds[outcome] / timed if timed else None
 
-    def _guess(self, outcome: Outcome) -> int:
-        return _GUESSED_RATIOS[min(self._timed[outcome], len(_GUESSED_RATIOS) - 1)]
-
     def weights(self, given: Weights | None) -> Weights:
         """The measured costs, or the `given` ones while a measurement is missing."""
         passes, fails = self.mean(Outcome.PASS), self.mean(Outcome.FAIL)
         if passes is None or fails is None:
-            return given or Weights(self._guess(Outcome.PASS), self._guess(Outcome.FAIL))
+            counts = self._timed[Outcome.PASS], self._timed[Outcome.FAIL]
+            return given or Weights(*(_GUESSED_RATIOS[min(it, 2)] for it in counts))
         shorter, longer = sorted((passes + _CLOCK_TICK, fails + _CLOCK_TICK))
         # Quarters are as fine as timings are, and small weights plan faster.
         ratio = Fraction(round(4 * min(longer / shorter, _MAX_RATIO)), 4)
