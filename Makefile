@@ -26,6 +26,7 @@ bench-full:
 
 picture: .venv/has-eggsect
 	$(BIN)/eggsect plan --eggs 2 --floors 36 -o docs/plan.svg
+	PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/draw_capacity.sh docs/capacity.svg
 
 .venv/has-eggsect: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "eggsect needs Python 3.11 or later; try: make PYTHON=python3.11")'

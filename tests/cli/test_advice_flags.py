@@ -55,7 +55,7 @@ def test_a_measurement_is_judged_shown_and_survives_a_kill(shell):
     history = shell.json("log -o search.svg")["history"]
     assert [it["measured"] for it in history] == [100 + int(it["value"]) // 2 for it in history]
     assert len(history) <= 6
-    assert ">1001<" in (shell.folder / "search.svg").read_text()
+    assert ">1000MB<" in (shell.folder / "search.svg").read_text()
     assert "new limit" in shell.refused("resume --at-most 2000")
 
 

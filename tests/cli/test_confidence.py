@@ -16,7 +16,7 @@ def test_it_corrects_a_finished_search_and_says_what_it_saw(shell):
     record = shell.json("log -o search.svg")
     assert [it["value"] for it in record["history"]] == shell.lines("tried")
     assert record["confidence"] >= 0.99
-    assert "Chance" in (shell.folder / "search.svg").read_text()
+    assert "chance that the boundary" in (shell.folder / "search.svg").read_text()
 
 
 def test_a_plateau_is_run_until_its_start_is_known(shell):

@@ -159,7 +159,11 @@ def test_a_commit_in_a_merged_branch_is_built_once_and_named(tmp_path, monkeypat
     command(tmp_path, "log -o search.svg")
     picture = ElementTree.parse(tmp_path / "search.svg").getroot()
     kinds = Counter(it.get("class") for it in picture.iter())
-    assert (kinds["pass run"], kinds["band"], kinds["level"]) == (result["trials"], 1, 1)
+    assert (kinds["pass"], kinds["flag"], kinds["typical"]) == (
+        result["trials"] + 1,
+        1,
+        2,
+    )  # With the key.
     first_parent = state(
         tmp_path, f"{CHANGE} --git good..main --first-parent --setup {BUILD}", *bench
     )

@@ -273,7 +273,7 @@ def test_odd_names_stay_text_in_a_folder_a_spreadsheet_and_a_picture(tmp_path):
     assert set(names) <= set(ElementTree.parse(tmp_path / "t.svg").getroot().itertext())
 
 
-@pytest.mark.parametrize(("rows", "logs"), [("5,50,500", 2), ("10,11,12", 0)])
+@pytest.mark.parametrize(("rows", "logs"), [("5,50,500", 1), ("10,11,12", 0)])
 def test_axes_are_logarithmic_where_the_numbers_call_for_it(tmp_path, rows, logs):
     command(tmp_path, f"sweep --for n={rows} --range 1..200 -o t.svg", *FITS)
     assert (tmp_path / "t.svg").read_text().count("log scale") == logs

@@ -10,6 +10,7 @@ from eggsect import Plan, min_drops
 from eggsect.views.summary import headline, title
 from eggsect.views.wording import Wording
 from support import slow_best, slow_option, wait_for
+from views import pictures
 from views.samples import PLANS
 
 PHONE = (360, 700)
@@ -61,14 +62,26 @@ def test_the_page_follows_its_boxes_and_names_no_other_building(visit):
     assert "only for 2 eggs, 36 floors. To draw them for 3 eggs, 50 floors, run" in seen(page)
     assert "eggsect plan --eggs 3 --floors 50 -o new-plan.html" in seen(page)
 
-    page.type("#eggs", "", "Backspace", "Tab", *"1e6", "Tab")
+    page.type("#eggs", "", "Backspace", "Tab", *"1e6", "Enter")
     assert page.text("h1") == "Unlimited eggs, 1,000,000 floors"
     assert "need 1,000 floors or fewer" in seen(page)
+    assert "too many floors for this page to work out the average" in page.text(".lead")
     assert "Still in doubt" not in seen(page)
     page.point("#compare a")
     wait_for(lambda: page.text("h1") == "2 eggs, 36 floors")
     assert "eggsect plan" not in seen(page)
     assert page.texts("#tree .lit > text") == ["8"]
+
+
+def test_leaving_a_half_edited_box_keeps_the_game(visit):
+    page = visit("--eggs 2 --floors 36")
+    play(page, 8)
+    page.type("#floors", "5")
+    page.point("#guess")
+    assert (page.text("h1"), len(page.texts("#game .drops li"))) == ("2 eggs, 36 floors", 1)
+    assert "still shows: 2 eggs, 36 floors" in page.text("#ask-problem")
+    page.type("#floors", "36")
+    assert page.text("#ask-problem") == ""
 
 
 def test_the_address_holds_the_building(visit):
@@ -504,6 +517,16 @@ def test_no_label_overlaps_another_or_leaves_the_picture(visit, words):
         "all('.small').map(e => [...e.parentNode.children].slice(-3).map(box))"
     ):
         assert all(inside(line, shape) for line in lines)
+
+
+@in_one_browser
+@pytest.mark.parametrize("name", [*pictures.RESULTS, *pictures.TABLES])
+def test_no_text_of_a_search_overlaps_or_is_cut(tab, tmp_path, name):
+    (tmp_path / "search.svg").write_text(pictures.drawn(name))
+    tab.open((tmp_path / "search.svg").as_uri())
+    paper, labels = tab.js("box(one('.paper'))"), tab.js("all('text').map(box)")
+    assert all(inside(label, paper) for label in labels)
+    assert_apart(labels)
 
 
 def test_the_picture_turns_dark(visit, pretend):

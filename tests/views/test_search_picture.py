@@ -1,16 +1,20 @@
 """The picture of a search can't be misread."""
 
+import pickle
+import re
 from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
 
 from eggsect import find
+from eggsect.views.axes import shortened
+from support import SH
+from views import pictures
 
 SEARCHES = {
     "one egg": lambda: find(lambda n: n <= 70, range(1, 101), 1),
     "falling": lambda: find(lambda n: n >= 950, range(1200, 799, -1), 2),
-    "measured": lambda: find(lambda n: 150 + 3 * n, range(1, 4097), at_most=900),
     "guessed": lambda: find(lambda n: n <= 250, range(1, 4097), guess=250),
     "many failures": lambda: find(lambda n: n <= 5, range(10**18)),
     "thinned": lambda: find(lambda n: n <= 4_000_000, range(5_000_000), 2),
@@ -18,7 +22,7 @@ SEARCHES = {
 
 
 def elements(result, style):
-    picture = ElementTree.fromstring(result._repr_svg_())
+    picture = ElementTree.fromstring(result if isinstance(result, str) else result._repr_svg_())
     return [it for it in picture.iter() if style in it.get("class", "").split()]
 
 
@@ -27,7 +31,7 @@ def test_each_bound_and_failure_is_named_once_on_its_own_line(name):
     result = SEARCHES[name]()
     labels = elements(result, "value")
     assert set(Counter(it.text for it in labels).values()) == {1}
-    heights = {int(it.text): int(it.get("y")) - 4 for it in labels}
+    heights = {int(it.text): int(it.get("y")) - 5 for it in labels}
     failed = {trial.value for trial in result.history if not trial.outcome}
     assert failed | {result.last_pass} <= heights.keys()
     marks = [it for style in ("pass", "fail") for it in elements(result, style) if len(it)]
@@ -44,7 +48,131 @@ def test_a_long_value_is_whole_on_hover():
     assert names[2] in failure[0].text
 
 
+def texts(result, style):
+    return [it.text for it in elements(result, style)]
+
+
+def points(path):
+    return [(float(x), float(y)) for x, y in re.findall(r"[ML](\S+) ([-\d.]+)", path.get("d"))]
+
+
+def marks(result, *styles):
+    """Each one's value and place."""
+    found = [it for style in styles for it in elements(result, style) if len(it)]
+    return [(it[0].text.split()[2], *points(it)[0]) for it in found]
+
+
+@pytest.mark.parametrize("name", ["noisy", "noisy floor"])
+def test_runs_curve_and_crossing_agree_with_the_limit_and_the_result(name):
+    result = pictures.RESULTS[name]()
+    [(_, limit), _] = points(elements(result, "limit")[0])
+    sign = 1 if name == "noisy" else -1
+    passes, failures = marks(result, "pass"), marks(result, "fail")
+    assert len(passes + failures) == len(result.history)
+    assert all(sign * (y - limit) >= 0 for *_, y in passes)
+    assert all(sign * (y - limit) <= 0 for *_, y in failures)
+    (low, left, _), *_, (high, right, _) = sorted((int(a), b, c) for a, b, c in passes + failures)
+
+    def value_at(x):
+        return pytest.approx(low + (high - low) * (x - left) / (right - left), abs=1)
+
+    band, curve, flag = (points(elements(result, it)[0]) for it in ("band", "typical", "flag"))
+    kept = max(x for x, y in curve if sign * (y - limit) >= -0.5)
+    assert (value_at(band[0][0]), value_at(band[1][0])) == result.crossing[1:]
+    assert band[0][0] <= kept <= band[1][0]
+    assert value_at(flag[0][0]) == result.last_pass
+
+
+@pytest.mark.parametrize("name", pictures.RESULTS)
+def test_a_result_draws_the_same_after_pickling(name):
+    result = pictures.RESULTS[name]()
+    assert pickle.loads(pickle.dumps(result))._repr_svg_() == result._repr_svg_()
+
+
+def test_a_failure_without_a_number_has_a_line_of_its_own():
+    result = pictures.RESULTS["crashes"]()
+    [y] = [int(it.get("y")) - 5 for it in elements(result, "value") if it.text == "none"]
+    assert {round(height) for *_, height in marks(result, "fail")} == {y}
+
+
+def test_each_measure_has_a_panel_and_a_share_is_in_percent(shell):
+    flags = ["--measure", r"p99 (\S+)", "--at-most", "0.5s", "--measure", r"served (\d+)"]
+    flags += ["--at-least", "98% of {}", "--measure", r"rss (\S+)"]
+    script = "echo p99 {}ms served $(({} < 300 ? {} : 300)) rss {}MB"
+    shell("run --range 10..900 --step 10", *flags, *SH, script)
+    runs = len(shell.json("log -o s.svg")["history"])
+    picture = (shell.folder / "s.svg").read_text()
+    assert len(marks(picture, "pass", "fail")) == 3 * runs
+    assert len(elements(picture, "limit")) == 2 + 1  # And one in the key.
+    assert {"500ms", "98%", "300MB"} <= {*texts(picture, "value")}
+
+
 @pytest.mark.parametrize("numbers", [(1073741800, 1073741900), (1.0000001, 1.0000002)])
 def test_close_measurements_read_differently(numbers):
-    result = find(numbers.__getitem__, range(2), at_most=sum(numbers) / 2)
-    assert {it.text for it in elements(result, "reading")} == set(map(str, numbers))
+    labels = texts(find(numbers.__getitem__, range(2), at_most=sum(numbers) / 2), "value")
+    assert len({*labels}) == len(labels) > 2
+
+
+@pytest.mark.parametrize("parts", [["8B", "70B", "405B"], range(100), ["a", "a-", "a-a"]])
+def test_long_names_keep_the_parts_that_differ(parts):
+    names = [
+        f"{maker}-llama/Meta-Llama-3.1-{part}-Instruct-quantized-{bits}-of-last-week"
+        for maker in ("meta", "other")
+        for part in parts
+        for bits in ("w4", "w8")
+    ]
+    short = shortened(names).values()
+    assert len({*short}) == len(names)
+    assert max(map(len, short)) < 32
+
+
+def test_versions_are_plotted_in_their_order():
+    for limits in (pictures.VERSIONS[:4], ["3.8", "3.13"]):
+        table = pictures.table({it: it for it in limits}, pictures.VERSIONS)
+        across = [points(it)[0][0] for it in elements(table, "pass")]
+        assert across == sorted({*across})
+    table = pictures.table(dict.fromkeys(pictures.VERSIONS, 5), range(9))
+    down = [points(it)[0][1] for it in elements(table, "pass")]
+    assert down == sorted({*down})
+    runs = sorted(marks(pictures.RESULTS["versions"](), "pass", "fail"), key=lambda it: it[1])
+    assert [*dict.fromkeys(it for it, *_ in runs)] == pictures.VERSIONS[:4]
+
+
+def test_each_limit_stands_beside_its_own_mark():
+    table = pictures.table({"a": 1000, "b": 1008, "c": 160}, range(2000))
+    labels = elements(table, "bold")
+    assert [it.text for it in labels] == ["1000", "1008", "160"]
+    for label, mark in zip(labels, elements(table, "pass"), strict=True):
+        place = int(label.get("x")), int(label.get("y")) + 12
+        assert points(mark)[0] == pytest.approx(place, abs=1)
+
+
+def test_a_row_that_is_no_plain_limit_says_so():
+    table = pictures.mixed_table()
+    notes = ["short of --expect", "no sharp boundary", "every value passed", "every value failed"]
+    assert [it for it in texts(table, "warning") if it] == [*notes, "not finished", "not tried"]
+    assert len(elements(table, "pass")) == 1
+
+
+def test_a_change_has_the_units_of_the_terminal(shell):
+    script = "echo took 0.000000$(({} < 3 ? 412 : 618))s"
+    shell("run --range 1..4 --find-change --measure took(.+)", *SH, script)
+    shell("log -o s.svg")
+    assert all(it.endswith("0ns") for it in texts((shell.folder / "s.svg").read_text(), "value"))
+
+
+def test_only_a_sharp_boundary_has_bars_for_its_chance():
+    gradual, flaky = pictures.RESULTS["gradual"](), pictures.RESULTS["flaky"]()
+    assert (gradual.status, flaky.status) == ("gradual", "found")
+    assert (bool(elements(gradual, "band")), bool(elements(flaky, "band"))) == (False, True)
+
+
+def test_trials_keep_their_numbers_after_an_undo(shell):
+    for words in ("start --range 1..99", "pass", "fail", "undo", "pass", "fail"):
+        shell(words)
+    trials = [it["trial"] for it in shell.json("log -o s.svg")["history"]]
+    picture = (shell.folder / "s.svg").read_text()
+    ticks = {int(it.get("x")): it.text for it in elements(picture, "middle") if it.text.isdigit()}
+    assert (
+        [int(ticks[round(x)]) for _, x, _ in marks(picture, "pass", "fail")] == trials == [1, 3, 4]
+    )

@@ -7,7 +7,7 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import End, Options, Outcome, Tried, last_result
-from eggsect.record.findings import AnyDoubt, Finding
+from eggsect.record.findings import AnyDoubt, Finding, LikelyBoundary
 
 # Enough for most searches with a confidence to end, in benchmarks/flaky.py.
 _EGGS_TO_GO_ON, _EGGS_TO_CHECK, _TRIALS_TO_CHECK = 5, 6, 200
@@ -90,8 +90,11 @@ class Report:
     def detached(self) -> "Report":
         """The same account with only the values that were tried, so that it pickles with them."""
         left = self.finding.left
-        indexes = [*(it.position for it in self.history), left.first, left.last]
+        indexes = [left.first, left.last] if left.untried != 0 else []
+        indexes += [it.position for it in self.history]
         indexes += self.finding.crossing or ()
+        if isinstance(self.finding, LikelyBoundary) and self.finding.curves:
+            indexes += [index for curve in self.finding.curves.values() for index, _ in curve]
         return replace(
             self,
             options=replace(self.options, source=None),

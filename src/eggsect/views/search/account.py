@@ -9,13 +9,13 @@ from eggsect.search.report import Report
 
 from . import boundary, changes, commits, doubts, likely, words
 from .doubts import Command
-from .picture import captions, framed
+from .picture import Picture
 
 _MOST_LISTED = 50
 
 
 class View(Protocol):
-    """A module with the words for one kind of finding. A drawing also says where it ends."""
+    """A module with the words and the picture for one kind of finding."""
 
     def opening(self, report: Report) -> str: ...
     def trial_line(self, report: Report, end: End) -> str: ...
@@ -24,7 +24,7 @@ class View(Protocol):
     def tally(self, report: Report) -> str: ...
     def fields(self, report: Report) -> dict[str, str]: ...
     def next_steps(self, report: Report, command: Command) -> list[str]: ...
-    def drawing(self, report: Report, top: float) -> tuple[list[str], float]: ...
+    def draw(self, report: Report, picture: Picture) -> None: ...
 
 
 _VIEWS: dict[type[Finding], View] = {Boundary: boundary, LikelyBoundary: likely, Changes: changes}
@@ -56,6 +56,7 @@ def summary(report: Report, command: Command | None) -> list[str]:
 
 
 def picture(report: Report, command: Command | None = None) -> str:
-    parts, top = captions(_headline(report), _facts(report), _warnings(report, command))
-    drawn, top = view(report).drawing(report, top) if report.history else ([], top)
-    return framed(_headline(report), parts + drawn, top)
+    drawn = Picture(_headline(report), _facts(report), _warnings(report, command))
+    if report.history:
+        view(report).draw(report, drawn)
+    return drawn.svg()

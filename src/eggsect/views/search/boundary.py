@@ -4,12 +4,11 @@ from eggsect.inputs.sources import Listed, Range
 from eggsect.numerals import counted
 from eggsect.record import Outcome
 from eggsect.search.report import Report
-from eggsect.views.markup import tag
 
 from . import commits, words
 from .doubts import Command, resume_with
 from .observations import how_it_ended
-from .picture import Plot
+from .trials import draw as draw
 
 _HEADLINES = {
     "searching": "Searching",
@@ -119,26 +118,3 @@ def next_steps(report: Report, command: Command) -> list[str]:
     if finding.status == "all_pass" and isinstance(source, Range) and source.last:
         steps.append(f"To look further, give {command('resume')} a wider --range.")
     return steps
-
-
-def drawing(report: Report, top: float) -> tuple[list[str], float]:
-    plot = Plot(report, top)
-    return plot.over([_band(plot)], "between the highest pass and the lowest failure")
-
-
-def _band(plot: Plot) -> str:
-    """The stretch between the highest pass and the lowest failure, after each trial."""
-    low, high = plot.bottom, plot.top
-    lower, upper = [(plot.left, low)], [(plot.left, high)]
-    for number, (index, outcome, _) in plot.shown:
-        x = plot.x(number)
-        lower.append((x, low))
-        upper.append((x, high))
-        if outcome is Outcome.PASS:
-            low = max(min(low, plot.y[index]), high)
-        elif outcome is Outcome.FAIL:
-            high = min(max(high, plot.y[index]), low)
-        lower.append((x, low))
-        upper.append((x, high))
-    outline = [*upper, (plot.right, high), (plot.right, low), *reversed(lower)]
-    return tag("polygon", class_="band", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in outline))

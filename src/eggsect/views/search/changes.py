@@ -8,7 +8,7 @@ from eggsect.search.report import Report
 
 from . import words
 from .doubts import Command, resume_with
-from .levels import drawing as drawing
+from .levels import draw as draw
 from .levels import number, share, unit_of
 
 _HEADLINES = {

@@ -1,39 +1,38 @@
-"""A search for a change as a picture: each run's number by its value, the levels and the steps."""
+"""Each run's number against its value: under the limits, or with the levels of a change."""
 
-from html import escape
+from collections.abc import Iterable
+from functools import partial
 from itertools import pairwise
+from math import exp
 from statistics import quantiles
 
 from eggsect.inputs.amounts import Amount
-from eggsect.record import Outcome
-from eggsect.record.findings import Changes
+from eggsect.record import Outcome, Tried
+from eggsect.record.findings import Changes, LikelyBoundary
 from eggsect.search.report import Report
-from eggsect.views.markup import tag
-from eggsect.views.text import printable
-from eggsect.views.ticks import round_ticks
+from eggsect.views.axes import in_order, of_numbers, of_values
 
-from . import picture
+from . import words
 from .observations import how_it_ended, outcome_name, with_unit
-from .picture import MARGIN, MARKS, WIDTH, text
+from .picture import Picture
 
-_HEIGHT = 280
-_LEFT = MARGIN + 70
-_LONGEST_LABEL = 14
-_SPIKE = "m0-6l5 9h-10z"
+_HEIGHT = 230
+_MOST_MARKS, _ENDING = 1000, 20
 
 
-def unit_of(report: Report) -> str | None:
-    readings = (reading for tried in report.history for reading in tried.end.seen.numbers)
-    return next((reading.amount.unit for reading in readings if reading), None)
+def unit_of(report: Report, place: int = 0) -> str | None:
+    readings = (it for run in report.history for it in run.end.seen.numbers[place : place + 1])
+    return next((it.amount.unit for it in readings if it), None)
 
 
-def number(amount: Amount) -> str:
-    """Four digits, which is as many as a noisy number has, or a whole count."""
+def number(amount: Amount, digits: int = 4) -> str:
+    """Four digits are as many as a noisy number has. A count stays whole."""
     for unit, smaller in pairwise(("s", "ms", "us", "ns")):
-        if amount.unit == unit and amount.number < 1:
+        if amount.unit == unit and 0 < amount.number < 1:
             amount = Amount(amount.number * 1000, smaller)
     size = float(amount.number)
-    return with_unit(amount._replace(number=round(size) if size > 1e4 else float(f"{size:.4g}")))
+    size = round(size) if size > 10**digits else float(f"{size:.{digits}g}")
+    return with_unit(Amount(size, amount.unit))
 
 
 def share(ratio: float) -> str:
@@ -44,68 +43,100 @@ def share(ratio: float) -> str:
     return f"{ratio - 1:+z.1%}" if ratio < 10 else f"x{ratio:.3g}"
 
 
-def drawing(report: Report, top: float) -> tuple[list[str], float]:
-    finding, right = report.finding, WIDTH - MARGIN
+def names(report: Report, indexes: Iterable[int]) -> dict[int, str]:
+    return {index: words.short(report, report.at(index)) for index in sorted({*indexes})}
+
+
+def thinned(report: Report, picture: Picture) -> list[Tried]:
+    """A long search keeps its ending, its bounds and each value that failed."""
+    runs = sorted(report.history, key=lambda run: run.end.trial)
+    if (stride := -(-len(runs) // _MOST_MARKS)) > 1:
+        picture.write(f"One trial in {stride} is drawn.", "note")
+    bounds = report.finding.last_pass, report.finding.first_fail
+    failures = {run.position: run for run in runs if run.outcome is Outcome.FAIL}
+    kept = {run.end.trial for run in [*runs[::stride], *runs[-_ENDING:], *failures.values()]}
+    return [run for run in runs if run.end.trial in kept or run.position in bounds]
+
+
+def mark(report: Report, picture: Picture, run: Tried, x: float, y: float, style: str = "") -> None:
+    how = f"#{run.end.trial}, {how_it_ended(run.end.seen, report.options)}"
+    tip = f"{outcome_name(run.end.seen)} at {report.at(run.position)} ({how})"
+    picture.mark(style or (run.outcome or Outcome.SKIP).value, x, y, tip)
+
+
+def outcomes(runs: list[Tried]) -> dict[str, str]:
+    return {it.value: it.value for it in Outcome if any(run.outcome is it for run in runs)}
+
+
+def against_limits(report: Report, picture: Picture, runs: list[Tried]) -> None:
+    finding, key = report.finding, outcomes(runs)
+    curves = (finding.curves or {}) if isinstance(finding, LikelyBoundary) else {}
+    indexes = [run.position for run in runs] + [it for fit in curves.values() for it, _ in fit]
+    values = names(report, indexes + [it for it in finding.crossing or () if it is not None])
+    across = (in_order if report.are_commits else of_values)(values, "Value")
+    labels = in_order(values, "").labels
+    flags = {it: f"last pass {labels[it]}" for it in values if it == finding.last_pass}
+    limits, patterns = report.options.limits, report.options.measure
+    for place in range(max(len(limits), len(patterns))):
+        numbers = [run.end.seen.compared(limits, place) for run in runs]
+        title = f"Measured by '{patterns[place]}'" if patterns[place:] else "Measured"
+        unit, factor, bound = unit_of(report, place), 1, None
+        for limit in limits[place : place + 1]:
+            unit, factor = ("%", 100) if limit.share_of else (limit.unit or unit, 1)
+            title, bound = f"{title}, with {limit}", Amount(limit.bound).for_json
+        write, bounds = partial(_tick, unit, factor), [] if bound is None else [bound]
+        up = of_numbers([*numbers, *bounds], write, title)
+        up = up._replace(labels={it: write(it) for it in bounds} | up.labels)
+        picture.chart(across, up, _HEIGHT, flags)
+        if finding.crossing and finding.status != "found":
+            _, low, high = (picture.x(max(values) if it is None else it) for it in finding.crossing)
+            picture.band(low, high, picture.top, picture.bottom)
+            key["band"] = "crossing"
+        for run, measured in zip(runs, numbers, strict=True):
+            mark(report, picture, run, picture.x(run.position), picture.y(measured))
+        for bound in bounds:
+            picture.line("limit", *((x, picture.y(bound)) for x in (picture.left, picture.right)))
+            key["limit"], sign = "limit", 1 if limits[place].at_most else -1
+            if curve := curves.get(place):
+                picture.curve((index, bound * exp(sign * excess)) for index, excess in curve)
+                key["typical"] = "typical"
+    picture.key(key)
+
+
+def _tick(unit: str | None, factor: int, size: float) -> str:
+    return number(Amount(size * factor, unit), 10)
+
+
+def draw(report: Report, picture: Picture) -> None:
+    finding, runs = report.finding, report.history
     assert isinstance(finding, Changes)
-    top, bottom = top + 20, top + 20 + _HEIGHT
-    places = picture.spread(sorted({tried.position for tried in report.history}))
-    x = {index: round(_LEFT + 20 + (right - _LEFT - 40) * at, 1) for index, at in places.items()}
-    numbers = [tried.end.seen.measured(()) for tried in report.history]
-    ticks = round_ticks(*_extent([it for it in numbers if it], [it for _, it in finding.levels]))
-
-    def y(value: float) -> float:
-        height = (min(max(value, ticks[0]), ticks[-1]) - ticks[0]) / (ticks[-1] - ticks[0])
-        return round(bottom - 22 - (_HEIGHT - 28) * height, 1)
-
-    parts = []
-    for tick in ticks:
-        parts.append(tag("path", class_="grid", d=f"M{_LEFT} {y(tick)}H{right}"))
-        label = with_unit(Amount(tick, unit_of(report)))
-        parts.append(text(label, "value", _LEFT - 8, y(tick) + 4))
-    for place, change in enumerate(finding.changes):
-        at = x[change.after]
-        parts.append(tag("rect", class_="band", x=at - 8, y=top, width=16, height=_HEIGHT))
-        parts.append(text(share(change.size.ratio), "tick bound", at, top - 6 - 14 * (place % 2)))
-    points = " ".join(f"{x[index]},{y(level)}" for index, level in finding.levels)
-    parts.append(tag("polyline", class_="level", points=points))
-    for (index, outcome, end), value in zip(report.history, numbers, strict=True):
-        how = how_it_ended(end.seen, report.options)
-        tip = tag("title", escape(printable(f"#{end.trial} at {end.value} ({how})")))
-        shape = (
-            _SPIKE
-            if value and not ticks[0] <= value <= ticks[-1]
-            else MARKS[outcome or Outcome.SKIP]
-        )
-        path = f"M{x[index]} {y(value) if value else bottom - 8}{shape}"
-        parts.append(tag("path", tip, class_=f"{outcome_name(end.seen)} run", d=path))
-    labels, end_of_labels = _value_labels(report, x, bottom)
-    notes = [
-        "A dot is a run, a triangle one that is off the scale, and a diamond a skip.",
-        "The line joins the typical levels, and a band marks a change. Values are not to scale.",
-    ]
-    key = [text(note, "note", MARGIN, end_of_labels + 20 * n) for n, note in enumerate(notes, 1)]
-    axis = tag("path", class_="axis", d=f"M{_LEFT} {bottom}H{right}")
-    return [*parts, axis, *labels, *key], end_of_labels + 40
+    across = in_order(names(report, [run.position for run in runs]), "Value (not to scale)")
+    numbers = [run.end.seen.measured(()) for run in runs]
+    shown = _near(numbers, [level for _, level in finding.levels])
+    up = of_numbers(shown, partial(_tick, unit_of(report), 1), "Measured")
+    low, *_, high = sorted(it for it in up.labels if it is not None)
+    flags = {
+        it.after: f"{share(it.size.ratio)} at {across.labels[it.after]}" for it in finding.changes
+    }
+    picture.chart(across, up, _HEIGHT, flags)
+    key = outcomes(runs) | {"pass": "run", "typical": "typical"}
+    for run, measured in zip(runs, numbers, strict=True):
+        style = ""
+        if measured and not low <= measured <= high:
+            style, key["beyond"], measured = (
+                "beyond",
+                "off the scale",
+                min(max(measured, low), high),
+            )
+        mark(report, picture, run, picture.x(run.position), picture.y(measured), style)
+    picture.curve(finding.levels)
+    picture.key(key)
 
 
-def _extent(numbers: list[float], levels: list[float]) -> tuple[float, float]:
+def _near(numbers: list[float | None], levels: list[float]) -> list[float | None]:
     """The levels, and the runs that are not so far out as to flatten them."""
-    shown = [*numbers, *levels] or [1]
-    if len(numbers) > 4:
-        lower, _, upper = quantiles(numbers, n=4)
-        low, high = min([lower, *levels]), max([upper, *levels])
-        shown = [it for it in shown if low - 2 * (high - low) <= it <= high + 2 * (high - low)]
-    return min(shown) * 0.999, max(shown) * 1.001
-
-
-def _value_labels(report: Report, x: dict[int, float], y: float) -> tuple[list[str], float]:
-    """Slanted, and as many as fit. The changes get theirs first."""
-    changed = [change.after for change in report.finding.changes]
-    parts, taken, longest = [], list[float](), 0
-    for index in [*changed, *x]:
-        if all(abs(x[index] - other) >= picture.LABEL_GAP for other in taken):
-            taken.append(x[index])
-            name = picture.label(report, index, _LONGEST_LABEL)
-            longest, style = max(longest, len(name)), "value bound" if index in changed else "value"
-            parts.append(picture.slanted(name, style, x[index], y))
-    return parts, y + 20 + 7 * longest
+    if len(known := [it for it in numbers if it]) < 5:
+        return [*numbers, *levels]
+    low, *_, high = sorted([*quantiles(known), *levels])
+    reach = 2 * (high - low)
+    return [it for it in [*numbers, *levels] if not it or low - reach <= it <= high + reach]

@@ -1,17 +1,13 @@
 """The view of a `LikelyBoundary`: that of a boundary, and the odds."""
 
-from itertools import pairwise
-
 from eggsect.policies.base import USUAL_CONFIDENCE
 from eggsect.record.findings import LikelyBoundary, Misfit
 from eggsect.search.report import Report
-from eggsect.views.markup import tag
 
 from . import boundary, words
 from .doubts import Command
-from .picture import LABEL_GAP, Plot, text
+from .trials import draw as draw
 
-_PANEL = 130
 # Each one's headline, and what to do.
 _MISFITS = {
     Misfit.DEAD_RIG: (
@@ -100,30 +96,3 @@ def fields(report: Report) -> dict[str, str]:
             runner_up = words.short(report, report.at(index))
             fields["Runner-up"] = f"{runner_up}, with {words.percent(chance)}"
     return fields
-
-
-def drawing(report: Report, top: float) -> tuple[list[str], float]:
-    plot = Plot(report, top, panel=_PANEL)
-    shaded = "the chance that the boundary lies between two tried values"
-    return plot.over(_chances(_finding(report), plot), shaded)
-
-
-def _chances(finding: LikelyBoundary, plot: Plot) -> list[str]:
-    """The posterior: a bar for each gap between tried values, and one beyond each end."""
-    bad = [(plot.y[index], chance) for index, chance in finding.bad_chances if index in plot.y]
-    left = plot.right + 12
-    parts = [tag("path", class_="axis", d=f"M{left} {plot.top}V{plot.bottom}")]
-    steps = [(plot.bottom, 0.0), *bad, (plot.top, 1.0)] if not finding.misfit else []
-    below, labelled = 0.0, plot.bottom + LABEL_GAP
-    for (low, _), (high, upto) in pairwise(steps):
-        chance, below = upto - below, max(below, upto)  # With merges, the order is only rough.
-        if chance > 0.004:
-            width = round(chance * (_PANEL - 56), 1)
-            height = round(low - high, 1)
-            parts.append(
-                tag("rect", class_="band", x=left, y=round(high, 1), width=width, height=height)
-            )
-            if chance >= 0.02 and labelled - (middle := (low + high) / 2) >= LABEL_GAP - 3:
-                parts.append(text(words.percent(chance), "note", left + width + 5, middle + 4))
-                labelled = middle
-    return [*parts, text("Chance", "tick", left + 40, plot.bottom + 36)]

@@ -56,7 +56,7 @@ def opening(name: str, rows: int, waiting: list[Report]) -> str:
     return f"Searching {words.span(waiting[-1])} for {which} of {name}{sure}{promise}."
 
 
-def _note(report: Report) -> str:
+def note(report: Report) -> str:
     notes = [_NOTES.get(report.finding.reason or report.finding.status, "")]
     notes += ["short of --expect"] * (report.as_expected is False)
     notes += [counted(len(report.doubts), "warning")] * bool(report.doubts)
@@ -79,7 +79,7 @@ def _measured(report: Report) -> dict[str, str]:
 
 
 def row_line(label: str, place: int, rows: int, report: Report) -> str:
-    found = [f"last pass {_shown(report, report.finding.last_pass)}", _note(report)]
+    found = [f"last pass {_shown(report, report.finding.last_pass)}", note(report)]
     said = ", ".join(filter(None, found[report.finding.last_pass is None :]))
     return f"Row {place + 1} of {rows}, {label}: {said} ({words.tally(report)})"
 
@@ -97,7 +97,7 @@ def cells(name: str, rows: list[Row]) -> list[dict[str, str]]:
             **_measured(report),
             "Trials": str(finding.trials),
             "Failures": str(report.failures),
-            "Notes": _note(report),
+            "Notes": note(report),
         }
 
     return [*map(of, rows)]

@@ -19,6 +19,8 @@ function wordsFor({ eggs, floors }) {
   let headline = `${data.measure === "cost" ? `cost ${written(worst)}` : amount(worst)} at worst`;
   if (floors <= MAX_FLOORS) {
     headline += `, ${written(totalCost(Number(usable), Number(floors)), floors + 1n)} on average`;
+  } else {
+    headline += " (too many floors for this page to work out the average)";
   }
   return [
     ["title", `${eggs === null ? "Unlimited eggs" : counted(eggs, "egg")}, ${counted(floors, "floor")}${data.costs}`],

@@ -56,16 +56,15 @@ function setUpAsking() {
     followAddress();
   }
 
-  form.oninput = () => complain("");
+  // Applying a box as it is left would end the game, so the page only says that it lags behind.
+  form.oninput = () => {
+    const edited = textsOf(current).some((text, number) => text !== boxes[number].value);
+    complain(edited ? "Press Enter or Solve when you are ready." : "");
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     followBoxes();
   };
-  // Leaving the pair of boxes counts too, or they would name one building above another's answer.
-  form.addEventListener("focusout", ({ relatedTarget }) => {
-    const edited = textsOf(current).some((text, number) => text !== boxes[number].value);
-    if (edited && !boxes.includes(relatedTarget)) followBoxes();
-  });
   window.onhashchange = followAddress;
   form.hidden = false;
   followAddress();

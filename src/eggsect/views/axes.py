@@ -1,0 +1,78 @@
+"""Where numbers and values go along an axis, and their labels."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection
+from math import ceil, floor, log10
+from statistics import median
+from typing import Any, NamedTuple
+
+from eggsect.tables import rows
+
+from .text import printable
+from .ticks import round_ticks
+
+_LONGEST_NAME = 24
+_CROWDED = 0.1  # With half of the numbers in this much of an axis, a log scale shows them better.
+
+
+class Axis(NamedTuple):
+    """`place` is from 0 to 1. Where `labels` crowd, the earlier ones are kept."""
+
+    place: Callable[[Any], float]
+    labels: dict[Any, str]
+    title: str
+
+
+def of_numbers(numbers: Collection[float | None], write: Callable[[Any], str], title: str) -> Axis:
+    """None has a place of its own, beyond the numbers."""
+    known = [it for it in numbers if it is not None] or [0]
+    low, high = min(known), max(known)
+    ticks, room = round_ticks(low, high), 0.88 if None in numbers else 1
+    scale: Callable[[float], float] = float
+    if low > 0 and median(known) - low < _CROWDED * (high - low) > low:
+        powers = range(floor(log10(low)), ceil(log10(high)) + 1)
+        ticks = [digit * 10.0**power for digit in (1, 2, 5) for power in powers]
+        ticks = [it for it in ticks if low / 2.5 < it < high * 2.5]
+        scale, title = log10, f"{title} (log scale)"
+    start, span = scale(min(ticks)), scale(max(ticks)) - scale(min(ticks)) or 1
+
+    def place(number: float | None) -> float:
+        return 1 if number is None else room * (scale(number) - start) / span
+
+    labels = {it: "none" if it is None else write(it) for it in [None] * (room < 1) + ticks}
+    return Axis(place, labels, title)
+
+
+def in_order(names: dict[Any, str], title: str) -> Axis:
+    places = {key: (rank + 0.5) / len(names) for rank, key in enumerate(names)}
+    labels = shortened(names.values())
+    return Axis(places.__getitem__, {key: labels[name] for key, name in names.items()}, title)
+
+
+def of_values(names: dict[Any, str], title: str) -> Axis:
+    """To scale if three or more numbers only rise or only fall, unlike 3.8, 3.9 and 3.10."""
+    named = in_order(names, f"{title} (not to scale)")
+    numbers = rows.numbers([*names.values()]) or []
+    if len(numbers) < 3 or numbers not in (rising := sorted({*numbers}), rising[::-1]):
+        return named
+    scaled = of_numbers(numbers, lambda it: f"{it:.15g}", title)
+    places = dict(zip(names, map(scaled.place, numbers), strict=True))
+    if not all(map(str.isdecimal, names.values())):  # Round numbers would lack the values' unit.
+        return Axis(places.__getitem__, named.labels, scaled.title)
+    ticks = {(it,): text for it, text in scaled.labels.items() if it % 1 == 0}
+    places |= {tick: scaled.place(*tick) for tick in ticks}
+    return Axis(places.__getitem__, ticks, scaled.title)
+
+
+def shortened(names: Collection[str]) -> dict[str, str]:
+    """A long name keeps its ends, and what is nearest to where it parts from another."""
+    starts = Counter(name[:end] for name in names for end in range(len(name) + 1))
+
+    def cut(name: str) -> str:
+        places = range(len(name))
+        forks = [0, len(name), *(it for it in places if starts[name[:it]] > starts[name[: it + 1]])]
+        kept = sorted(places, key=lambda it: min(abs(it - fork) for fork in forks))[:_LONGEST_NAME]
+        return re.sub("…+", "…", "".join(name[it] if it in kept else "…" for it in places))
+
+    return {it: printable(cut(it) if len(it) > _LONGEST_NAME else it) for it in names}

@@ -1,0 +1,76 @@
+"""A search as a picture: each trial's value, its outcome, and the bounds closing in."""
+
+from itertools import pairwise
+
+from eggsect.record import Outcome, Tried
+from eggsect.record.findings import LikelyBoundary
+from eggsect.search.report import Report
+from eggsect.views.axes import Axis, in_order
+from eggsect.views.ticks import round_ticks
+
+from . import levels, words
+from .picture import LINE, Picture
+
+_PANEL = 120
+
+
+def draw(report: Report, picture: Picture) -> None:
+    finding, runs = report.finding, levels.thinned(report, picture)
+    if any(any(run.end.seen.numbers) for run in runs):
+        return levels.against_limits(report, picture, runs)
+    up = in_order(levels.names(report, [run.position for run in runs]), "Value (not to scale)")
+    last = runs[-1].end.trial
+    ticks = {it: f"{it:,.0f}" for it in round_ticks(0, last) if 0 < it <= last and it % 1 == 0}
+    across = Axis(lambda trial: (trial - 0.5) / last, ticks, "Trial")
+    # A gradual result has no boundary, so the chance of one would contradict it.
+    chances = finding.bad_chances if isinstance(finding, LikelyBoundary) else ()
+    has_bars = bool(chances) and finding.status != "gradual" and finding.reason != "conflict"
+    named = {finding.last_pass, finding.first_fail}
+    named |= {run.position for run in runs if run.outcome is Outcome.FAIL}
+    # Those get room for their labels, and the rest share what is left.
+    heights, gap = {min(up.labels): 0.0}, min(26, 400 / len(up.labels))
+    for low, high in pairwise(up.labels):
+        heights[high] = heights[low] + max(gap, LINE * bool({low, high} & named))
+    height = max(heights.values()) + 2 * LINE
+    labels = dict(sorted(up.labels.items(), key=lambda it: it[0] not in named))
+    up = Axis(lambda index: (heights[index] + LINE) / height, labels, up.title)
+    picture.chart(across, up, height, {}, _PANEL * has_bars)
+    key = levels.outcomes(runs)
+    if has_bars:
+        _chances(picture, [(picture.y(at), it) for at, it in chances if at in heights])
+        key["band"] = "chance that the boundary is there"
+    elif finding.confidence is None:
+        _band(picture, runs)
+        key["band"] = "still in doubt"
+    for run in runs:
+        levels.mark(report, picture, run, picture.x(run.end.trial), picture.y(run.position))
+    return picture.key(key)
+
+
+def _band(picture: Picture, runs: list[Tried]) -> None:
+    """The stretch between the highest pass and the lowest failure, after each trial."""
+    low, high = picture.bottom, picture.top
+    lower, upper = [(picture.left, low)], [(picture.left, high)]
+    for index, outcome, end in runs:
+        x, y = picture.x(end.trial), picture.y(index)
+        lower.append((x, low))
+        upper.append((x, high))
+        if outcome is Outcome.PASS:
+            low = max(min(low, y), high)
+        elif outcome is Outcome.FAIL:
+            high = min(max(high, y), low)
+        lower.append((x, low))
+        upper.append((x, high))
+    picture.line("band", *upper, (picture.right, high), (picture.right, low), *reversed(lower))
+
+
+def _chances(picture: Picture, bad: list[tuple[float, float]]) -> None:
+    """The posterior: a bar for each gap between tried values, and one beyond each end."""
+    left, below, labelled = picture.right + 12, 0.0, picture.bottom + LINE
+    for (low, _), (high, upto) in pairwise([(picture.bottom, 0.0), *bad, (picture.top, 1.0)]):
+        chance, below = upto - below, max(below, upto)  # With merges, the order is only rough.
+        if chance > 0.004:
+            picture.band(left, right := left + chance * _PANEL / 2, high, low)
+            if chance >= 0.02 and labelled - (middle := (low + high) / 2) >= LINE:
+                picture.text(words.percent(chance), "note", right + 5, middle + 5)
+                labelled = middle
