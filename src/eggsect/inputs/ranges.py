@@ -29,9 +29,7 @@ def read_range(text: str, step: str | None, wanted_unit: str | None = None) -> R
     unit = notation.unit_for(written, None if ratio else step, ratio)
     ends = [notation.read("--range", end, unit) for end in written]
     size = decimal_of(1, max(map(places_of, ends)))
-    if ratio and unit == notation.DATE:
-        raise InputError("dates have no relative steps; give --step in days, such as 7d")
-    if step is not None and not ratio:
+    if step is not None and (not ratio or unit == notation.DATE):  # Dates have no relative steps.
         size = notation.read("--step", step, unit, is_step=True)
     if wanted_unit is not None:
         *ends, size = (_converted(number, unit, wanted_unit) for number in (*ends, size))

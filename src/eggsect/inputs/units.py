@@ -77,11 +77,8 @@ def is_unit(word: str) -> bool:
 def is_a_label(word: str) -> bool:
     """Whether it is a unit even with no number before it, as in a header. Min is often not."""
     unit = _UNITS.get(usual(word))
-    return (
-        bool(unit and unit.kind in ("time", "size"))
-        and (word == "s" or len(word) > 1)
-        and word != "min"
-    )
+    is_clear = word == "s" or (len(word) > 1 and word != "min")
+    return bool(unit and unit.kind in ("time", "size") and is_clear)
 
 
 def size(unit: str) -> Fraction | int:

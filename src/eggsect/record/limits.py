@@ -36,10 +36,9 @@ class Limit(NamedTuple):
             return amount.number
         if factors := units.factors(amount.unit, self.unit):
             return amount.number * factors[other_reading]
-        has = f"is in {amount.unit}" if amount.unit else "has no unit beside it"
         raise InputError(
-            f"the number {amount.for_json} {has}, so it can't be compared with {self}; give a "
-            "limit in the output's kind of unit, or a plain number, or for a count, one in k"
+            f"the number {amount.for_json} is in {amount.unit or 'no unit'}, so it can't be "
+            f"compared with {self}; give a limit of the same kind, or a plain number"
         )
 
     def judge(self, amount: Amount, base: Amount | None = None) -> "Reading":

@@ -12,7 +12,6 @@ from eggsect.errors import InputError
 from eggsect.inputs.amounts import Amount, exact, read_amount
 from eggsect.inputs.sources import GitRange, Listed
 from eggsect.inputs.values import Key, Values
-from eggsect.numerals import counted
 from eggsect.policies.base import Policy
 from eggsect.puzzle.checks import is_boolean
 from eggsect.record import (
@@ -176,10 +175,7 @@ class ChangeQuestion(Question):
                 f"a search for a change makes at most {_MOST_RUNS:,} runs; allow fewer"
             )
         if (values.count or 0) < 2:
-            raise InputError(
-                "a search for a change compares the first value with the last; give at least two "
-                "values, and an end to a range"
-            )
+            raise InputError("a search for a change needs two or more values, and a last one")
 
     def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
         from eggsect.policies.changes.policy import Changing  # It loads NumPy.
@@ -211,11 +207,8 @@ class ChangeQuestion(Question):
                 "a change is a ratio, which needs a number above 0 and below 1e300; add a "
                 "constant, or search for a limit instead"
             )
-        if first.matches and reading.matches and first.matches != reading.matches:
-            raise InputError(
-                f"--measure matches {counted(reading.matches, 'time')}, but {first.matches} in an "
-                "earlier run; choose one with --take, or make the pattern match one"
-            )
+        if first.matches and reading.matches not in (0, first.matches):
+            raise InputError("the number of matches of --measure varies; choose one with --take")
         refuse_unlike(first, reading, None)
         converted = reading._replace(amount=reading.amount.converted(first.amount.unit))
         return seen._replace(numbers=(converted,))
