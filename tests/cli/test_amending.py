@@ -19,7 +19,8 @@ def none_twice(shell):
 
 def test_a_wider_range_a_finer_step_and_more_eggs(shell):
     done = shell("run --range 1..4096 --step 100 --eggs 2", *up_to(5555), code=1)
-    assert "Last pass:  5501" in shell.follow(done.stdout).stdout
+    assert "a wider --range" in done.stdout
+    assert "Last pass:  5501" in shell("resume --range 1..65536").stdout
     assert "give 2 or more" in shell.refused("resume --eggs 1")
     assert shell.json("resume --step 7", code=1)["reason"] == "no_eggs"
     assert bounds(shell.json("resume --eggs 9")) == ("found", "5552", "5559")
@@ -63,10 +64,11 @@ def test_what_cannot_be_kept_is_refused_and_changes_nothing(shell, words, cause)
 def test_a_bound_that_was_judged_by_other_rules_is_doubted_if_it_cannot_be_checked(shell):
     shell("run --range 1..3 --eggs 1 --timeout 0.2", *SH, "test {} -le 2 || sleep 300")
     assert shell.json("resume --jobs 2")["warnings"] == []
-    [repeat, timeout] = shell.json("resume --timeout 9 --repeat 2")["warnings"]
-    assert "last pass was judged before --repeat" in repeat
-    assert "first fail was judged before --timeout" in timeout
-    assert "'eggsect resume --confidence 95 --eggs 7'" in timeout
+    [warning] = shell.json("resume --timeout 9")["warnings"]
+    assert "judged before an option changed" in warning
+    assert "'eggsect resume --confidence 95 --eggs 7'" in warning
+    assert shell.json("resume --timeout 0.2 --no-check")["warnings"] == []
+    assert len(shell.json("resume --repeat 2")["warnings"]) == 1
 
 
 @pytest.mark.parametrize("code", [127, 255])

@@ -32,7 +32,7 @@ def tell(args: Namespace) -> int:
         if args.value is None:
             index = search.values.position(_only_awaited(search, args.name))
         else:
-            index = search.index_of("VALUE", args.value)
+            index = search.index_of(args.value)
         if search.ledger.undecided and index not in map(search.values.index, search.awaited()):
             raise _settle_first(search)
         value = search.values.at(index)

@@ -115,17 +115,12 @@ class TextRange(Texts):
         if self._unit == notation.DATE:
             self.reach = int(notation.LAST_DAY - first) // int(step)
 
-    def _read(self, text: str, name: str = "") -> Decimal:
-        return notation.read(name, text, self._unit)
-
-    def named(self, name: str, text: str) -> int | None:
-        index = self.up_to(number := self._read(text, name))
-        return index if index is not None and self.number(index) == number else None
+    def _read(self, text: str) -> Decimal:
+        return notation.read("", text, self._unit)
 
     def index(self, value: Any) -> int | None:
-        with suppress(InputError):
-            return self.named("", value)
-        return None
+        index = self.near(value)
+        return index if index is not None and self.number(index) == self._read(value) else None
 
     def near(self, value: Any) -> int | None:
         with suppress(InputError):

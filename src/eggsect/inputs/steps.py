@@ -56,20 +56,16 @@ def places_of(number: int | Decimal) -> int:
     return max(0, -int(number.as_tuple().exponent)) if isinstance(number, Decimal) else 0
 
 
-def _checked_ratio(ratio: int | Decimal | Fraction) -> Fraction:
-    ratio = ratio if isinstance(ratio, Fraction) else Fraction(_checked("ratio", ratio))
-    if ratio <= 1 or ratio.denominator > 10**30:
-        raise InputError("the ratio must be more than 1, with at most 30 decimal places")
-    return ratio
-
-
 class Numbers(Values[Any]):
     """The arithmetic of a range, which is done in whole units of its last decimal place."""
 
     def __init__(self, start: Any, stop: Any, step: Any, ratio: Any = None) -> None:
         self.start, self.step = _checked("start", start), _checked("step", step)
         self.stop = None if stop is None else _checked("stop", stop)
-        self.ratio = None if ratio is None else _checked_ratio(ratio)
+        is_exact = ratio is None or isinstance(ratio, Fraction)
+        self.ratio: Fraction | None = ratio if is_exact else Fraction(_checked("ratio", ratio))
+        if self.ratio is not None and (self.ratio <= 1 or self.ratio.denominator > 10**30):
+            raise InputError("the ratio must be more than 1, with at most 30 decimal places")
         if step <= 0:
             raise InputError("the step must be more than 0; the ends set the direction")
         if ratio and step != 1:

@@ -124,8 +124,8 @@ class Texts(Values[str]):
     def key(self, index: int) -> Key:
         return self.at(index)
 
-    def named(self, name: str, text: str) -> int | None:
-        """The index of the value that a person means by `text`, typed for the argument `name`."""
+    def named(self, text: str) -> int | None:
+        """The index of the value that a person means, as by a branch's name."""
         return self.index(text)
 
     def position(self, key: Key) -> int:

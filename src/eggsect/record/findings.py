@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from .observations import Outcome
-
 T = TypeVar("T")
 
 Status = Literal[
@@ -54,20 +52,13 @@ class NowFails(NamedTuple):
     position: int
 
 
-class OldRules(NamedTuple):
-    """The last pass or the first fail was judged before these options changed."""
-
-    outcome: Outcome
-    changed: tuple[str, ...]
-
-
 class FacesBackwards(NamedTuple):
     """This limit failed the safest value, but its number improves with risk."""
 
     place: int
 
 
-AnyDoubt = Doubt | NowFails | FacesBackwards | Unchecked | OldRules
+AnyDoubt = Doubt | NowFails | FacesBackwards | Unchecked
 
 
 class Bound(NamedTuple):

@@ -22,13 +22,14 @@ class Limit(NamedTuple):
     share_of: str = ""
 
     def __str__(self) -> str:
+        """As it is typed in a shell."""
         top, bottom = self.bound.as_integer_ratio()
         bound = f"{Decimal(top) / bottom:f}{self.unit}"
         if self.unit == units.CLOCK:
             bound = f"{top // 60}:{top % 60:02}"
         if self.share_of:
             bound = f'"{Decimal(100 * top) / bottom:f}% of {self.share_of}"'
-        return f"--at-{'most' if self.at_most else 'least'} {bound}"
+        return f"--at-{'most' if self.at_most else 'least'}{'=' if top < 0 else ' '}{bound}"
 
     def number(self, amount: Amount, *, other_reading: bool = False) -> Fraction | float:
         """`amount` in this limit's unit. The `other_reading` takes MB for MiB, for example."""

@@ -61,13 +61,13 @@ def _not_empty(name: str, text: str) -> str:
     return text
 
 
-def share(read: Callable[[str, str], Fraction], least: str, most: str) -> Kind:
+def share(read: Callable[[str, str], Fraction], least: str, most: str, keep: type = float) -> Kind:
     """A flag gives it as a percentage, and Python as a number below 1."""
 
-    def check(name: str, value: Any) -> float:
+    def check(name: str, value: Any) -> Any:
         if not Fraction(least) <= 100 * checked_number(name, value) <= Fraction(most):
             raise InputError(f"{name} must be from {least}% to {most}%; in Python, 95% is 0.95")
-        return float(value)
+        return keep(value)
 
     return Kind("P%", lambda flag, text: check(flag, read(flag, text)), check)
 
@@ -107,12 +107,6 @@ def _read_percentage(flag: str, text: str) -> Fraction:
     return read_fraction(flag, text.strip()[:-1]) / 100
 
 
-def _read_margin(flag: str, text: str) -> Fraction:
-    if not 0 <= (share := _read_percentage(flag, text)) < 1:
-        raise InputError(f"{flag} must be from 0% to below 100%, not {quoted(text)}")
-    return share
-
-
 def several(kind: Kind) -> Kind:
     return Kind(kind.metavar, kind.read, lambda _, items: tuple(items), load=tuple, repeatable=True)
 
@@ -123,7 +117,7 @@ LIMITS = several(Kind("N", read_limit))._replace(
     save=lambda limits: [[str(bound), *rest] for bound, *rest in limits],
     load=lambda limits: tuple(Limit(Fraction(bound), *rest) for bound, *rest in limits),
 )
-MARGIN = Kind("P%", _read_margin, save=str, load=Fraction)
+MARGIN = share(_read_percentage, "0", "99.99", Fraction)._replace(save=str, load=Fraction)
 MIN_CHANGE = share(_read_percentage, "0.1", "99.99")
 VALUE = Kind("VALUE")
 SHELL = Kind("SHELL")

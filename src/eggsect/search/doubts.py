@@ -5,16 +5,16 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import Cause, End, Ledger, Options, Outcome, last_result
-from eggsect.record.findings import AnyDoubt, Doubt, Finding, OldRules
+from eggsect.record.findings import AnyDoubt, Doubt, Finding, Unchecked, Why
 
 _RULES = ("setup", "placeholder", "measure", "take", "forbid")
 
 
 def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[AnyDoubt]:
-    for index, outcome in [(finding.last_pass, Outcome.PASS), (finding.first_fail, Outcome.FAIL)]:
-        end = last_result(ledger.tally(values).order, index, outcome)
-        if end and (changed := changed_since(end, ledger)):
-            yield OldRules(outcome, changed)
+    sides = (finding.last_pass, Outcome.PASS), (finding.first_fail, Outcome.FAIL)
+    ends = (last_result(ledger.tally(values).order, *side) for side in sides)
+    if any(end and had_other_rules(end, ledger) for end in ends):
+        yield Unchecked(Why.NEW_RULES)
     yield from finding.doubts
     if ledger.unrecovered:
         yield Doubt.UNRECOVERED
@@ -24,13 +24,13 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[An
             yield Doubt.VALUE_UNUSED
 
 
-def changed_since(end: End, ledger: Ledger) -> tuple[str, ...]:
-    """The options whose new settings could have given a trial another outcome."""
+def had_other_rules(end: End, ledger: Ledger) -> bool:
+    """Whether an option has changed since a trial, in a way that could change its outcome."""
     seen, then, now = end.seen, ledger.options_of(end.trial), ledger.options
     if seen.cause is Cause.TOLD:
-        return ()
+        return False
     changed = {name: getattr(then, name) != getattr(now, name) for name in _RULES}
-    changed["take"] &= not all(it.matches for it in seen.numbers if it)  # All on one side.
+    changed["take"] &= not all(it.matches for it in seen.numbers if it)  # They all agreed.
     if seen.outcome is Outcome.PASS:
         changed["repeat"] = now.repeat > then.repeat
         slow = now.timeout and (seen.seconds or 0) > now.timeout
@@ -40,7 +40,7 @@ def changed_since(end: End, ledger: Ledger) -> tuple[str, ...]:
         if seen.cause is Cause.TIMED_OUT:
             changed["timeout"] = (now.timeout or 0) > (then.timeout or 0)
             changed["on_timeout"] = now.on_timeout != then.on_timeout
-    return tuple(name for name, matters in changed.items() if matters)
+    return any(changed.values())
 
 
 def _is_given_the_value(options: Options, values: Values[Any]) -> bool:

@@ -28,7 +28,7 @@ from eggsect.record.findings import (
 )
 from eggsect.record.noise import Noise
 
-from .doubts import changed_since
+from .doubts import had_other_rules
 
 _LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
 BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half the noise.
@@ -78,7 +78,7 @@ class Life(Policy):
     def _take_in(self, run: Tried) -> None:
         if first := self._verdicts.get(run.position):
             self._checks += 1
-            if not changed_since(run.end, self._ledger):
+            if not had_other_rules(run.end, self._ledger):
                 self._checked[run.position] = run.outcome
         elif run.outcome is not SKIP:
             self._verdicts[run.position], self._checked = run, {}
@@ -95,7 +95,7 @@ class Life(Policy):
             return
         for index in (finding.first_fail, finding.last_pass):
             run = None if index is None else self._verdicts.get(index)
-            if run and changed_since(run.end, self._ledger):
+            if run and had_other_rules(run.end, self._ledger):
                 yield Check(run.position, Why.NEW_RULES)
         failures = (it for it in self._verdicts.values() if it.outcome is Outcome.FAIL)
         timed_out = [it.position for it in failures if it.end.seen.cause is Cause.TIMED_OUT]

@@ -183,9 +183,9 @@ class ChangeQuestion(Question):
         return Changing(ledger, values)
 
     def _judge_success(self, seconds: float, output: Printed, bases: Bases) -> Observation:
-        amount = Amount(exact(round(seconds, 6)), "s")
-        readings = (measure(output, it, self.options.take, None) for it in self.options.measure)
-        return by_numbers((next(readings, Reading(amount)),))
+        if patterns := self.options.measure:
+            return by_numbers((measure(output, patterns[0], self.options.take, None),))
+        return by_numbers((Reading(Amount(exact(round(seconds, 6)), "s")),))
 
     def judge_answer(self, answer: Any, cause: Cause) -> Observation:
         if answer is SKIP:

@@ -187,7 +187,7 @@ class Commits(TextList):
                 return base
         return None
 
-    def named(self, name: str, text: str) -> int | None:
+    def named(self, text: str) -> int | None:
         return self.index(resolve(self._top, text))
 
     def about(self, values: list[str]) -> dict[str, dict[str, str]]:

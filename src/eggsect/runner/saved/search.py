@@ -94,9 +94,9 @@ class SavedSearch(Session):
                 self._workspace = options, Workspace(options)
         return self._workspace[1]
 
-    def index_of(self, name: str, text: str) -> int:
-        """The index of the value that a person means by `text`, typed for the argument `name`."""
-        if (index := self.values.named(name, self.workspace.named(text.strip()))) is None:
+    def index_of(self, text: str) -> int:
+        """The index of the value that a person means by `text`."""
+        if (index := self.values.named(self.workspace.named(text.strip()))) is None:
             raise InputError(
                 f"{text!r} is not one of this search's values; see {self.folder.command('status')}"
             )

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from eggsect.record import Outcome, flag
+from eggsect.record import flag
 from eggsect.record.findings import (
     AnyDoubt,
     Doubt,
     FacesBackwards,
     NowFails,
-    OldRules,
     Unchecked,
 )
 from eggsect.search.report import Report
@@ -66,10 +65,4 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
             return (
                 f"The limit {limit} faces the other way: its number improves with risk, so riskier "
                 "values may keep to it. Search without it, or from the other end with it alone."
-            )
-        case OldRules(outcome, changed):
-            return (
-                f"The {'last pass' if outcome is Outcome.PASS else 'first fail'} was judged before "
-                f"{' and '.join(map(flag, changed))} changed, and might come out differently now. "
-                f"{check}"
             )
