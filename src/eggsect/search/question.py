@@ -175,7 +175,7 @@ class ChangeQuestion(Question):
                 f"a search for a change makes at most {_MOST_RUNS:,} runs; allow fewer"
             )
         if (values.count or 0) < 2:
-            raise InputError("a search for a change needs two or more values, and a last one")
+            raise InputError("a search for a change needs two or more values, with an end")
 
     def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
         from eggsect.policies.changes.policy import Changing  # It loads NumPy.
