@@ -77,6 +77,28 @@ def test_a_commits_subject_stays_text_everywhere(shell):
     assert repeated(shell)["first_fail"] == hashes[3]
 
 
+def test_the_command_goes_to_the_folder_within_the_repository(shell):
+    histories.git(shell.folder, "init", "-q", "-b", "main")
+    (inner := shell.folder / "my app").mkdir()
+    hashes = [histories.commit(shell.folder, "A", **{"my app/n": str(it)}) for it in range(6)]
+    words = f"run --state ../.eggsect --path n --git {hashes[0]}..main"
+    shell(words, *SH, "test $(cat n) -lt 3", cwd=inner)
+    repeated(shell)
+    assert shell.json("status", cwd=inner)["first_fail"] == hashes[3]
+
+
+def test_the_ends_of_an_unfinished_search_are_not_called_its_answer(shell):
+    shell("start --range 1..9")
+    shell("pass")
+    assert "So far, the last pass is 5." in rendered(shell)
+
+
+def test_a_line_of_shell_as_the_command_gets_a_remedy_that_works(shell):
+    line = "true; test {} -le 4"
+    assert "resume -- sh -c" in shell("run --range 1..9 --", line, code=3).stderr
+    assert bounds(shell.json("resume", *SH, line)) == ("found", "4", "5")
+
+
 def test_a_tables_report(shell):
     script = 'test {} -le $((100 * $(printf %s "$0" | wc -c)))'
     before = shell.json("sweep --range 1..999 --for", 'n=a|b,"c,<d>"', *SH, script, "{n}")
@@ -119,6 +141,13 @@ COMPLETING = {
     "fish": "source ./done; complete -C 'eggsect run --conf'",
     "zsh": 'autoload -U compinit; compinit -Du; eval "$(<done)"; print $_shtab_eggsect_run_options',
 }
+
+
+@pytest.mark.parametrize(("words", "offered"), [("-- cat do", "done"), ("--on-crash r", "retry")])
+def test_a_trials_files_and_a_flags_choices_complete(shell, words, offered):
+    (shell.folder / "done").write_text(shell("completion fish").stdout)
+    script = [program("fish"), "-Nc", f"source ./done; complete -C 'eggsect run {words}'"]
+    assert subprocess.check_output(script, cwd=shell.folder, text=True).split()[0] == offered
 
 
 @pytest.mark.parametrize("name", COMPLETING)

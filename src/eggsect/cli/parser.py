@@ -11,6 +11,7 @@ from eggsect import __version__
 from .flags import Parser
 
 _METHODS = "recursion, table, memo, moves, moves-1d, binomial, two-eggs or fast"
+_TAKE_A_COMMAND = ("run", "resume", "sweep")
 _NUMBERS = "Counts may be written 1000000, 1_000_000, 1,000,000, 1e6, 10^6 or 10**6."
 
 
@@ -101,7 +102,7 @@ def parse(argv: list[str]) -> Namespace:
     # Only the chosen command's flags are built, to keep the start quick.
     chosen = argv[0] if argv and argv[0] in _COMMANDS else None
     parser, [command, *_] = _parsers([chosen] if chosen else _COMMANDS)
-    end = argv.index("--") if chosen in ("run", "resume", "sweep") and "--" in argv else len(argv)
+    end = argv.index("--") if chosen in _TAKE_A_COMMAND and "--" in argv else len(argv)
     lacks_it = chosen in ("run", "sweep") and end == len(argv)
     hint = "; a trial's command goes after --" if lacks_it else ""
     # Before parsing, which would only say that the flag that was meant is missing.
@@ -117,9 +118,14 @@ def completion(args: Namespace) -> int:
     import shtab
 
     parser, commands = _parsers(_COMMANDS)
-    for action in (action for command in commands for action in command._actions):
-        if action.metavar in ("FILE", "DIR"):
-            vars(action)["complete"] = shtab.FILE
+    for command in commands:
+        if command.get_default("name") in _TAKE_A_COMMAND:
+            command.add_argument("command", nargs="...", metavar="FILE")
+        for action in command._actions:
+            if action.metavar in ("FILE", "DIR"):
+                vars(action)["complete"] = shtab.FILE
+            elif "|" in (choices := str(action.metavar)):
+                action.choices = choices.split("|")
     print(shtab.complete(parser, args.shell))
     return 0
 

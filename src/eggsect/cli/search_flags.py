@@ -17,8 +17,8 @@ _EXAMPLES = """Find where a command starts to fail. For example:
     eggsect run --range 8..1024 --step 8 --eggs 3 -- ./train --batch {}
   The highest load with p99 under 250 ms, even if the numbers are noisy:
     eggsect run --range 10..5000 --measure 'p99 (.*)' --at-most 250ms -- ./load {}
-  The commit that broke a test:
-    eggsect run --git v1.0..HEAD -- make test"""
+  The commit that broke a test, skipping those that don't build:
+    eggsect run --git v1.0..HEAD --setup make -- make test"""
 _MOST_NEEDED = ("eggs", "timeout", "measure", "limits", "confidence", "setup", "recover")
 _RUN_EPILOG = (
     "COMMAND runs without a shell. Each {} in it becomes the value, which is also in "

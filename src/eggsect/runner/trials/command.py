@@ -46,7 +46,8 @@ def _failed_setup(code: int | None, output: Output) -> Observation | None:
 
 def _cannot_start(error: OSError) -> Observation:
     name = os.fsdecode(error.filename or "the command")
-    return no_result(f"can't start ({name}: {error.strerror})")
+    hint = "; for a line of shell, give resume -- sh -c 'LINE'" * (" " in name)
+    return no_result(f"can't start ({name}: {error.strerror}{hint})")
 
 
 class CommandTrials(Trials):

@@ -109,7 +109,7 @@ def next_steps(report: Report, command: Command) -> list[str]:
     if _is_a_list_for_a_fix(report):
         steps = ["Check the test. If it is the earlier values that pass, leave out --find-fix."]
     else:
-        steps = ["The ends may be swapped: the values must go from the safest to the riskiest."]
+        steps = ["Check the test. The ends may be swapped: the values must go safest first."]
     if finding.status == "all_fail":
         steps.append(
             "Or only a window in the middle may work, which the trials missed. Find one value "

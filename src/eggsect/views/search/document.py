@@ -4,6 +4,7 @@ import re
 import shlex
 from decimal import Decimal
 from fractions import Fraction
+from os.path import relpath
 
 from eggsect.inputs.ranges import typed
 from eggsect.inputs.sources import GitRange, Listed, Range
@@ -50,12 +51,12 @@ def repeat(options: Options, *verb: str) -> list[str]:
         ends, step = typed(source)
         words += ["--range", ends, "--step", step, *["--unit", source.unit] * source.unit_is_chosen]
     elif isinstance(source, GitRange):
-        words += [
-            "--git",
-            f"{source.good}..{source.bad}",
-            *["--first-parent"] * source.first_parent,
-        ]
-        words += [f"--path={path}" for path in source.paths]
+        words += ["--git", f"{source.good}..{source.bad}"]
+        words += ["--first-parent"] * source.first_parent
+        inside = relpath(options.folder, source.top)
+        inside = "." if inside.split("/")[0] == ".." else inside
+        feed = f"cd {shlex.quote(f'./{inside}')} && " * (inside != ".")
+        words += [f"--path={it if it[0] == ':' else relpath(it, inside)}" for it in source.paths]
     elif source and len(source.items) <= _MOST_LISTED:
         feed, words = rf"printf '%s\n' {shlex.join(source.items)} | ", [*words, "--values", "-"]
     else:
@@ -74,7 +75,8 @@ def answer(report: Report) -> list[str]:
     ends = {"last pass": report.finding.last_pass, "first fail": report.finding.first_fail}
     known = (f"the {name} is {report.at(it)}" for name, it in ends.items() if it is not None)
     if not report.finding.changes and (sentence := " and ".join(known)):
-        headline += f" T{sentence[1:]}."
+        is_final = report.finding.status in ("found", "gradual")
+        headline += f" T{sentence[1:]}." if is_final else f" So far, {sentence}."
     runs = record.rows(report, record.history_json(report, [], lambda _: None))
     listed = (f"- {escaped(re.sub(': +', ': ', fact, count=1))}" for fact in facts)
     return [escaped(headline), "", *listed, "", *table(runs), ""]

@@ -87,10 +87,9 @@ def span(report: Report, *, examples: bool = False) -> str:
 def crossing(report: Report) -> str:
     assert report.finding.crossing
     value, low, high = (
-        "past the end" if it is None else short(report, report.at(it))
-        for it in report.finding.crossing
+        None if it is None else short(report, report.at(it)) for it in report.finding.crossing
     )
-    return f"about {value} ({low} to {high})"
+    return f"about {value or 'the end'} ({low or 'before the start'} to {high or 'past the end'})"
 
 
 def remaining(report: Report, timings: Timings) -> str:
