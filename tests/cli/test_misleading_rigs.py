@@ -109,7 +109,7 @@ def test_a_setup_that_never_works_stops_the_search_and_hides_nothing(shell):
 def test_braces_in_a_hook_and_in_the_command(shell):
     for flag in ["--setup", "--recover"]:
         error = shell.refused(f"run --range 1..9 {flag}", "echo x=={}", "--", "true")
-        assert f"""{flag} 'echo x=="$EGGSECT_VALUE"'""" in error
+        assert f'{flag}; write "$EGGSECT_VALUE"' in error
     error = shell.refused("sweep --for a=1 --range 1..9 --setup", "echo {a}", "--", "echo", "{a}")
     assert '"$EGGSECT_ROW"' in error
     for own in ["find . -name x -exec echo {} +", "echo x | xargs -I{} echo {}"]:

@@ -290,7 +290,7 @@ def test_axes_are_logarithmic_where_the_numbers_call_for_it(tmp_path, rows, logs
         ("--for 1,2", "seq=128"),
         ("--for seq=1,2", "never mentions {seq}"),
         ("--for n=1 --placeholder {n}", "clashes"),
-        ("--for n=a{}", "holds the placeholder"),
+        ("--for n=a{}", "clashes"),
         ("--for n=1 --find-change", "finds none"),
         ("--for n=1 -o t.png", ".svg or .md or .csv"),
         ("--for n=1 -o no/t.csv", "folder"),
@@ -304,3 +304,14 @@ def test_refusals_come_before_any_trial(tmp_path, flags, cause):
 def test_a_shell_variable_of_the_same_name_is_left_alone(tmp_path):
     result = state(tmp_path, "sweep --for n=14 --range 1..20", *SH, 'n={n}; test {} -le "${n}"')
     assert limits(result) == {"14": "14"}
+
+
+@pytest.mark.parametrize("rows", ["27,9", "19,20,3"])
+def test_a_row_is_guessed_by_the_commit_when_an_earlier_rows_list_has_widened(tmp_path, rows):
+    hashes = histories.build(tmp_path, histories.linear(30), {"src": [5, 10, 20, 30]})
+    words = f"sweep --for most={rows} --git good..main --path src"
+    result = state(tmp_path, words, *SH, "test $(cat n) -le {most}")
+    first, second, *_ = rows = rows.split(",")
+    assert limits(result) == {row: hashes[int(row)] for row in rows}
+    journal = (tmp_path / f".eggsect/rows/{second}/journal.jsonl").read_text()
+    assert f'"guess": "{hashes[int(first)]}"' in journal

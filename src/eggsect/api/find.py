@@ -13,18 +13,11 @@ from eggsect.errors import InputError
 from eggsect.inputs.ordering import refuse_text_order
 from eggsect.inputs.sequences import values_of
 from eggsect.inputs.steps import Steps
-from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import Cost
 from eggsect.record import Begin, Ledger, options_among
 from eggsect.runner.drive import Listener, drive
+from eggsect.runner.trials import function
 from eggsect.runner.trials.base import Trials
-from eggsect.runner.trials.function import (
-    ExecutorTrials,
-    FunctionTrials,
-    Test,
-    error_types,
-    pattern,
-)
 from eggsect.search.question import question_of
 from eggsect.search.session import Session, Store
 
@@ -67,10 +60,7 @@ def find(
     >>> find(lambda batch: batch <= 1500, range(1, 4097), eggs=3).last_pass
     1500
     """
-    given = values_of(values)
-    options = options_among(locals(), given)
-    runner = Test(test, error_types(fails_on or ()), question_of(options), pattern(match, fails_on))
-    return _search(runner, given, state, isolate, executor)
+    return Call(locals()).search(test)
 
 
 def find_change(
@@ -95,47 +85,54 @@ def find_change(
     >>> change.before, change.after, change.ratio
     (40, 41, 1.5)
     """
-    given = values_of(values)
-    options = options_among(locals() | {"measure": (), "find_change": True}, given)
-    return _search(Test(measure, (), question_of(options)), given, state, isolate)
+    return Call(locals() | {"measure": (), "find_change": True}).search(measure)
 
 
-def _search(
-    runner: Test,
-    given: Values[T],
-    state: str | PathLike[str] | None,
-    isolate: bool,
-    executor: Executor | None = None,
-) -> Result[T]:
-    runner.question.check(given)
-    if state is None:
-        refuse_text_order(given)
-    options = runner.question.options
-    isolate = isolate or options.timeout is not None
-    if isolate and executor is not None:
-        raise InputError("isolate and timeout can't reach into an executor; leave one of them out")
+class Call:
+    """The checked arguments of one call, and how it runs its trials."""
 
-    def value_of(begin: Begin) -> T:
-        return given.at(session.values.position(begin.value))
+    def __init__(self, given: dict[str, Any]) -> None:
+        self.values = values_of(given["values"])
+        self.state: Any = given.get("state")
+        self.options = options_among(given, self.values)
+        fails_on = function.error_types(given.get("fails_on") or ())
+        question, match = question_of(self.options), function.pattern(given.get("match"), fails_on)
+        self._judging = fails_on, question, match
+        self._isolate = given.get("isolate") or self.options.timeout is not None
+        self._executor = given.get("executor")
+        question.check(self.values)
+        if self.state is None:
+            refuse_text_order(self.values)
+        if self._isolate and self._executor is not None:
+            raise InputError("isolate and timeout can't reach into an executor; leave one out")
+        if self._isolate and not hasattr(os, "fork"):
+            raise InputError("isolate and timeout need a system with fork; on Windows, use WSL")
 
-    with ExitStack() as stack:
-        session = Session(Ledger(options), Store(), given)
-        if callable(state):  # `find_limits` keeps its rows' searches, to check them later.
-            session = stack.enter_context(state(options))
-        elif state is not None:
-            from .journalled import journalled
+    def search(self, test: Callable[[Any], object]) -> Result[Any]:
+        if self.state is None:
+            self.run(test, search := Session(Ledger(self.options), Store(), self.values))
+        else:
+            from .journalled import journalled  # It is slow to import.
 
-            session = stack.enter_context(journalled(state, options, given))
-        trials: Trials = FunctionTrials(runner, value_of)
-        if isolate:
-            if not hasattr(os, "fork"):
-                raise InputError("isolate and timeout need a system with fork; on Windows, use WSL")
-            from eggsect.runner.trials.child.isolated import IsolatedTrials
+            with journalled(self.state, self.options, self.values) as search:
+                self.run(test, search)
+        return self.result(search)
 
-            trials = IsolatedTrials(runner, value_of)
-        elif executor is not None or options.jobs > 1:
-            if executor is None:
-                executor = stack.enter_context(ThreadPoolExecutor(options.jobs))
-            trials = ExecutorTrials(runner, value_of, executor, in_order=type(session) is Session)
-        drive(session, trials, Listener())
-        return result_of(replace(session.report(), at=given.at))
+    def run(self, test: Callable[[Any], object], search: Session) -> None:
+        def value_of(begin: Begin) -> Any:
+            return self.values.at(search.values.position(begin.value))
+
+        runner = function.Test(test, *self._judging)
+        trials: Trials = function.FunctionTrials(runner, value_of)
+        with ExitStack() as stack:
+            if self._isolate:
+                from eggsect.runner.trials.child.isolated import IsolatedTrials
+
+                trials = IsolatedTrials(runner, value_of)
+            elif (pool := self._executor) is not None or self.options.jobs > 1:
+                pool = pool or stack.enter_context(ThreadPoolExecutor(self.options.jobs))
+                trials = function.ExecutorTrials(runner, value_of, pool, self.state is None)
+            drive(search, trials, Listener())
+
+    def result(self, search: Session) -> Result[Any]:
+        return result_of(replace(search.report(), at=self.values.at))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
-from os import PathLike, fspath
+from os import fspath
 from typing import Any
 
 from eggsect.errors import InputError, Stopped
@@ -22,28 +22,32 @@ MAX_LISTED = 10**6
 
 
 @contextmanager
-def journalled(
-    state: str | PathLike[str] | StateFolder, options: Options, values: Values[Any]
-) -> Iterator[SavedSearch]:
+def journalled(state: str, options: Options, values: Values[Any]) -> Iterator[SavedSearch]:
     """The search in the folder `state`, begun if it is new, and ready for its next round."""
-    folder = state if isinstance(state, StateFolder) else StateFolder(fspath(state))
-    wanted = replace(options, source=_source(values), from_python=True)
-    if options.guess is not None:
-        wanted = replace(wanted, guess=load_values(wanted.source).at(int(options.guess)))
-    if not folder.journal.exists():
-        refuse_text_order(values)
+    folder = StateFolder(fspath(state))
+    wanted = to_save(folder, options, values)
     with folder.locked(create=True):
-        search = open_search(folder, wanted, go_on=True)
-
-        def refuse() -> str:
-            raise Stopped(
-                f"the trial of {', '.join(search.awaited())} began and never ended, and may be "
-                'what stopped this program; call find again with on_crash="fail", "retry" or "skip"'
-            )
-
-        pick_up(search, options.on_crash, refuse)
+        settle(search := open_search(folder, wanted, go_on=True), options)
         yield search
         search.finish()
+
+
+def to_save(folder: StateFolder, options: Options, values: Values[Any]) -> Options:
+    if not folder.journal.exists():
+        refuse_text_order(values)
+    source = _source(values)
+    guess = None if options.guess is None else load_values(source).at(int(options.guess))
+    return replace(options, source=source, from_python=True, guess=guess)
+
+
+def settle(search: SavedSearch, options: Options) -> None:
+    def refuse() -> str:
+        raise Stopped(
+            f"the trial of {', '.join(search.awaited())} began and never ended, and may be "
+            'what stopped this program; call find again with on_crash="fail", "retry" or "skip"'
+        )
+
+    pick_up(search, lambda: options.on_crash or search.options.on_crash or refuse())
 
 
 def stable_text(thing: object) -> str:

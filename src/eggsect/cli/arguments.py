@@ -1,7 +1,6 @@
 """From a command's arguments to a search's options."""
 
 import re
-import shlex
 import sys
 from argparse import Namespace
 from decimal import Decimal
@@ -35,7 +34,6 @@ def settings(args: Namespace, saved: Options | None = None) -> dict[str, Any]:
     earlier = saved.source if saved else None
     if source := _source(args, earlier):
         given["source"] = source
-        load_values(source)  # Refuses what is past the limits, or has no values.
     for name, between in [("guess", 0), ("expect", 1)]:
         if name in given:
             given[name] = _value(f"--{name}", given[name], source or earlier, between=between)
@@ -48,6 +46,8 @@ def settings(args: Namespace, saved: Options | None = None) -> dict[str, Any]:
 
 def options(args: Namespace, *, is_saved: bool = False) -> Options:
     """The options of a new search. If it `is_saved` already, it goes on as it was read then."""
+    if not args.command and args.name != "start":
+        raise InputError("give the trial's command after --, as in: -- ./train --batch {}")
     made = Options(**settings(args))
     if not is_saved:
         _refuse_two_readings(args, made.source, made.placeholder)
@@ -75,10 +75,8 @@ def refuse_in_hooks(args: Namespace, mark: str, variable: str) -> None:
         # The braces of these programs are their own, and ${NAME} is the shell's.
         own = re.split(r"-exec|\b(?:xargs|parallel|fd)\b", hook)[0]
         if variable not in hook and re.search(rf"(?<!\$){re.escape(mark)}", own):
-            word = f"'\"${variable}\"'" if own.split(mark)[0].count("'") % 2 else f'"${variable}"'
-            mended = shlex.quote(own.replace(mark, word) + hook.removeprefix(own))
             raise InputError(
-                f"{mark} is not replaced in --{name}; write --{name} {mended}, or if you mean "
+                f'{mark} is not replaced in --{name}; write "${variable}" for it, or if you mean '
                 f"{mark} itself, put the hook in a script"
             )
 
@@ -91,9 +89,7 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
         if getattr(args, name) not in (None, False) and not issubclass(kind, needed):
             raise InputError(f"--{name.replace('_', '-')} goes with {its_flag}; leave it out")
     if kind is GitRange:
-        earlier = saved if isinstance(saved, GitRange) else None
-        adjustments = {"first_parent": args.first_parent, "find_fix": args.find_fix}
-        return commits.read_range(args.git, earlier, say, paths=args.path or [], **adjustments)
+        return _commits(args, saved if isinstance(saved, GitRange) else GitRange("", "", "", False))
     if kind is Range:
         return _range(args.range, args.step, args.unit, saved if isinstance(saved, Range) else None)
     if args.values is None and not (args.sort or args.find_fix):
@@ -102,6 +98,20 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
     items = saved.items if isinstance(saved, Listed) and args.values is None else _list(args, name)
     find_fix = args.find_fix or (isinstance(saved, Listed) and saved.find_fix)
     return Listed(tuple(ordering.in_order(name, items) if args.sort else items), find_fix)
+
+
+def _commits(args: Namespace, source: GitRange) -> GitRange:
+    first_parent, find_fix = (
+        args.first_parent or source.first_parent,
+        args.find_fix or source.find_fix,
+    )
+    if args.git is not None:
+        top, good, bad = commits.pin_range(args.git, say, first_parent=first_parent)
+        source = source._replace(top=top, good=good, bad=bad)
+    paths = tuple(commits.from_the_top(source, path) for path in args.path or ())
+    return source._replace(
+        first_parent=first_parent, find_fix=find_fix, paths=paths or source.paths
+    )
 
 
 def _range(

@@ -29,46 +29,41 @@ def tell(args: Namespace) -> int:
     with folder.locked():
         search = SavedSearch.open(folder)
         search.refuse_if_running()
-        if args.value is None:
-            index = search.values.position(_only_awaited(search, args.name))
-        else:
-            index = search.index_of(args.value)
+        index = _only_awaited(search) if args.value is None else _named(search, args.value.strip())
         if search.ledger.undecided and index not in map(search.values.index, search.awaited()):
             raise _settle_first(search)
-        value = search.values.at(index)
         was_plain = search.report().finding.confidence is None
         try:
-            news = search.tell(index, Observation(outcome, Cause.TOLD))
+            seen = search.question.admit(Observation(outcome, Cause.TOLD), search.ledger)
+            news = search.tell(index, seen)
         except InputError as error:
             raise InputError(
                 f"{error}; {folder.command('undo')} takes back the last result"
             ) from None
-        outcome = (
-            next(it.seen.outcome for it in search.ledger.results[::-1] if it.value == value)
-            or outcome
-        )
-        say(f"{'Recorded' if news else 'Already recorded'}: {outcome.value} at {value}.")
+        value = search.values.at(index)
+        say(f"{'Recorded' if news else 'Already recorded'}: {outcome_name(seen)} at {value}.")
         if was_plain and (report := search.report()).finding.confidence is not None:
             say(likely.taking_over(report))
         return show.conclude(search, json=args.json)
 
 
-def _only_awaited(search: SavedSearch, verb: str) -> str:
-    folder, awaited = search.folder, search.awaited()
-    if not awaited:
-        raise InputError(
-            f"the search is over; see {folder.command('status')}, or {folder.command('undo')}"
-        )
+def _named(search: SavedSearch, text: str) -> int:
+    trees = search.worktrees
+    if (index := search.values.named(trees.named(text) if trees else text)) is None:
+        raise InputError(f"{text!r} is not one of this search's values")
+    return index
+
+
+def _only_awaited(search: SavedSearch) -> int:
+    if not (awaited := search.awaited()):
+        raise InputError(f"the search is over; see {search.folder.command('status')}")
     if search.round.bet and not search.ledger.undecided:
-        raise InputError(f"a coin picks the next run; name the value, as in: eggsect {verb} VALUE")
+        raise InputError("a coin picks the next run; name the value that you tried")
     if len(awaited) > 1:
-        raise InputError(
-            f"the trials of {', '.join(awaited)} all lack a result; name the one that you mean, "
-            f"as in: eggsect {verb} VALUE"
-        )
-    if not search.options.command:
-        search.workspace.check_tested(awaited[0])
-    return awaited[0]
+        raise InputError(f"the trials of {', '.join(awaited)} all lack a result; name one")
+    if search.worktrees and not search.options.command:
+        search.worktrees.check_tested(awaited[0])
+    return search.values.position(awaited[0])
 
 
 def _settle_first(search: SavedSearch) -> InputError:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from eggsect.numerals import counted
-from eggsect.puzzle.costs import EQUAL
 from eggsect.record import Begin, End
 from eggsect.runner.drive import Listener
 from eggsect.runner.saved.search import SavedSearch
@@ -14,8 +13,10 @@ from eggsect.views.search.progress import Progress
 
 
 class Narrator(Listener):
-    def __init__(self, search: SavedSearch, progress: Progress) -> None:
-        self._search, self._progress = search, progress
+    """A table's `row` has no opening, and on a terminal no lines, so the rows stay in view."""
+
+    def __init__(self, search: SavedSearch, progress: Progress, row: str) -> None:
+        self._search, self._progress, self._prefix = search, progress, row and f"{row}: "
         self._job_limit = search.options.jobs
         self._report = search.report()
         self._told_of_unmatched = False
@@ -27,15 +28,15 @@ class Narrator(Listener):
         return account.view(self._report).remaining(self._report, self._search.ledger.timings)
 
     def starting(self) -> None:
-        options, say = self._search.options, self._progress.say
-        say(account.view(self._report).opening(self._report))
-        if options.jobs > 1 and (options.learn_costs or options.weights != EQUAL):
-            say("With several jobs the search takes the fewest rounds, and ignores costs.")
-        say(f"Logs are in {Path(self._search.folder.name, 'logs', options.id)}")
+        if not self._prefix:
+            self._tell(account.view(self._report).opening(self._report))
+            self._tell(
+                f"Logs are in {Path(self._search.folder.name, 'logs', self._search.options.id)}"
+            )
 
     def trying(self, begun: list[Begin]) -> None:
         if check := self._report.finding.due:
-            self._tell(words.checking(self._report, check), "")
+            self._tell(words.checking(self._report, check))
         eggs = self._search.ledger.eggs_left
         if eggs and eggs < self._job_limit:
             self._job_limit = eggs
@@ -53,10 +54,11 @@ class Narrator(Listener):
 
     def _activity(self, verb: str, trials: Iterable[Begin | End]) -> str:
         values = words.listed(self._report, (str(trial.value) for trial in trials))
-        return values and f"{verb} {values}"
+        return values and f"{self._prefix}{verb} {values}"
 
-    def _tell(self, line: str, outcome: str) -> None:
-        self._progress.say(line, outcome)
+    def _tell(self, line: str, outcome: str = "") -> None:
+        if not (self._prefix and self._progress.is_live):
+            self._progress.say(self._prefix + line, outcome)
 
     def ended(self, end: End) -> None:
         line = account.view(self._report).trial_line(self._report, end)
@@ -69,7 +71,7 @@ class Narrator(Listener):
         self._progress.rename(self._activity("trying", running))
         self._tell(line, outcome_name(end.seen))
         if was_plain and self._report.finding.confidence is not None:
-            self._tell(likely.taking_over(self._report), "")
+            self._tell(likely.taking_over(self._report))
         if end.seen.unmatched and not self._told_of_unmatched:
             self._told_of_unmatched = True
             self._progress.say(
@@ -77,22 +79,3 @@ class Narrator(Listener):
                 "don't limit how many more like it follow. If it was a real crash, stop now, and "
                 "give resume a --fail-on that matches it."
             )
-
-
-class RowNarrator(Narrator):
-    """For one row of a table. On a terminal its trials leave no lines, so the rows stay in view."""
-
-    def __init__(self, search: SavedSearch, progress: Progress, label: str) -> None:
-        super().__init__(search, progress)
-        self._label = label
-
-    def starting(self) -> None:
-        """The table has its own opening line."""
-
-    def _activity(self, verb: str, trials: Iterable[Begin | End]) -> str:
-        activity = super()._activity(verb, trials)
-        return activity and f"{self._label}: {activity}"
-
-    def _tell(self, line: str, outcome: str) -> None:
-        if not self._progress.is_live:
-            super()._tell(f"{self._label}: {line}", outcome)

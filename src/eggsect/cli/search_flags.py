@@ -126,10 +126,11 @@ def _options(parser: Parser, first: Any, *, by_hand: bool) -> None:
 def _life(parser: Parser, command: str) -> None:
     group = parser.add_argument_group("beginning and stopping")
     hidden = command == "resume"
-    _switch(group, "--restart", "set an unfinished search aside", hidden=hidden)
+    either = group.add_mutually_exclusive_group()
+    _switch(either, "--restart", "set an unfinished search aside", hidden=hidden)
     if command != "start":
         text = "if this same search is there, resume or report it"
-        _switch(group, "--continue", text, hidden=hidden, dest="go_on")
+        _switch(either, "--continue", text, hidden=hidden, dest="go_on")
         group.add_argument(
             "--max-time",
             metavar="T",

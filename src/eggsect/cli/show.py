@@ -2,10 +2,11 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
-from eggsect.runner.disk.folder import log_tail
 from eggsect.runner.saved.search import SavedSearch
+from eggsect.runner.trials.output import Output
 from eggsect.search.report import Report
 from eggsect.views.search import account, doubts, record, words
 from eggsect.views.text import as_json, printable, say
@@ -16,8 +17,9 @@ NO_BOUNDARY = 1
 
 
 def log_end(path: Path) -> None:
-    if lines := log_tail(path):
-        say(f"The end of {path}:")
+    with suppress(OSError), path.open("rb") as log:
+        if lines := Output(log.fileno(), 0, lambda: None).tail().splitlines()[-10:]:
+            say(f"The end of {path}:")
         for line in lines:
             say(f"  {line.expandtabs()}")
 
@@ -92,7 +94,9 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
         fields |= {"Try next": ", ".join(values), "Worktree": str(search.offered() or "")}
         if check := report.finding.due:
             fields["Why"] = words.checking(report, check)
-        if not search.options.command and not search.workspace.is_ready(values[0]):
+        if search.worktrees and not (
+            search.options.command or search.worktrees.is_ready(values[0])
+        ):
             fields["Worktree"] = f"not ready; check it out with {search.folder.command('resume')}"
     elif search.is_running():
         fields["Running"] = awaited

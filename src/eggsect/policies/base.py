@@ -15,6 +15,7 @@ class Round(NamedTuple):
 
     indexes: list[int]
     bet: Bet | None = None  # What rides on it, if a coin chose it.
+    vouches_for: str | None = None  # As in `Begin`.
 
 
 class Claim(NamedTuple):

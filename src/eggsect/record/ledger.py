@@ -54,7 +54,8 @@ class Ledger:
         self.revision = 0
         self.last_trial = 0
         self.results: list[End] = []
-        self.rig_checks: list[tuple[str, End]] = []  # They spend eggs, but leave the answer alone.
+        self.rig_checks: list[End] = []  # They spend eggs, but leave the answer alone.
+        self.cleared: list[str] = []  # The searches that those vouched for, and passed.
         self.failures = 0
         self.timings = Timings()
         self.undecided: dict[int, Begin] = {}
@@ -89,7 +90,7 @@ class Ledger:
         """Whether a value that had passed failed its latest check of the rig."""
         if not (self.rig_checks and self.options.check):
             return False
-        last = self.rig_checks[-1][1]
+        last = self.rig_checks[-1]
         before = (end.seen.outcome for end in self.results if end.value == last.value)
         return last.seen.outcome is not Outcome.PASS and Outcome.PASS in before
 
@@ -121,7 +122,8 @@ class Ledger:
         elif isinstance(event, End):
             self.last_trial = max(self.last_trial, event.trial)
             if (begun := self.undecided.pop(event.trial, None)) and begun.vouches_for:
-                self.rig_checks.append((begun.vouches_for, event))
+                self.rig_checks.append(event)
+                self.cleared += [begun.vouches_for] * (event.seen.outcome is Outcome.PASS)
                 self.failures += event.seen.outcome is Outcome.FAIL
             else:
                 self._count(event)
@@ -193,7 +195,7 @@ class Ledger:
             self._recovery_seconds.pop(trial, None)
         kept = [end for end in self.results if end.trial not in trials]
         self.results, self.failures, self.timings, self._tally = [], 0, Timings(), Tally()
-        self.failures += sum(end.seen.outcome is Outcome.FAIL for _, end in self.rig_checks)
+        self.failures += sum(end.seen.outcome is Outcome.FAIL for end in self.rig_checks)
         for end in kept:
             self._count(end)
         self.timings.add_recovery(sum(self._recovery_seconds.values()))

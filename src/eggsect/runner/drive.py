@@ -1,6 +1,6 @@
 """The one loop behind `find`, `run` and `resume`: recover, plan, record, try, record.
 
-Trials only say what happened. The loop records it, through the `Session`.
+Trials only say how they came out. The loop records that, through the `Session`.
 """
 
 import time
@@ -21,7 +21,7 @@ from eggsect.record import (
 )
 from eggsect.search.session import Session
 
-from .trials.base import Halt, Trials, Unrecorded, Verdict
+from .trials.base import Halt, Trials, Verdict
 
 _MOST_FAILED_SETUPS = 24  # Enough for a search to get round a long stretch of real skips.
 
@@ -35,11 +35,23 @@ class Listener:
     def ended(self, end: End) -> None: ...
 
 
+class TimeLimit:
+    """One round always runs, so that a job which calls again and again gets to the end."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self._seconds, self._started, self._has_begun = seconds, time.monotonic(), False
+
+    def obey(self) -> None:
+        if self._seconds and self._has_begun and time.monotonic() - self._started >= self._seconds:
+            raise OutOfTime("--max-time is up, and no trial is under way")
+        self._has_begun = True
+
+
 def drive(
-    session: Session, trials: Trials, listener: Listener, max_time: float | None = None
+    session: Session, trials: Trials, listener: Listener, limit: TimeLimit | None = None
 ) -> None:
     """Return when the search is done, or raise with the store ready for the search to go on."""
-    ledger, started, first_trial = session.ledger, time.monotonic(), session.ledger.last_trial
+    ledger = session.ledger
     _count_new_fail_codes(session, listener)
     if session.next_round():
         listener.starting()
@@ -51,9 +63,8 @@ def drive(
             _recover(session, trials, owed)
         if not (indexes := session.next_round()):
             return
-        # One round always runs, so that a job which calls again and again gets to the end.
-        if max_time and ledger.last_trial > first_trial and time.monotonic() - started >= max_time:
-            raise OutOfTime("--max-time is up, and no trial is under way")
+        if limit and not session.round.vouches_for:  # A late check of the rig would prove nothing.
+            limit.obey()
         if ledger.options.setup:
             _stop_if_setup_never_works(session, len(indexes))
         for job, index in enumerate(indexes):
@@ -63,11 +74,10 @@ def drive(
 
 def _round(session: Session, trials: Trials, listener: Listener, begun: list[Begin]) -> None:
     """One trial's trouble must not lose the others' results, so errors wait for the round's end."""
-
     listener.trying(begun)
     errors: list[BaseException] = []
     try:
-        for begin, verdict in trials.run(begun, session.ready):
+        for begin, verdict in trials.run(begun):
             try:
                 _record(session, listener, begin, verdict)
             except Stopped as error:
@@ -95,9 +105,9 @@ def _record(session: Session, listener: Listener, begin: Begin, verdict: Verdict
         if not session.options.command:
             raise InputError(f"a run can't be used: {error}") from None
         message = f"the run of {begin.value} can't be used, and no egg was spent"
-        raise Halt(message, begin, unusable) from error
+        raise Halt(message, begin, unusable) from None
     except Stopped as error:
-        raise Unrecorded(str(error), begin, verdict.seen) from None
+        raise Stopped(f"{begin.value} was a {verdict.seen.outcome.value}, but {error}") from None
     listener.ended(end)
 
 

@@ -39,13 +39,6 @@ class Stamp(NamedTuple):
     time: float = 0
 
 
-class RigCheck(NamedTuple):
-    """A value of a finished search, to be run again for the sake of another in its table."""
-
-    position: int
-    vouches_for: str
-
-
 class Store:
     """Where events go. In this one, for a search that ends with its process, they go nowhere."""
 
@@ -66,7 +59,6 @@ class Session:
         self.ledger, self.store, self._values = ledger, store, values
         self._policy: tuple[int, Policy] | None = None
         self._round: Round | None = None
-        self._vouches_for: str | None = None
         self.question = question_of(ledger.options)
 
     @property
@@ -92,10 +84,10 @@ class Session:
             self._round = Round([]) if self.ledger.ending else self.policy.next_round()
         return self._round
 
-    def check_the_rig(self, check: RigCheck) -> None:
+    def check_the_rig(self, index: int, vouches_for: str) -> None:
         """Make this the next round. After a crash it is not repeated, as it would come too late."""
         self.finish()
-        self._round, self._vouches_for = Round([check.position]), check.vouches_for
+        self._round = Round([index], vouches_for=vouches_for)
 
     def next_round(self) -> list[int]:
         return self.round.indexes
@@ -126,7 +118,7 @@ class Session:
     def begin(self, indexes: list[int], programs: Programs | None = None) -> list[Begin]:
         """Record that a round starts."""
         ledger, key, begun = self.ledger, self.values.key, []
-        purpose, self._vouches_for = (self.round.bet, self._vouches_for), None
+        purpose = self.round.bet, self.round.vouches_for
         for job, index in enumerate(indexes):
             trial = ledger.last_trial + 1, ledger.rounds + 1, job, key(index)
             known = ledger.programs == programs
@@ -204,7 +196,7 @@ class Session:
         ledger, values, finding = self.ledger, self.values, self._finding()
         found = () if finding.status == "searching" else doubts(finding, ledger, values)
         order = ledger.tally(values).order
-        if checks := [end for _, end in ledger.rig_checks]:
+        if checks := ledger.rig_checks:
             runs = (Tried(values.position(end.value), end.seen.outcome, end) for end in checks)
             order = sorted([*order, *runs], key=lambda run: run.end.trial)
         return Report(

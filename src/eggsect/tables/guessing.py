@@ -10,8 +10,8 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from eggsect.inputs.values import Values
-from eggsect.record.findings import Finding
+from eggsect.inputs.values import Key, Values
+from eggsect.search.session import Session
 
 from . import rows
 
@@ -19,45 +19,44 @@ _FAR_OFF = 0.7  # A far miss is the number of values to this power. Set by bench
 
 
 class Guesser:
-    """Rows go by their place in the table, and values by their index."""
+    """It keeps values and not indexes, since each row's list of commits may widen by itself."""
 
-    def __init__(self, table: Sequence[Any], values: Values[Any]) -> None:
-        self._rows = None if values.ancestry else rows.numbers(table)
-        self._values = values
-        self._done: list[tuple[int, int]] = []  # Each row's place and last pass.
+    def __init__(self, table: Sequence[Any]) -> None:
+        self._rows = rows.numbers(table)
+        self._done: list[tuple[int, Key]] = []  # Each row's place and last pass.
         self._was_far_off = False
 
-    def learn(self, place: int, finding: Finding) -> None:
+    def learn(self, place: int, search: Session) -> None:
+        finding, values = search.report().finding, search.values
         last_pass = 0 if finding.status == "all_fail" else finding.last_pass
         if finding.status == "inconclusive" or last_pass is None:
             return
-        expected = self._expected(place) if len(self._done) > 1 else None  # One row is no pattern.
-        if expected is not None and self._values.count:
-            miss = math.log(1 + abs(expected - last_pass))
-            self._was_far_off = miss > _FAR_OFF * math.log(self._values.count)
-        self._done.append((place, last_pass))
+        if len(self._done) > 1 and values.count:  # One row is no pattern.
+            with suppress(ValueError):  # This row lacks that value.
+                miss = abs(values.position(self._expected(place, values)) - last_pass)
+                self._was_far_off = math.log(1 + miss) > _FAR_OFF * math.log(values.count)
+        self._done.append((place, values.key(last_pass)))
 
-    def guess(self, place: int) -> int | None:
+    def guess(self, place: int, values: Values[Any]) -> Key | None:
         """The row's likely last pass. None after a far miss, as the table may have no pattern."""
-        return None if self._was_far_off else self._expected(place)
+        return self._expected(place, values) if self._done and not self._was_far_off else None
 
-    def _expected(self, place: int) -> int | None:
-        if self._done and self._rows:
+    def _expected(self, place: int, values: Values[Any]) -> Key:
+        if self._rows and not values.ancestry:
             # No power fits a zero, a change of sign, or a value that is no number.
             with suppress(ArithmeticError, LookupError, TypeError, ValueError):
-                return self._by_a_power(self._rows, place)
-        return self._done[-1][1] if self._done else None
+                return values.key(self._by_a_power(self._rows, place, values))
+        return self._done[-1][1]
 
-    def _by_a_power(self, numbers: list[float], place: int) -> int:
-        ends = 0, (self._values.count or 0) - 1  # There, the true limit may be far outside.
-        known = [(numbers[at], self._limit(it)) for at, it in self._done[-2:] if it not in ends]
-        *earlier, (row, limit) = known
+    def _by_a_power(self, numbers: list[float], place: int, values: Values[Any]) -> int:
+        ends = 0, (values.count or 0) - 1  # There, the true limit may be far outside.
+        # The true limit may be anywhere up to the next value, so take the middle.
+        *earlier, (row, limit) = (
+            (numbers[at], float(values.number(index) + values.number(index + 1)) / 2)
+            for at, last_pass in self._done[-2:]
+            if (index := values.position(last_pass)) not in ends
+        )
         power = -1.0  # Until two rows say otherwise, as for a fixed amount of memory.
         for earlier_row, earlier_limit in earlier:
             power = math.log(limit / earlier_limit, row / earlier_row)
-        limit *= math.pow(numbers[place] / row, power)
-        return self._values.up_to(Decimal(limit)) or 0
-
-    def _limit(self, last_pass: int) -> float:
-        """The true limit may be anywhere up to the next value, so take the middle."""
-        return float(self._values.number(last_pass) + self._values.number(last_pass + 1)) / 2
+        return values.up_to(Decimal(limit * math.pow(numbers[place] / row, power))) or 0

@@ -4,16 +4,18 @@ import hashlib
 import json
 import os
 import re
+import shlex
 from contextlib import suppress
-from itertools import count
+from dataclasses import replace
 
 from eggsect.errors import InputError
-from eggsect.runner.disk.folder import StateFolder
-from eggsect.runner.saved.opening import set_aside
+from eggsect.record import Options
+from eggsect.runner.disk.folder import StateFolder, retire, save_json
+from eggsect.runner.saved.opening import open_search, set_aside
 from eggsect.runner.saved.rig import debtors, mind_the_rig
 from eggsect.runner.saved.search import SavedSearch
 
-from .rows import Rows, check
+from .rows import VARIABLE, Rows, check
 from .table import unchecked
 
 _LONGEST_NAME = 40
@@ -55,23 +57,29 @@ class SavedTable:
         )
         return len(done) == len(rows.texts) and not (can_check and unchecked(done))
 
-    def make_way(self, rows: Rows, *, go_on: bool, restart: bool = False) -> None:
-        """The folder must be locked. Whatever was in it is kept."""
+    def open(self, rows: Rows, options: Options, go_on: bool, restart: bool) -> list[SavedSearch]:
+        """A search for each row. The folder must be locked, and whatever was in it is kept."""
+        folders = {row: self.row_folder(row) for row in rows.texts}
         set_aside(self.folder, restart=restart)
-        mind_the_rig(self.folder, [*map(self.row_folder, rows.texts)], restart=restart)
+        mind_the_rig(self.folder, folders.values(), restart=restart)
         afresh = restart or (not go_on and self._is_finished())
         with self.folder.writing():
-            self.folder.retire_journal()
-            if afresh and self._path.exists():
-                for row in self._path.glob("*/journal.jsonl"):
-                    set_aside(StateFolder(str(row.parent)), restart=True)
-                names = (self.folder.path / f"rows-{number}" for number in count(1))
-                self._path.rename(next(name for name in names if not name.exists()))
-
-    def save(self, rows: Rows) -> None:
+            retire(self.folder.journal)
+            if afresh:
+                for journal in self._path.glob("*/journal.jsonl"):
+                    set_aside(StateFolder(str(journal.parent)), restart=True)
+                retire(self._path)
+        searches = self.searches(rows)
+        options = replace(options, template=shlex.join(command := options.command or ()))
+        # No row is begun until those that are there have proved to be of this table.
+        for row in dict.fromkeys([*searches, *rows.texts]):
+            # The table chooses each guess, and not the user.
+            own = replace(options, guess=searches[row].options.guess if row in searches else None)
+            if command:
+                own = replace(own, command=rows.filled(command, row), variables=((VARIABLE, row),))
+            with folders[row].locked(create=True):
+                searches[row] = open_search(folders[row], own, go_on=True)
         with self.folder.writing():
-            self._path.mkdir(exist_ok=True)
             (self._path / ".gitignore").write_text("*\n")
-            draft = self._list.with_suffix(".new")
-            draft.write_text(json.dumps({"name": rows.name, "rows": rows.texts}))
-            draft.replace(self._list)
+            save_json(self._list, {"name": rows.name, "rows": rows.texts})
+        return [searches[row] for row in rows.texts]

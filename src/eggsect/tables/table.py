@@ -4,24 +4,23 @@ A dead rig fails every value, as a row may truly do. To tell them apart, an earl
 is run again straight after such a row.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from eggsect.errors import Stopped
-from eggsect.inputs.values import Values
-from eggsect.record import SKIP, Outcome
+from eggsect.inputs.values import Key
+from eggsect.record import SKIP, Amend, Outcome
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.search.session import RigCheck, Session
+from eggsect.search.session import Session
 
 from .guessing import Guesser
 
 
 def unchecked(searches: Sequence[Session]) -> list[Session]:
     """The rows in which every value failed after an earlier row's pass, with no check since."""
-    checks = (check for search in searches for check in search.ledger.rig_checks)
-    cleared = {row for row, end in checks if end.seen.outcome is Outcome.PASS}
+    cleared = {row for search in searches for row in search.ledger.cleared}
     first = next((place for place, it in enumerate(searches) if _has_a_pass(it)), len(searches))
     return [it for it in searches[first:] if _all_failed(it) and it.options.id not in cleared]
 
@@ -34,40 +33,57 @@ def _all_failed(search: Session) -> bool:
     return search.options.check and search.report().finding.status == "all_fail"
 
 
-class Table(ABC):
-    """Rows go by their place. `searches` has those that have been opened."""
+class Table:
+    """Rows go by their place. `run(place, search)` runs the trials that a row's search wants.
 
-    def __init__(self, labels: list[str], searches: dict[int, Any]) -> None:
-        self.labels, self.searches = labels, searches
-        self.saved = {place for place, it in searches.items() if it.finished}
+    `searches` is kept up to date, as a saved row is opened anew.
+    """
 
-    @abstractmethod
-    def advance(
-        self, place: int, guess: int | None = None, check: RigCheck | None = None, /
+    def __init__(
+        self, labels: list[str], searches: list[Any], run: Callable[[int, Any], None]
     ) -> None:
-        """Run what is left of a row's search, and any check."""
+        self._labels, self.searches, self._run = labels, searches, run
+        self.saved = {
+            place for place, it in enumerate(searches) if it.ledger.results and it.finished
+        }
 
-    def search(self, rows: Sequence[Any], values: Values[Any]) -> None:
-        guesser = Guesser(rows, values)
-        owing = {place for place, it in self.searches.items() if it.ledger.owes_the_rig}
-        for place in sorted(
-            range(len(rows)), key=lambda it: (it not in owing, it not in self.saved)
-        ):
-            self.advance(place, guesser.guess(place))
+    def search(self, rows: Sequence[Any], first_guess: Key | None) -> None:
+        def urgency(place: int) -> tuple[bool, bool]:
+            """The rig is put right before it is used, and saved rows advise the others."""
+            return self.searches[place].ledger.owes_the_rig, place in self.saved
+
+        guesser = Guesser(rows)
+        for place in sorted(range(len(rows)), key=urgency, reverse=True):
+            guess = guesser.guess(place, self.searches[place].values)
+            if place not in self.saved or self.searches[place].ledger.unrecovered:
+                self._advance(place, first_guess if guess is None else guess)
             self._check(place)
-            guesser.learn(place, self.searches[place].report().finding)
+            guesser.learn(place, self.searches[place])
+
+    def _advance(self, place: int, guess: Key | None = None, vouches_for: str = "") -> None:
+        search = self.searches[place]
+        folder = search.folder if isinstance(search, SavedSearch) else None
+        with folder.locked(create=True) if folder else nullcontext():
+            if folder:  # Someone may have gone on with this row by hand since it was opened.
+                search = self.searches[place] = open_search(folder, search.options, go_on=True)
+            if guess is not None and not search.ledger.last_trial:
+                search.write(Amend({"guess": guess}))
+            if vouches_for:  # Its last pass is run again, or for want of one its safest value.
+                finding = search.report().finding
+                index = finding.first_fail if finding.last_pass is None else finding.last_pass
+                search.check_the_rig(index, vouches_for)
+            self._run(place, search)
 
     def _check(self, place: int) -> None:
         search = self.searches[place]
-        if search.ledger.rig_seems_dead and not self._passes(place):
+        if search.ledger.rig_seems_dead and not self._passes(place, search):
             raise self._dead(place)
-        in_order = [self.searches[it] for it in sorted(self.searches)]
-        if not _all_failed(search) or search not in unchecked(in_order):
+        if not _all_failed(search) or self.searches[place] not in unchecked(self.searches):
             return
-        has_eggs = [it for it, other in self.searches.items() if other.ledger.eggs_left != 0]
-        if place in self.saved and place in has_eggs and self._passes(place):  # It was mended.
-            self._forget(place)
-            self.advance(place)
+        has_eggs = [at for at, it in enumerate(self.searches) if it.ledger.eggs_left != 0]
+        if place in self.saved and place in has_eggs and self._passes(place, search):
+            self._forget(place)  # The rig was mended since an earlier call.
+            self._advance(place)
             return self._check(place)
         passed = (it for it in has_eggs if it < place and _has_a_pass(self.searches[it]))
         # With no egg for it, the row stays unchecked.
@@ -75,24 +91,20 @@ class Table(ABC):
             self._forget(place)
             raise self._dead(witness)
 
-    def _passes(self, place: int, doubted: Session | None = None) -> bool:
-        """Run the row's last pass again, or for want of one its safest value."""
-        search = self.searches[place]
-        finding = search.report().finding
-        if search.ledger.eggs_left != 0:
-            index = finding.first_fail if finding.last_pass is None else finding.last_pass
-            self.advance(place, None, RigCheck(index, (doubted or search).options.id))
-            if (outcome := self.searches[place].ledger.rig_checks[-1][1].seen.outcome) is not SKIP:
+    def _passes(self, place: int, doubted: Session) -> bool:
+        if self.searches[place].ledger.eggs_left != 0:
+            self._advance(place, vouches_for=doubted.options.id)
+            if (outcome := self.searches[place].ledger.rig_checks[-1].seen.outcome) is not SKIP:
                 return outcome is Outcome.PASS
         raise Stopped(
-            f"the rig may have died, and the check of {self.labels[place]} was skipped or has no "
+            f"the rig may have died, and the check of {self._labels[place]} was skipped or has no "
             "egg; mend that, or turn checks off"
         )
 
     def _dead(self, place: int) -> Stopped:
         report = self.searches[place].report()
         return Stopped(
-            f"{report.value(report.finding.last_pass)} passed for {self.labels[place]} and now "
+            f"{report.value(report.finding.last_pass)} passed for {self._labels[place]} and now "
             "fails, so the rig may have died; mend it"
         )
 

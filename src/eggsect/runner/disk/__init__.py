@@ -1,1 +1,1 @@
-"""What a search keeps on disk: its state folder, its journal, and where its trials run."""
+"""What a search keeps on disk: its state folder and its journal."""

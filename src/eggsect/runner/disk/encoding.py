@@ -1,11 +1,14 @@
-"""Events as a journal's records, and back."""
+"""Events and options as a journal's records, and back."""
 
 from fractions import Fraction
 from typing import Any
 
 from eggsect.errors import InputError
+from eggsect.inputs import sources
 from eggsect.inputs.amounts import Amount
 from eggsect.record import (
+    DECLARED,
+    DEFAULTS,
     Amend,
     Begin,
     Bet,
@@ -20,7 +23,6 @@ from eggsect.record import (
 )
 from eggsect.record.option_types import LIMITS
 
-from . import settings
 from .journal_file import Record
 
 _BY_NAME: dict[str, Any] = {kind.__name__.lower(): kind for kind in Event.__args__}
@@ -40,7 +42,7 @@ def encode(event: Event) -> Record:
     if isinstance(event, End):
         record |= {"outcome": seen.outcome and seen.outcome.value, "seconds": seen.seconds}
     elif isinstance(event, Amend):
-        record["settings"] = settings.encode(event.settings)
+        record["settings"] = encode_settings(event.settings)
     return record
 
 
@@ -57,24 +59,54 @@ def decode(record: Record) -> Event:
             sides, rise, width = record["bet"]
             record["bet"] = Bet(tuple(sides), rise, width)
     elif kind is Amend:
-        record["settings"] = settings.decode(record["settings"])
+        record["settings"] = decode_settings(record["settings"])
     for key in record.keys() - set(kind._fields):
         raise InputError(f"the unknown key {key!r} in the event {name!r}")
     event: Event = kind(**record)
     return event
 
 
+def encode_settings(settings: Record) -> Record:
+    saved: Record = {}
+    for name, value in settings.items():
+        if name == "source":
+            saved["values"] = sources.encode(value)
+        else:
+            saved[name] = (
+                DECLARED[name].kind.save(value) if name in DECLARED and value is not None else value
+            )
+    return saved
+
+
+def decode_settings(saved: Record) -> Record:
+    settings: Record = {}
+    for name, value in saved.items():
+        if name == "values":
+            settings["source"] = sources.decode(value)
+        elif name in DECLARED:
+            settings[name] = DEFAULTS[name] if value is None else DECLARED[name].kind.load(value)
+        elif name == "command":
+            settings[name] = value and tuple(value)
+        elif name == "variables":
+            settings[name] = tuple(map(tuple, value))
+        elif name in ("id", "folder", "from_python", "template"):
+            settings[name] = value
+        else:
+            raise InputError(f"the unknown setting {name!r}")
+    return settings
+
+
 def _facts(seen: Observation) -> Record:
     def saved(reading: Reading) -> Record:
-        (number, unit), missed, base, *rest = reading
-        fields = (
-            str(number),
-            unit,
-            missed and LIMITS.save([missed])[0],
-            None if base is None else str(base),
-            *rest,
-        )
-        return dict(zip(("number", "unit", *Reading._fields[1:]), fields, strict=True))
+        (number, unit), missed, base, words, matches = reading
+        return {
+            "number": str(number),
+            "unit": unit,
+            "missed": missed and LIMITS.save([missed])[0],
+            "base": None if base is None else str(base),
+            "words": words,
+            "matches": matches,
+        }
 
     facts = seen._asdict() | {
         "cause": seen.cause.value,

@@ -1,6 +1,7 @@
 """The state folder: its lock, its journals and its logs."""
 
 import errno
+import json
 import os
 import re
 import shlex
@@ -13,7 +14,7 @@ from pathlib import Path
 from eggsect.errors import EggsectError, InputError
 
 from . import journal_file
-from .journal_file import Record
+from .journal_file import JournalFile, Record
 
 # By name and not as *, in case the folder also holds a user's files.
 _IGNORED = "/.gitignore\n/journal*.jsonl\n/lock\n/logs/\n/worktrees/\n"
@@ -50,16 +51,9 @@ class StateFolder:
         self._named = name is not None
         self.name = _default_folder(here) if name is None else name
         self.path = here / self.name
+        self.journal = self.path / "journal.jsonl"
         self.notify: Callable[[str], None] = lambda _: None
         self._locks = ExitStack()
-
-    @property
-    def journal(self) -> Path:
-        return self.path / "journal.jsonl"
-
-    @property
-    def worktrees(self) -> Path:
-        return self.path / "worktrees"
 
     def logs(self, search_id: str) -> Path:
         return self.path / "logs" / search_id
@@ -69,14 +63,10 @@ class StateFolder:
         own = os.path.relpath(path, self.path.resolve()).split(os.sep)[0]
         return bool(re.fullmatch(r"journal.*\.jsonl|lock|logs|worktrees", own))
 
-    def command(self, words: str, value: str | None = None) -> str:
+    def command(self, words: str) -> str:
         """An eggsect command for this search, which works as typed, for a message to quote."""
         state = f" --state {_as_typed(self.name)}" if self._named else ""
-        if value is None:
-            return f"'eggsect {words}{state}'"
-        if value.startswith("-") and not re.fullmatch(r"-[0-9]*\.?[0-9]+", value):
-            return f"'eggsect {words}{state} -- {_as_typed(value)}'"
-        return f"'eggsect {words} {_as_typed(value)}{state}'"
+        return f"'eggsect {words}{state}'"
 
     def no_search(self) -> InputError:
         if (self.path / "rows").is_dir():
@@ -144,21 +134,17 @@ class StateFolder:
             return any(place in words and str(os.getpid()) not in words for words in holders)
         return False
 
-    def replace_journal(self, records: Iterable[Record], *, keep_old: bool) -> None:
+    def replace_journal(self, records: Iterable[Record], *, keep_old: bool) -> JournalFile:
         """The old journal gives way only once the new one is safe."""
         with self.writing():
             fresh = self.path / "journal-new.jsonl"
-            journal_file.write_whole(fresh, records)
+            crc = journal_file.write_whole(fresh, records)
             if keep_old:
-                self.retire_journal()
+                retire(self.journal)
             fresh.rename(self.journal)
             journal_file.sync_folder(self.path)
             journal_file.sync_folder(self.path.parent)
-
-    def retire_journal(self) -> None:
-        if self.journal.exists():
-            names = (self.path / f"journal-{number}.jsonl" for number in count(1))
-            self.journal.rename(next(name for name in names if not name.exists()))
+            return JournalFile(self.journal, crc)
 
     def is_full(self, jobs: int) -> bool:
         """Whether the disk is full, but for the block or so that each ending trial frees."""
@@ -180,11 +166,16 @@ class StateFolder:
             ) from None
 
 
-def log_tail(path: Path | str) -> list[str]:
-    """The last ten lines of a log of any size."""
-    try:
-        with open(path, "rb") as log:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - 4096))
-            return log.read(4096).decode(errors="replace").splitlines()[-10:]
-    except OSError:
-        return []
+def retire(path: Path) -> None:
+    """Keep it, if it is there, under the first free number."""
+    if path.exists():
+        names = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+        path.rename(next(name for name in names if not name.exists()))
+
+
+def save_json(path: Path, thing: object) -> None:
+    """A kill leaves the old file or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".new")
+    draft.write_text(json.dumps(thing))
+    draft.replace(path)

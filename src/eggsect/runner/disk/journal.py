@@ -9,26 +9,24 @@ from eggsect.record import Event, Ledger, Options
 from eggsect.runner.processes import kernel, tracing
 from eggsect.search.session import Stamp, Store
 
-from . import encoding, settings
+from . import encoding
 from .folder import StateFolder
-from .journal_file import NEWEST_FORMAT, JournalFile, Lost, Record, Refused
+from .journal_file import NEWEST_FORMAT, JournalFile, Record, Refused
 from .migration import migrated
 
 
 class Journal(Store):
-    def __init__(self, folder: StateFolder) -> None:
-        self._folder = folder
-        self._file = JournalFile(folder.journal)
+    def __init__(self, folder: StateFolder, file: JournalFile | None = None) -> None:
+        self._folder, self._file = folder, file or JournalFile(folder.journal)
         self.is_older = False  # Whether the file still has an older format.
         self._lock = Lock()  # Jobs say from their own threads that they are ready.
 
     @staticmethod
     def create(folder: StateFolder, first: Options) -> "Journal":
-        header = {"event": "search", "format": NEWEST_FORMAT, **settings.header(first)}
-        folder.replace_journal([header], keep_old=True)
-        journal = Journal(folder)
-        journal._file.go_to_end()
-        return journal
+        usual = vars(Options())
+        chosen = {name: it for name, it in vars(first).items() if it != usual[name]}
+        header = {"event": "search", "format": NEWEST_FORMAT, **encoding.encode_settings(chosen)}
+        return Journal(folder, folder.replace_journal([header], keep_old=True))
 
     def _records(self) -> Iterator[Record]:
         """In the newest format, whichever the file has."""
@@ -46,7 +44,7 @@ class Journal(Store):
                     ledger.apply(encoding.decode(record))
                 else:
                     del record["event"], record["format"]
-                    ledger = Ledger(Options(**settings.decode(record)))
+                    ledger = Ledger(Options(**encoding.decode_settings(record)))
         except Refused:
             raise
         except InputError as error:
@@ -57,22 +55,13 @@ class Journal(Store):
             raise self._file.damaged() from None
         return ledger
 
-    def _rewrite(self) -> None:
-        """A crash leaves the old file or the new one."""
-        self._folder.replace_journal(self._records(), keep_old=False)
-        self._file, self.is_older = JournalFile(self._folder.journal), False
-        self._file.go_to_end()
-
     def append(self, event: Event) -> None:
         with self._lock:
-            if self.is_older:
-                self._rewrite()
-            try:
-                self._file.append(encoding.encode(event))
-            except Lost:
-                self._folder.reclaim()
-                self._rewrite()
-                self._file.append(encoding.encode(event))
+            while self.is_older or not self._file.append(encoding.encode(event)):
+                if not self.is_older:
+                    self._folder.reclaim()
+                self._file = self._folder.replace_journal(self._records(), keep_old=False)
+                self.is_older = False
 
     def stamp(self) -> Stamp:
         return Stamp(tracing.new_mark(), kernel.boot_id(), round(time.time(), 3))

@@ -52,8 +52,8 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-def write_whole(path: Path, records: Iterable[Record]) -> None:
-    """A new journal, for its owner alone."""
+def write_whole(path: Path, records: Iterable[Record]) -> int:
+    """A new journal, for its owner alone. Returns its last checksum."""
     path.unlink(missing_ok=True)
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
         crc = 0
@@ -62,6 +62,7 @@ def write_whole(path: Path, records: Iterable[Record]) -> None:
             file.write(line)
         file.flush()
         _sync(file.fileno())
+    return crc
 
 
 def check_owner(path: Path, status: os.stat_result) -> None:
@@ -82,22 +83,17 @@ class Refused(InputError):
     """The file is damaged, or too new."""
 
 
-class Lost(Exception):
-    """The journal's name no longer leads to the file that was read."""
-
-
 class JournalFile:
     """The file stays open, so a replacement is noticed, and a deleted one can still be read."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, crc: int = 0) -> None:
         self.path = path
         check_owner(path, path.stat())
         self._held = os.open(path, os.O_RDONLY)
         weakref.finalize(self, os.close, self._held)
         check_owner(path, os.fstat(self._held))  # Another file may have taken its place.
         self.line = 0  # The number of the line that was last read.
-        self._crc = 0
-        self._length = 0
+        self._crc, self._length = crc, os.fstat(self._held).st_size
         self._ends_in_newline = True
 
     def read(self) -> Iterator[Record]:
@@ -118,12 +114,6 @@ class JournalFile:
                     yield record
                 self._length += len(line)
                 self._ends_in_newline = line.endswith(b"\n")
-
-    def go_to_end(self) -> None:
-        """Get ready to append to a file that was just written, without reading it through."""
-        self._length = os.fstat(self._held).st_size
-        ending = os.pread(self._held, 32, max(0, self._length - 32))
-        self._crc = int(ending.rpartition(_CRC_KEY)[2].rstrip(b"}\n"))
 
     def _verify(self, record: object, line: bytes) -> None:
         if not isinstance(record, dict):
@@ -146,14 +136,14 @@ class JournalFile:
             f"or begin again with --restart"
         )
 
-    def append(self, record: Record) -> None:
-        """Return only once `record` is on the disk."""
+    def append(self, record: Record) -> bool:
+        """Return once `record` is on the disk, or False if the file has lost its name."""
         line, crc = _sealed(record, self._crc)
         data = line if self._ends_in_newline else b"\n" + line
         try:
             with self.path.open("r+b") as file:
                 if not os.path.sameopenfile(file.fileno(), self._held):
-                    raise Lost
+                    return False
                 # Anything past the last whole record is torn, and would swallow this one.
                 if file.seek(0, os.SEEK_END) > self._length:
                     file.truncate(self._length)
@@ -162,7 +152,8 @@ class JournalFile:
                 file.flush()
                 _sync(file.fileno())
         except (FileNotFoundError, NotADirectoryError):
-            raise Lost from None
+            return False
         except OSError as error:
             raise Stopped(f"can't write {self.path}: {error.strerror}; fix that first") from None
         self._crc, self._length, self._ends_in_newline = crc, self._length + len(data), True
+        return True

@@ -35,11 +35,6 @@ def git(folder: Path | str, *words: str, env: dict[str, str] | None = None, stdi
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
-def git_in_worktree(tree: Path, *words: str) -> str:
-    # Both are named because, in a damaged worktree, git would find the user's checkout above it.
-    return git(tree, f"--git-dir={tree / '.git'}", f"--work-tree={tree}", *words)
-
-
 def repository_here() -> str:
     """The folder in which git finds the user's repository without the help of GIT_DIR."""
     theirs = dict(os.environ)

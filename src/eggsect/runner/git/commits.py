@@ -29,17 +29,9 @@ def resolve(folder: Path | str, revision: str) -> str:
         name = git(folder, "rev-parse", "--verify", "--end-of-options", revision)
         return git(folder, "rev-parse", "--verify", f"{name}^{{commit}}")
     except GitError:
-        remedy = (
-            f"this clone is shallow, so {_UNSHALLOW}"
-            if _shallow_ends(folder)
-            else "check the name, or fetch it"
-        )
-        raise InputError(f"unknown revision {revision!r}; {remedy}") from None
-
-
-def _shallow_ends(folder: Path | str) -> set[str]:
-    path = Path(folder, git(folder, "rev-parse", "--git-path", "shallow"))
-    return set(path.read_text().split()) if path.exists() else set()
+        raise InputError(
+            f"unknown revision {revision!r}; check the name, or in a shallow clone, {_UNSHALLOW}"
+        ) from None
 
 
 @lru_cache(maxsize=2)
@@ -56,8 +48,8 @@ def _parents(top: str, good: str, bad: str, first_parent: bool, paths: tuple[str
     return {hashes[0]: hashes[1:last] for hashes in map(str.split, listed.splitlines())}
 
 
-def _pin_range(text: str, notify: Callable[[str], None], *, first_parent: bool) -> GitRange:
-    """Check GOOD..BAD, and fix its ends as hashes for the journal."""
+def pin_range(text: str, notify: Callable[[str], None], *, first_parent: bool) -> tuple[str, ...]:
+    """The repository of GOOD..BAD, and its ends as hashes."""
     names = text.split("..")
     if len(names) != 2 or not names[0] or "..." in text:
         raise InputError(f"--git can't read {text!r}; write GOOD..BAD, as in v1.0..HEAD")
@@ -74,7 +66,8 @@ def _pin_range(text: str, notify: Callable[[str], None], *, first_parent: bool) 
         raise InputError(
             f"the ends are swapped: {good_name} is the newer; write {bad_name}..{good_name}"
         )
-    if _shallow_ends(top) & parents_of.keys():
+    shallow = Path(top, git(top, "rev-parse", "--git-path", "shallow"))
+    if shallow.exists() and parents_of.keys() & shallow.read_text().split():
         raise InputError(f"this shallow clone lacks part of {text}; {_UNSHALLOW}")
     reached = any(good in parents for parents in parents_of.values())
     # Along first parents alone, GOOD may be an ancestor and still not be reached.
@@ -89,10 +82,10 @@ def _pin_range(text: str, notify: Callable[[str], None], *, first_parent: bool) 
             f"{good_name} is not an ancestor of {bad_name}, so their merge base, {good[:12]}, "
             "takes its place."
         )
-    return GitRange(top, good, bad, first_parent)
+    return top, good, bad
 
 
-def _from_the_top(source: GitRange, path: str) -> str:
+def from_the_top(source: GitRange, path: str) -> str:
     """A path as it was typed here, for a search that may be resumed from anywhere."""
     inside = Path.cwd().is_relative_to(source.top)
     if path.startswith(":") or not (inside or os.path.isabs(path)):
@@ -100,29 +93,6 @@ def _from_the_top(source: GitRange, path: str) -> str:
     if (relative := os.path.relpath(path or ".", source.top)).split(os.sep)[0] == os.pardir:
         raise InputError(f"--path {path} is outside the repository; give one inside {source.top}")
     return relative
-
-
-def read_range(
-    text: str | None,
-    saved: GitRange | None,
-    notify: Callable[[str], None],
-    *,
-    first_parent: bool,
-    paths: list[str],
-    find_fix: bool,
-) -> GitRange:
-    """What was typed, with the rest as it was `saved`."""
-    first_parent |= bool(saved and saved.first_parent)
-    source = saved if text is None else _pin_range(text, notify, first_parent=first_parent)
-    assert source
-    return source._replace(
-        first_parent=first_parent,
-        paths=tuple(_from_the_top(source, path) for path in paths)
-        or (saved.paths if saved else ()),
-        find_fix=find_fix or bool(saved and saved.find_fix),
-        widened=saved and saved.widened,
-        stale=saved.stale if saved else (),
-    )
 
 
 class Commits(TextList):
@@ -141,13 +111,9 @@ class Commits(TextList):
         if is_wide or with_outer_parents:
             parents_of = {it: [] for it in self._outer} | parents_of
         super().__init__(*_walk(source, parents_of))
-        self.has_gaps = bool(paths)
+        self.has_gaps, self.may_widen = bool(paths), bool(paths or self._outer)
         if source.widened and source.widened not in source.stale:
             self.try_first = self.index(source.widened)
-
-    @property
-    def may_widen(self) -> bool:
-        return self.has_gaps or bool(self._outer)
 
     def widened(self, finding: Finding, tally: Tally, *, has_last_egg: bool) -> GitRange:
         """The range to go on with, so that no commit is named before its parent was different.
@@ -181,10 +147,8 @@ class Commits(TextList):
     def _fork_point(self, commit: str) -> str | None:
         """Where its history left GOOD's, unless it has GOOD in it."""
         with suppress(GitError):  # They share no history.
-            if (
-                base := git(self._top, "merge-base", commit, self._source.good)
-            ) != self._source.good:
-                return base
+            base = git(self._top, "merge-base", commit, self._source.good)
+            return None if base == self._source.good else base
         return None
 
     def named(self, text: str) -> int | None:

@@ -56,7 +56,7 @@ class Scripts:
             and (self._top / path).stat().st_size <= MOST_BYTES
         ]
 
-    def named(self, words: list[str]) -> list[Path]:
+    def named(self, words: Iterable[str]) -> list[Path]:
         """The untracked text files that are the whole of one of `words`."""
         return [path for path in self._untracked(words) if _is_text(self._top / path)]
 

@@ -12,11 +12,10 @@ from eggsect.errors import InputError, Stopped
 from eggsect.inputs.sources import GitRange
 from eggsect.policies.base import KEPT_BUILDS
 from eggsect.record import Options
-from eggsect.runner.disk.folder import StateFolder
-from eggsect.runner.disk.workspace import Workspace
+from eggsect.runner.disk.folder import StateFolder, save_json
 
 from . import commits
-from .command import GitError, environment, git, git_in_worktree, no_hooks
+from .command import GitError, git, no_hooks
 from .scripts import Scripts
 
 # Forced twice, in case git still has the path on record, or locked.
@@ -25,13 +24,16 @@ _CHECK_OUT = ("checkout", "--quiet", "--force", "--detach", "--no-recurse-submod
 _CLOCK_LAG = 0.02  # The clock that dates files is a tick or two behind.
 
 
-class Worktrees(Workspace):
+class Worktrees:
     """`_claims` maps each worktree that this search made to its commit; None if half done."""
 
     def __init__(self, options: Options, source: GitRange, folder: StateFolder) -> None:
-        super().__init__(options)
         self._options, self._source, self._folder = options, source, folder
-        self._root, self._top = folder.worktrees, Path(source.top)
+        self._root, self._top, self._home = (
+            folder.path / "worktrees",
+            Path(source.top),
+            Path(options.folder),
+        )
         self._scripts = Scripts(options, self._top, folder.holds)
         self._claims_file = folder.logs(options.id) / "worktrees.json"
         self._used: set[Path] | None = None  # Since the last wait for a new second.
@@ -44,10 +46,7 @@ class Worktrees(Workspace):
         return {}
 
     def _save_claims(self) -> None:
-        self._claims_file.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._claims_file.with_suffix(".new")
-        draft.write_text(json.dumps(self._claims))
-        draft.replace(self._claims_file)
+        save_json(self._claims_file, self._claims)
 
     def _name(self, job: int) -> str:
         return f"job-{job}"
@@ -61,9 +60,6 @@ class Worktrees(Workspace):
     def cwd(self, job: int) -> Path:
         inside = self._home.is_relative_to(self._top)
         return self._tree(job) / (self._home.relative_to(self._top) if inside else "")
-
-    def environment(self) -> dict[str, str]:
-        return environment()
 
     def prepare(self, job: int, value: str) -> None:
         tree = self._tree(job)
@@ -79,7 +75,7 @@ class Worktrees(Workspace):
                 self._check_out(tree, value)
             self.cwd(job).mkdir(parents=True, exist_ok=True)
             if self._options.command:
-                hooks = [self._options.setup or "", self._options.recover or ""]
+                hooks = self._options.hooks.values()
                 self._copy(self._scripts.uncommitted + self._scripts.named(hooks), tree)
             self._claims[tree.name] = value
             self._save_claims()
@@ -91,14 +87,16 @@ class Worktrees(Workspace):
         return ["-c", "core.sparseCheckout=false", *no_hooks(self._top)]
 
     def _check_out(self, tree: Path, commit: str) -> None:
+        # Both are named, or in a damaged worktree, git would find the user's checkout above it.
+        inside = f"--git-dir={tree / '.git'}", f"--work-tree={tree}", *self._settings
         try:
-            git_in_worktree(tree, *self._settings, *_CHECK_OUT, commit, "--")
+            git(tree, *inside, *_CHECK_OUT, commit, "--")
         except GitError:
             # A crash can leave locks behind. Clearing them saves the build products.
-            own = Path(git_in_worktree(tree, "rev-parse", "--absolute-git-dir"))
+            own = Path(git(tree, *inside, "rev-parse", "--absolute-git-dir"))
             for lock in [*own.glob("*.lock"), *own.glob("reftable/*.lock")]:
                 lock.unlink()
-            git_in_worktree(tree, *self._settings, *_CHECK_OUT, commit, "--")
+            git(tree, *inside, *_CHECK_OUT, commit, "--")
 
     def _await_a_new_second(self, tree: Path) -> None:
         """Python takes a file with the same size and the same whole second to be unchanged."""
@@ -121,7 +119,7 @@ class Worktrees(Workspace):
             self._mentioned.update(fresh)
             more = f" and {len(fresh) - 10} more" if len(fresh) > 10 else ""
             names = ", ".join(map(str, fresh[:10]))
-            self.notify(f"Copied from your checkout, since they are not committed: {names}{more}")
+            self._folder.notify(f"Copied from your checkout, as not committed: {names}{more}")
 
     def command(self, job: int, argv: list[str]) -> list[str]:
         # Only now, so that --setup has had its chance to build them.
@@ -140,6 +138,7 @@ class Worktrees(Workspace):
         return commits.resolve(".", text) if in_worktree else text
 
     def check_tested(self, value: str) -> None:
+        """Raise if a person can't have just tested `value` here."""
         if not self.cwd(0).exists():
             return
         if not self._claims.get(self._tree(0).name):

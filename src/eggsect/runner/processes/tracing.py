@@ -13,7 +13,6 @@ with none of those signs belongs to it too, if no other trial is running.
 import json
 import os
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import RLock
@@ -50,18 +49,18 @@ def _with_descendants(roots: Processes) -> Processes:
     return set(filter(is_alive, found))
 
 
-def _those(belongs: Callable[[int], bool]) -> Processes:
+def members(mark: int, session: int | None, *, by_variable: bool = False) -> Processes:
+    """The live processes that carry `mark` or are in `session`, and their descendants."""
     found = set()
     for pid in set(psutil.pids()) - {os.getpid()}:
         with suppress(OSError, psutil.Error):
-            if belongs(pid):
+            if (
+                os.getsid(pid) == session
+                or kernel.mark_of(pid) == mark
+                or (by_variable and psutil.Process(pid).environ().get(MARK_VARIABLE) == str(mark))
+            ):
                 found.add(psutil.Process(pid))
     return _with_descendants(found)
-
-
-def members(mark: int, session: int) -> Processes:
-    """The live processes that carry `mark` or are in `session`, and their descendants."""
-    return _those(lambda pid: os.getsid(pid) == session or kernel.mark_of(pid) == mark)
 
 
 def _age_at_start(pid: int) -> float:
@@ -75,27 +74,16 @@ def write_note(note: Path, leader: int) -> None:
         note.write_text(json.dumps([kernel.boot_id(), leader, _age_at_start(leader)]))
 
 
-def _noted_session(note: Path) -> int | None:
-    try:
+def leftovers(mark: int, note: Path) -> Processes:
+    """A family that outlived the eggsect that started it."""
+    session = None
+    with suppress(OSError, TypeError, ValueError):
         boot, leader, age = json.loads(note.read_text())
-    except (OSError, TypeError, ValueError):
-        return None
-    with suppress(psutil.Error):
-        if abs(_age_at_start(leader) - age) > 2:  # Its id has been used again.
-            return None
-    return int(leader) if boot == kernel.boot_id() else None
-
-
-def leftovers(mark: int, note: Path) -> list[int]:
-    """The ids of a family that outlived the eggsect that started it."""
-    session = _noted_session(note)
-
-    def belongs(pid: int) -> bool:
-        if os.getsid(pid) == session or kernel.mark_of(pid) == mark:
-            return True
-        return psutil.Process(pid).environ().get(MARK_VARIABLE) == str(mark)
-
-    return [process.pid for process in _those(belongs)]
+        session = int(leader) if boot == kernel.boot_id() else None
+        with suppress(psutil.Error):
+            if abs(_age_at_start(leader) - age) > 2:  # Its id has been used again.
+                session = None
+    return members(mark, session, by_variable=True)
 
 
 class Orphans:

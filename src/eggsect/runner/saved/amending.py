@@ -1,5 +1,6 @@
 """Changing a saved search's options while keeping its results."""
 
+from collections.abc import Set
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +19,6 @@ _AFRESH = "to begin again without the results, use run with --restart"
 def amend(search: SavedSearch, given: dict[str, Any]) -> None:
     """Take on the `given` options, or raise and change nothing."""
     ledger, now = search.ledger, search.options
-    given = dict(given)
     if "fail_codes" in given:
         given["fail_codes"] = tuple(dict.fromkeys([*now.fail_codes, *given["fail_codes"]]))
     if given.get("source", now.source) != now.source:
@@ -27,18 +27,8 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
     changes = {name: new for name, new in vars(wanted).items() if new != getattr(now, name)}
     if not changes:
         return
-    if "command" in changes and (ledger.results or not now.command):
-        raise InputError(f"the results so far were not those of that command; {_AFRESH}")
-    followed = search.question.compares_neighbours and any(
-        end.seen.numbers for end in ledger.results
-    )
-    # With one match in each run, any --take would have given the same numbers.
-    chose = any(it and it.matches != 1 for end in ledger.results for it in end.seen.numbers)
-    if "find_change" in changes or (followed and changes.keys() & {"measure", *["take"] * chose}):
-        raise InputError(f"the results so far are not of that number; {_AFRESH}")
-    pairs = zip(now.limits, wanted.limits, strict=False)
-    if ledger.results and any(old.share_of != new.share_of for old, new in pairs):
-        raise InputError(f"the results so far were not judged by that share; {_AFRESH}")
+    if _asks_another_question(search, wanted, changes.keys()):
+        raise InputError(f"the results are of another command, number or share; {_AFRESH}")
     question_of(wanted).check(load_values(wanted.source))
     needed = _failures_under(ledger, wanted) + len(ledger.undecided)
     if (wanted.eggs or needed) < needed and changes.keys() & {"eggs", "limits"}:
@@ -50,9 +40,16 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
     search.write(Amend(changes))
 
 
-def _tried(ledger: Ledger) -> list[str]:
-    trials: list[Begin | End] = [*ledger.results, *ledger.undecided.values()]
-    return list(dict.fromkeys(str(trial.value) for trial in trials))
+def _asks_another_question(search: SavedSearch, wanted: Options, changed: Set[str]) -> bool:
+    now, results = search.options, search.ledger.results
+    fixed = {"find_change", "command"} if results or not now.command else {"find_change"}
+    numbers = [it for end in results for it in end.seen.numbers]
+    if search.question.compares_neighbours and numbers:
+        fixed.add("measure")
+        if any(it and it.matches != 1 for it in numbers):  # Or any --take gives the same numbers.
+            fixed.add("take")
+    pairs = zip(now.limits, wanted.limits, strict=False)
+    return bool(changed & fixed or (results and any(a.share_of != b.share_of for a, b in pairs)))
 
 
 def _keeping_results(search: SavedSearch, source: Source) -> Source:
@@ -60,16 +57,15 @@ def _keeping_results(search: SavedSearch, source: Source) -> Source:
     values = load_values(source)
     if bool(values.ancestry) != bool(search.values.ancestry):
         raise InputError(f"a search can't change between --git and other values; {_AFRESH}")
-    missing = [value for value in _tried(search.ledger) if values.index(value) is None]
+    trials: list[Begin | End] = [*search.ledger.results, *search.ledger.undecided.values()]
+    missing = [
+        it for it in dict.fromkeys(str(it.value) for it in trials) if values.index(it) is None
+    ]
     if isinstance(source, Range):
         kept = tuple(value for value in missing if values.near(value) is not None)
         source, missing = source._replace(also=kept), [it for it in missing if it not in kept]
     if missing:
-        more = f" (nor {len(missing) - 1} more)" if len(missing) > 1 else ""
-        raise InputError(
-            f"{missing[0]} was tried, and is not one of the new values{more}; include it, or "
-            f"{_AFRESH}"
-        )
+        raise InputError(f"{missing[0]} was tried; keep it among the values, or {_AFRESH}")
     return source
 
 

@@ -5,6 +5,7 @@ import shlex
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,11 @@ from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 
 from .amending import amend
-from .rig import mind_the_rig
+from .rig import broken_rig, mind_the_rig
 from .search import SavedSearch
+
+# These say what passes. If one has changed, it is another search.
+_rules = attrgetter("measure", "limits", "take", "forbid", "timeout")
 
 
 def open_search(
@@ -42,35 +46,24 @@ def set_aside(folder: StateFolder, *, restart: bool) -> None:
         if not restart:
             raise
         return
-    if earlier:
-        if not restart:
-            _refuse_if_unfinished(earlier)
-        earlier.refuse_if_running()
-        earlier.workspace.remove()
+    if not earlier:
+        return
+    if not (restart or earlier.finished or _may_have_ended(earlier)):
+        raise InputError(
+            f"{folder.name} holds an unfinished search; {earlier.how_to_go_on()}, "
+            "or set it aside with --restart"
+        )
+    if earlier.ledger.unrecovered and not restart:
+        raise InputError(broken_rig(earlier))
+    earlier.clear_away()
 
 
-def pick_up(search: SavedSearch, choice: str | None, ask: Callable[[], str]) -> list[End]:
+def pick_up(search: SavedSearch, choose: Callable[[], str]) -> list[End]:
     """Deal with whatever a crash left. Returns the results that this recorded."""
     search.refuse_if_running()
     if not search.finished:
         mind_the_rig(search.folder)
-    if not search.ledger.undecided:
-        return []
-    return search.settle(choice or search.options.on_crash or ask())
-
-
-def _refuse_if_unfinished(search: SavedSearch) -> None:
-    folder = search.folder
-    if not (search.finished or _may_have_ended(search)):
-        raise InputError(
-            f"{folder.name} holds an unfinished search; {search.how_to_go_on()}, "
-            "or set it aside with --restart"
-        )
-    if search.ledger.unrecovered:
-        raise InputError(
-            f"the search in {folder.name} owes a --recover, so the rig may be broken; "
-            f"run it with {folder.command('resume')}, or if all is well, use --restart"
-        )
+    return search.settle(choose()) if search.ledger.undecided else []
 
 
 def _may_have_ended(search: SavedSearch) -> bool:
@@ -87,10 +80,7 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
         earlier = search.ledger.earlier_options.values()
         versions += (it for it in earlier if _rules(it) == _rules(search.options))
     if all(differences(version, wanted) for version in versions):
-        remedy = (
-            f"To change it, give the new setting to {search.folder.command('resume')}. To begin "
-            "again, use another --state, or --restart in place of any --continue"
-        )
+        remedy = f"Change it with {search.folder.command('resume')}, or use --restart or --state"
         if wanted.from_python:
             remedy = "Make the same call as before, or give another folder as state"
         raise InputError(
@@ -101,11 +91,6 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
         new = getattr(wanted, name)
         if wanted.has(name) and all(getattr(version, name) != new for version in versions):
             amend(search, {name: new})
-
-
-def _rules(options: Options) -> tuple[object, ...]:
-    """The options that say what passes. If one has changed, it is another search."""
-    return options.measure, options.limits, options.take, options.forbid, options.timeout
 
 
 def _adjustable(wanted: Options) -> set[str]:
@@ -138,9 +123,9 @@ def differences(saved: Options, wanted: Options) -> list[str]:
 
 def _described(source: Source | None) -> dict[str, Any]:
     if isinstance(source, Range):
-        return dict(zip(("--range", "--step"), typed(source), strict=True)) | {
-            "--unit": source.unit if source.unit_is_chosen else None
-        }
+        ends, step = typed(source)
+        unit = source.unit if source.unit_is_chosen else None
+        return {"--range": ends, "--step": step, "--unit": unit}
     if isinstance(source, Listed):
         return {"list of --values": f"{len(source.items)} long", "--find-fix": source.find_fix}
     return source.flags if source else {}

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from eggsect.errors import InputError, Stopped
-from eggsect.runner.disk.folder import StateFolder
+from eggsect.runner.disk.folder import StateFolder, retire
 
 from .search import SavedSearch
 
@@ -25,21 +25,18 @@ def mind_the_rig(
     for search in others:
         search.refuse_if_running()
         if restart:
-            search.workspace.remove()
-            search.folder.retire_journal()
+            search.clear_away()
+            retire(search.folder.journal)
         elif len(others) == len(owing):  # Or two debtors would wait for each other for ever.
-            raise Stopped(
-                f"the rig may be broken, since the search in {search.folder.name} "
-                f"{_debt(search)}, or if all is well, begin afresh with --restart"
-            )
+            raise Stopped(broken_rig(search))
 
 
-def _debt(search: SavedSearch) -> str:
-    if search.ledger.undecided:
-        return f"has a trial that never ended; first {search.how_to_go_on()}"
-    if search.ledger.unrecovered:
-        return f"owes a --recover; first {search.how_to_go_on()}"
-    return "has a pass that now fails; mend the rig and go on with its table"
+def broken_rig(search: SavedSearch) -> str:
+    debt = "has a pass that now fails; mend the rig and go on with its table"
+    if search.ledger.undecided or search.ledger.unrecovered:
+        owed = "has a trial that never ended" if search.ledger.undecided else "owes a --recover"
+        debt = f"{owed}; first {search.how_to_go_on()}"
+    return f"the search in {search.folder.name} {debt}, or if the rig is sound, use --restart"
 
 
 def debtors(folder: StateFolder, *, restart: bool = False) -> list[SavedSearch]:

@@ -1,31 +1,25 @@
-"""A search in a state folder: its values, its files, its processes and its workspace."""
+"""A search in a state folder: its values, its files, its processes and its worktrees."""
 
-from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
-from eggsect.errors import InputError, Stopped
+from eggsect.errors import Stopped
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
 from eggsect.inputs.values import TextList, Texts
-from eggsect.record import Amend, Begin, Event, Ledger, Options, Recover
+from eggsect.record import Amend, Begin, Event, Ledger, Recover
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
-from eggsect.runner.disk.workspace import Workspace
 from eggsect.runner.git.commits import Commits
 from eggsect.runner.git.worktrees import KeptWorktrees, Worktrees
 from eggsect.runner.processes import tracing
 from eggsect.search.session import Session
 
 
-def load_values(source: Source | None, *, with_outer_parents: bool = False) -> Texts:
-    return _loaded(source, with_outer_parents)
-
-
 @lru_cache(maxsize=2)  # A search's values, and those that it may be given instead.
-def _loaded(source: Source | None, with_outer_parents: bool) -> Texts:
+def load_values(source: Source | None) -> Texts:
     if isinstance(source, GitRange):
-        return Commits(source, with_outer_parents)
+        return Commits(source)
     if isinstance(source, Range):
         return TextRange(source)
     assert isinstance(source, Listed)
@@ -41,7 +35,6 @@ class SavedSearch(Session):
         self._unwritten: list[Event] = []
         self._widened_at: tuple[int, int] | None = None
         self._loaded: tuple[Source | None, Texts] | None = None
-        self._workspace: tuple[Options, Workspace] | None = None
 
     @classmethod
     def find(cls, folder: StateFolder) -> "SavedSearch | None":
@@ -58,49 +51,43 @@ class SavedSearch(Session):
 
     @property
     def values(self) -> Texts:
-        source, ledger = self.options.source, self.ledger
-        if self._loaded is None or self._loaded[0] is not source:
-            outer = self.question.compares_neighbours
-            self._loaded = source, load_values(source, with_outer_parents=outer)
-        values, state = self._loaded[1], (ledger.revision, len(ledger.results))
-        if isinstance(values, Commits) and self._widened_at != state and not ledger.undecided:
-            self._widened_at = state
-            if values.may_widen and not ledger.ending and (wider := self._wider(values)) != source:
-                # Only a command that holds the lock may write, so this waits for its next event.
-                self._unwritten.append(Amend({"source": wider}))
-                self._apply(self._unwritten[-1])
-                return self.values
-        return values
+        source = self.options.source
+        if self._loaded is None or self._loaded[0] is not source:  # Hashing a long list is slow.
+            if isinstance(source, GitRange) and self.question.compares_neighbours:
+                self._loaded = source, Commits(source, with_outer_parents=True)
+            else:
+                self._loaded = source, load_values(source)
+        values = self._loaded[1]
+        return self.values if isinstance(values, Commits) and self._widens(values) else values
 
-    def _wider(self, commits: Commits) -> Source | None:
-        finding, ledger = self.policy.finding(), self.ledger
+    def _widens(self, commits: Commits) -> bool:
+        """Once after each round, take in any more commits that the results call for."""
+        ledger = self.ledger
+        state = ledger.revision, len(ledger.results)
+        if not commits.may_widen or ledger.undecided or ledger.ending or self._widened_at == state:
+            return False
+        self._widened_at = state  # First, since the policy asks for the values too.
+        finding = self.policy.finding()
         if self.journal.is_older and finding.status != "searching":  # It stays finished.
-            return self.options.source
-        return commits.widened(finding, ledger.tally(commits), has_last_egg=ledger.eggs_left == 1)
+            return False
+        wider = commits.widened(finding, ledger.tally(commits), has_last_egg=ledger.eggs_left == 1)
+        if widens := wider != self.options.source:
+            # Only a command that holds the lock may write, so this waits for its next event.
+            self._unwritten.append(Amend({"source": wider}))
+            self._apply(self._unwritten[-1])
+        return widens
 
     def write(self, event: Event) -> None:
         while self._unwritten:
             self.store.append(self._unwritten.pop(0))
         super().write(event)
 
-    @property
-    def workspace(self) -> Workspace:
-        options = self.options
-        if self._workspace is None or replace(self._workspace[0], source=options.source) != options:
-            if isinstance(options.source, GitRange):
-                kind = KeptWorktrees if self.question.compares_neighbours else Worktrees
-                self._workspace = options, kind(options, options.source, self.folder)
-            else:
-                self._workspace = options, Workspace(options)
-        return self._workspace[1]
-
-    def index_of(self, text: str) -> int:
-        """The index of the value that a person means by `text`."""
-        if (index := self.values.named(self.workspace.named(text.strip()))) is None:
-            raise InputError(
-                f"{text!r} is not one of this search's values; see {self.folder.command('status')}"
-            )
-        return index
+    @cached_property
+    def worktrees(self) -> Worktrees | None:
+        if not isinstance(source := self.options.source, GitRange):
+            return None
+        kind = KeptWorktrees if self.question.compares_neighbours else Worktrees
+        return kind(self.options, source, self.folder)
 
     def log(self, trial: int) -> Path:
         return self.folder.logs(self.options.id) / f"{trial:04}.log"
@@ -125,7 +112,7 @@ class SavedSearch(Session):
 
     def awaited(self) -> list[str]:
         """The values whose outcome someone may be about to tell."""
-        begun: list[Begin] = [*self.ledger.undecided.values()]
+        begun = [*self.ledger.undecided.values()]
         if not begun and self.next_round():
             begun = [cancelled.begin for cancelled in self.stopped_trials()]
         if begun:
@@ -136,9 +123,8 @@ class SavedSearch(Session):
         """The ids of live processes from a trial or a recovery that never ended."""
         attempts = (owed.attempt for owed in self.ledger.unrecovered.values())
         unended: list[Begin | Recover] = [*self.ledger.undecided.values(), *filter(None, attempts)]
-        return sorted(
-            {pid for it in unended for pid in tracing.leftovers(it.mark, self.note(it.trial))}
-        )
+        found = (tracing.leftovers(it.mark, self.note(it.trial)) for it in unended)
+        return sorted({process.pid for family in found for process in family})
 
     def is_running(self) -> bool:
         """For a reader that holds no lock: whether the undecided trials are still under way."""
@@ -151,16 +137,21 @@ class SavedSearch(Session):
                 f"or end it with 'kill {pids}'"
             )
 
+    def clear_away(self) -> None:
+        self.refuse_if_running()
+        if self.worktrees:
+            self.worktrees.remove()
+
     def offered(self) -> Path | None:
         """Where the next commit is checked out for someone to test by hand."""
-        if self.options.command or self.finished:
+        if self.options.command or self.finished or not self.worktrees:
             return None
-        return self.workspace.offered(self.awaited()[0])
+        return self.worktrees.offered(self.awaited()[0])
 
     def tidy(self) -> None:
-        """After a change: record any ending, and clear the workspace or get it ready."""
+        """After a change: record any ending, and clear the worktrees or get one ready."""
         self.finish()
-        if self.finished and not self.ledger.unrecovered:
-            self.workspace.remove()
-        elif not self.options.command and not self.finished:
-            self.workspace.prepare(0, self.awaited()[0])
+        if self.worktrees and self.finished and not self.ledger.unrecovered:
+            self.worktrees.remove()
+        elif self.worktrees and not (self.options.command or self.finished):
+            self.worktrees.prepare(0, self.awaited()[0])

@@ -1,16 +1,18 @@
 """What every way of trying a value has in common."""
 
+import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from eggsect.errors import Stopped
 from eggsect.record import Begin, End, Observation, Outcome, Programs, no_result
 
+if TYPE_CHECKING:
+    from eggsect.runner.processes.family import Stop
+
 T = TypeVar("T")
-# Called once a set-up has worked. It returns a new mark for the command's processes.
-OnReady = Callable[[Begin], int]
 
 
 class Verdict(NamedTuple):
@@ -32,10 +34,6 @@ class Halt(Stopped):
         self.trial, self.seen = trial, seen
 
 
-class Unrecorded(Halt):
-    """A trial had a result, but the store couldn't take it."""
-
-
 # A pass while eggsect was suspended, which may have taken longer than the time-out.
 PAUSED = Verdict(no_result("eggsect kept being paused, so the run could not be timed"))
 INTERRUPTED = Verdict(no_result("interrupted"))
@@ -47,7 +45,7 @@ class Trials(Protocol):
 
     programs: Programs | None = None
 
-    def run(self, begun: list[Begin], ready: OnReady) -> Iterable[tuple[Begin, Verdict]]:
+    def run(self, begun: list[Begin]) -> Iterable[tuple[Begin, Verdict]]:
         """Run one round side by side, and give each verdict as soon as it is known."""
 
     def prepare(self, job: int, index: int) -> None:
@@ -91,9 +89,9 @@ def as_finished(futures: dict[Future[T], Begin]) -> Iterator[tuple[Begin, Future
 
 
 def in_threads(
-    trial: Callable[[Begin], Verdict], begun: list[Begin], give_up: Callable[[], None]
+    trial: Callable[[Begin], Verdict], begun: list[Begin], stop: "Stop"
 ) -> Iterator[tuple[Begin, Verdict]]:
-    """`give_up` makes the trials end soon, if the wait for them is cut short."""
+    """`stop` makes the trials end soon, if the wait for them is cut short."""
     if len(begun) == 1:
         yield begun[0], trial(begun[0])
         return
@@ -102,5 +100,5 @@ def in_threads(
             for begin, future in as_finished({pool.submit(trial, it): it for it in begun}):
                 yield begin, future.result()
         except BaseException:
-            give_up()
+            stop.signal = stop.signal or signal.SIGTERM
             raise

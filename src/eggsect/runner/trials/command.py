@@ -4,26 +4,21 @@ import os
 import re
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from eggsect.errors import InputError, Stopped
 from eggsect.record import Begin, Cause, End, Observation, Outcome, no_result
-from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop
-from eggsect.runner.processes.tracing import Orphans
+from eggsect.runner.git.command import environment
+from eggsect.runner.git.worktrees import KeptWorktrees
+from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop, start
+from eggsect.runner.processes.tracing import Orphans, write_note
 from eggsect.runner.saved.search import SavedSearch
 
-from .base import (
-    INTERRUPTED,
-    Halt,
-    OnReady,
-    Trials,
-    Verdict,
-    checked,
-    in_threads,
-    repeated,
-)
-from .launcher import Launcher
+from .base import INTERRUPTED, Halt, Trials, Verdict, checked, in_threads, repeated
 from .output import Output
+from .programs import same_programs
 
 _SUDO_REFUSED = re.compile(
     r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",
@@ -37,13 +32,6 @@ def _stopped_by_sudo(code: int | None, output: Output) -> Observation | None:
     return no_result(why) if code and _SUDO_REFUSED.search(output.tail()) else None
 
 
-def _failed_setup(code: int | None, output: Output) -> Observation | None:
-    if code is None:
-        return no_result("--setup took longer than --hook-timeout")
-    skip = Observation(Outcome.SKIP, Cause.SETUP_FAILED, code) if code else None
-    return _stopped_by_sudo(code, output) or skip
-
-
 def _cannot_start(error: OSError) -> Observation:
     name = os.fsdecode(error.filename or "the command")
     hint = "; for a line of shell, give resume -- sh -c 'LINE'" * (" " in name)
@@ -51,31 +39,45 @@ def _cannot_start(error: OSError) -> Observation:
 
 
 class CommandTrials(Trials):
-    """`notify` is told what the user should know about how the trials run."""
+    def __init__(self, search: SavedSearch, stop: Stop, orphans: Orphans) -> None:
+        self._search, self._stop, self._orphans = search, stop, orphans
+        self._options, self._trees = search.options, search.worktrees
+        self._environment = environment() if self._trees else dict(os.environ)
+        self._environment.update(search.options.variables)
+        self.programs = same_programs(search, self._environment)
 
-    def __init__(
-        self, search: SavedSearch, stop: Stop, orphans: Orphans, notify: Callable[[str], None]
-    ) -> None:
-        self._options, self._stop = search.options, stop
-        self._workspace, self._folder, self._orphans = search.workspace, search.folder, orphans
-        self._workspace.notify = self._folder.notify = notify
-        self._launcher, self._search = Launcher(search, stop, orphans, notify), search
-        self.programs = self._launcher.programs
+    @contextmanager
+    def _running(
+        self, argv: list[str], trial: Begin | End, mark: int
+    ) -> Iterator[tuple[Family, Output]]:
+        cwd = self._trees.cwd(trial.job) if self._trees else Path(self._options.folder)
+        path = self._search.log(trial.trial)
+        variables = self._environment | {
+            "EGGSECT_VALUE": str(trial.value),
+            "EGGSECT_JOB": str(trial.job),
+            "PWD": str(cwd),
+        }
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as log:
+            output = Output(log.fileno(), log.tell(), self._stop.obey)
+            family = start(argv, cwd, variables, log, mark, self._orphans)
+            write_note(note := self._search.note(trial.trial), family.leader)
+            yield family, output
+        with suppress(OSError):
+            note.unlink()
 
     def prepare(self, job: int, index: int) -> None:
-        self._workspace.prepare(job, self._search.values.at(index))
+        if self._trees:
+            self._trees.prepare(job, self._search.values.at(index))
         self._orphans.spare()
         self._stop.obey()
 
-    def run(self, begun: list[Begin], ready: OnReady) -> Iterator[tuple[Begin, Verdict]]:
-        return in_threads(lambda begin: self._trial(begin, ready), begun, self._give_up)
+    def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
+        return in_threads(self._trial, begun, self._stop)
 
-    def _give_up(self) -> None:
-        self._stop.signal = self._stop.signal or signal.SIGTERM
-
-    def _trial(self, begin: Begin, ready: OnReady) -> Verdict:
+    def _trial(self, begin: Begin) -> Verdict:
         try:
-            verdict = self._set_up_and_run(begin, ready)
+            verdict = self._set_up_and_run(begin)
         except OSError as error:
             verdict = Verdict(_cannot_start(error))
         except Stopped as error:  # The journal can't be written.
@@ -89,7 +91,7 @@ class CommandTrials(Trials):
             return INTERRUPTED._replace(error=stop, undecided=undecided)
         options = self._options
         needs_its_log = seen.outcome is not Outcome.PASS or options.measure or options.forbid
-        if needs_its_log and self._folder.is_full(options.jobs):
+        if needs_its_log and self._search.folder.is_full(options.jobs):
             message = (
                 f"the disk is full, which may have decided how the trial of {begin.value} came "
                 "out, so it stays undecided; free some space"
@@ -100,18 +102,19 @@ class CommandTrials(Trials):
             return verdict._replace(error=Halt(message, begin, seen))
         return verdict
 
-    def _set_up_and_run(self, begin: Begin, ready: OnReady) -> Verdict:
+    def _set_up_and_run(self, begin: Begin) -> Verdict:
         options, mark, started = self._options, begin.mark, time.perf_counter()
-        if options.setup and not self._workspace.is_set_up():
-            argv = ["/bin/sh", "-c", options.setup]
-            with self._launcher.running(argv, begin, mark) as (family, output):
-                seen = _failed_setup(self._await_hook(family), output)
+        kept = self._trees if isinstance(self._trees, KeptWorktrees) else None
+        if options.setup and not (kept and kept.is_set_up()):
+            seen = self._hook("--setup", begin, mark)
             if self._stop.signal:
                 return INTERRUPTED
-            if seen:
-                return Verdict(seen._replace(seconds=time.perf_counter() - started))
-            self._workspace.note_set_up()
-            mark = ready(begin)
+            if seen.code != 0:
+                skip = seen._replace(outcome=Outcome.SKIP, cause=Cause.SETUP_FAILED)
+                return Verdict(skip if seen.code else seen)
+            if kept:
+                kept.note_set_up()
+            mark = self._search.ready(begin)
         return repeated(lambda: self._run_command(begin, mark), options.repeat, started)
 
     def _run_command(self, begin: Begin, mark: int) -> Verdict:
@@ -119,8 +122,8 @@ class CommandTrials(Trials):
             return INTERRUPTED
         options, value = self._options, str(begin.value)
         words = [word.replace(options.placeholder, value) for word in options.command or ()]
-        argv = self._workspace.command(begin.job, words)
-        with self._launcher.running(argv, begin, mark) as (family, output):
+        argv = self._trees.command(begin.job, words) if self._trees else words
+        with self._running(argv, begin, mark) as (family, output):
             code = family.wait(self._stop, options.timeout)
             interrupted = code is None and self._stop.signal
             survivors = family.end()
@@ -139,26 +142,22 @@ class CommandTrials(Trials):
         except (InputError, Stopped) as error:
             return Verdict(no_result(str(error)), undecided=code != 0)
 
-    def _await_hook(self, family: Family) -> int | None:
-        """A hook's exit code, or None if it was cut short. It may leave a server running."""
-        code = family.wait(self._stop, self._options.hook_timeout)
-        if code is None:
-            family.end()
-        else:
+    def _hook(self, flag: str, trial: Begin | End, mark: int) -> Observation:
+        """It has no code if it was cut short. Otherwise it may leave a server running."""
+        argv = ["/bin/sh", "-c", self._options.hooks[flag]]
+        with self._running(argv, trial, mark) as (family, output):
+            if (code := family.wait(self._stop, self._options.hook_timeout)) is None:
+                family.end()
+                return no_result(f"{flag} took longer than --hook-timeout")
             family.leave()
-        return code
+            exited = Observation(Outcome.FAIL, Cause.EXITED, code, seconds=family.seconds)
+            return _stopped_by_sudo(code, output) or exited
 
     def recover(self, failure: End, mark: int) -> Verdict:
-        argv, started = ["/bin/sh", "-c", self._options.recover or ""], time.monotonic()
         try:
-            with self._launcher.running(argv, failure, mark) as (family, _):
-                code = self._await_hook(family)
-            seen = Observation(Outcome.FAIL, Cause.EXITED, code)
-            if code is None:
-                seen = no_result("it took longer than --hook-timeout")
+            seen = self._hook("--recover", failure, mark)
         except OSError as error:
             seen = _cannot_start(error)
-        seen = seen._replace(seconds=round(time.monotonic() - started, 6))
         # A recovery that a shutdown ended may be a reboot, and counts as done after the boot.
         undecided = seen.code in SHUTDOWN_CODES or self._stop.signal not in (None, signal.SIGINT)
         if self._stop.signal:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -11,7 +12,7 @@ from eggsect.errors import InputError, Stopped
 from eggsect.record import Begin, Cause, Observation, Outcome, no_result
 from eggsect.search.question import Question
 
-from .base import OnReady, Trials, Verdict, as_finished, repeated
+from .base import Trials, Verdict, as_finished, repeated
 
 ErrorTypes = tuple[type[BaseException], ...]
 _SPECIFIC = (ChildProcessError, ConnectionError, MemoryError, TimeoutError)
@@ -83,13 +84,14 @@ def _unique_trial(test: Test, value: Any, _token: str) -> Verdict:
     return test.trial(value)
 
 
+@dataclass
 class FunctionTrials(Trials):
     """One trial at a time, in the caller's thread."""
 
-    def __init__(self, test: Test, value_of: Callable[[Begin], Any]) -> None:
-        self._test, self._value_of = test, value_of
+    _test: Test
+    _value_of: Callable[[Begin], Any]
 
-    def run(self, begun: list[Begin], ready: OnReady) -> Iterable[tuple[Begin, Verdict]]:
+    def run(self, begun: list[Begin]) -> Iterable[tuple[Begin, Verdict]]:
         [begin] = begun
         try:
             return [(begin, self._test.trial(self._value_of(begin)))]
@@ -97,16 +99,14 @@ class FunctionTrials(Trials):
             return [(begin, raised(error))]
 
 
-class ExecutorTrials(Trials):
+@dataclass
+class ExecutorTrials(FunctionTrials):
     """With `in_order`, verdicts wait for their round, so that a search is the same every time."""
 
-    def __init__(
-        self, test: Test, value_of: Callable[[Begin], Any], executor: Executor, *, in_order: bool
-    ) -> None:
-        self._test, self._value_of = test, value_of
-        self._executor, self._in_order = executor, in_order
+    _executor: Executor
+    _in_order: bool
 
-    def run(self, begun: list[Begin], ready: OnReady) -> Iterator[tuple[Begin, Verdict]]:
+    def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
         futures: dict[Future[Verdict], Begin] = {}
         try:
             for begin in begun:

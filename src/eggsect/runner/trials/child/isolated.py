@@ -19,7 +19,7 @@ from eggsect.record import Begin, Cause, Observation, Outcome
 from eggsect.runner.processes import forking, kernel, tracing
 from eggsect.runner.processes.family import Family, Stop
 from eggsect.runner.trials import base
-from eggsect.runner.trials.base import OnReady, Trials, Verdict
+from eggsect.runner.trials.base import Trials, Verdict
 from eggsect.runner.trials.function import Test, failure, raised
 
 from .exceptions import Packed
@@ -45,11 +45,8 @@ class IsolatedTrials(Trials):
         self._test, self._value_of, self._stop = test, value_of, Stop()
         self._inheritance, self._threads = Inheritance(), OtherThreads()
 
-    def run(self, begun: list[Begin], ready: OnReady) -> Iterator[tuple[Begin, Verdict]]:
-        return base.in_threads(self._trial, begun, self._give_up)
-
-    def _give_up(self) -> None:
-        self._stop.signal = signal.SIGINT
+    def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
+        return base.in_threads(self._trial, begun, self._stop)
 
     def _trial(self, begin: Begin) -> Verdict:
         value, mark = self._value_of(begin), begin.mark or tracing.new_mark()
