@@ -14,7 +14,7 @@ _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTI
 _EXAMPLES = """Find where a command starts to fail. For example:
 
   The largest batch that works, with at most three crashes:
-    eggsect run --range 8..1024 --step 8 --eggs 3 -- ./train --batch {}
+    eggsect run --range 8..1024 --step 8 --eggs 3 -- ./train {}
   The highest load with p99 under 250 ms, even if the numbers are noisy:
     eggsect run --range 10..5000 --measure 'p99 (.*)' --at-most 250ms -- ./load {}
   The commit that broke a test, skipping those that don't build:

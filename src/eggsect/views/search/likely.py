@@ -67,7 +67,7 @@ def fields(report: Report) -> dict[str, str]:
         fields["Crossing"] = f"{words.crossing(report)}, with {_sure(report)} confidence"
         if finding.status == "gradual":
             fields["Meaning"] = (
-                f"Size for the last pass, where about {_sure(report)} of runs or more keep to the "
+                f"Size for the last pass, where an estimated {_sure(report)} of runs keep to the "
                 "limit. At the crossing, every second run misses it."
             )
         return fields
