@@ -1,6 +1,7 @@
 """Which values to run next: those that tell the most for what they are likely to cost."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from itertools import compress
 from math import log
 
@@ -24,9 +25,7 @@ _PLENTY = 10  # Eggs for each failure that is likely to come.
 _WORTH_PROBING_A_RISE = 0.01
 _LAST_RESORT = 1e-4
 _BITS_WORTH_SPREADING = 2
-# The least chances of a result between two skips, and beside one. They only keep some hope alive.
-_BETWEEN_SKIPS, _BESIDE_A_SKIP = 0.001, 0.05
-_MOST_DOUBT_OF_A_GAP = 0.05  # That of the usual confidence, so a short gap is not taken too soon.
+_LEAST_HOPE = 0.05  # Of a result among skips. With less, a gap that they fill is never closed.
 _KEPT_FOR_THE_END, _RUNS_TO_SPREAD_OVER = 0.7, 10  # Set by the eggs of benchmarks/noise.py.
 
 
@@ -42,22 +41,6 @@ def _planned_share(tally: Tally, eggs: int, bits: float) -> float:
     return 1 if share > _NEARLY_HALF and eggs > 1 else share
 
 
-def _uncleared(posterior: Posterior) -> Array:
-    """The chances of the cells, if no bad value has passed."""
-    mass = posterior.steps * (posterior.cells.bad_passes == 0)
-    shares: Array = mass / max(mass.sum(), 1e-300)
-    return shares
-
-
-def _next_planned(posterior: Posterior, tally: Tally, share: float) -> int:
-    """The index that risks about `share`, and lies past the highest pass."""
-    [planned] = posterior.cells.quantiles(_uncleared(posterior), np.array([share]))
-    onward = max(planned, max(tally.passes, default=-1) + 1)
-    while onward in tally.skipped:
-        onward += 1
-    return min(onward, posterior.cells.count - 1)
-
-
 def _affordable(
     posterior: Posterior, tally: Tally, indexes: list[int], share: float, eggs: int | None
 ) -> Array:
@@ -71,7 +54,9 @@ def _affordable(
         return allowed
     cells, failures = posterior.cells, tally.fails.total()
     explains_all = cells.bad_fails == failures
-    risks, explained = cells.where_bad(indexes, np.array([_uncleared(posterior), explains_all]))
+    uncleared = posterior.steps * (cells.bad_passes == 0)  # As if no bad value had passed.
+    uncleared /= max(uncleared.sum(), 1e-300)
+    risks, explained = cells.where_bad(indexes, np.array([uncleared, explains_all]))
     if eggs == 1 and failures:  # The last egg is not for confirming a failure.
         allowed = explained < explains_all.sum()
     if (onward := risks[allowed & (risks > 0)]).size:
@@ -96,7 +81,8 @@ def best_runs(
         if (price >= 1 or eggs < needed) and not (eggs > 2 and _looks_settled(tally)):
             price = max(price, scarcity)
         if (planned := _planned_share(tally, eggs, bits)) < 1:
-            wanted = {0, _next_planned(posterior, tally, planned)}
+            [onward] = cells.quantiles(posterior.steps, np.array([planned]))
+            wanted |= {onward, max(tally.passes, default=-1) + 1}
     share = _share_to_risk(price)
     levels = np.concatenate([_LEVELS, [share / 2, share, min(2 * share, 1)]])
     wanted.update(cells.quantiles(posterior.steps, levels))
@@ -104,18 +90,17 @@ def best_runs(
         wanted |= {answer.last_pass or 0, answer.first_fail or 0}
     if posterior.rise > _WORTH_PROBING_A_RISE:
         wanted |= _along_the_rise(posterior, cells.quantiles(posterior.steps, np.array([0.5]))[0])
-    if not (indexes := _clear_of_skips(wanted, tally, cells.count)):
+    if not (chances := _clear_of_skips(wanted, tally, cells.count)):
         return []
-    if tally.skipped:
-        indexes = _in_a_sure_gap(posterior, indexes) or indexes
+    indexes = list(chances)
     fails, information = posterior.forecast(indexes)
-    scores = information * _chances_of_a_result(indexes, tally) / (1 - fails + price * fails)
+    scores = information * [*chances.values()] / (1 - fails + price * fails)
     # An unaffordable run is the last resort, when no other can tell anything more.
     scores *= np.where(_affordable(posterior, tally, indexes, planned, eggs), 1, _LAST_RESORT)
     ranked = [indexes[place] for place in np.argsort(-scores, kind="stable")]
     if how_many > 1 and bits > _BITS_WORTH_SPREADING:
         spread = np.arange(1, how_many + 1) * min(1 / (how_many + 1), share)
-        picks = _clear_of_skips(set(cells.quantiles(posterior.steps, spread)), tally, cells.count)
+        picks = [it for it in cells.quantiles(posterior.steps, spread) if it not in tally.skipped]
         allowed = _affordable(posterior, tally, picks + indexes, planned, eggs)
         ranked = list(dict.fromkeys([ranked[0], *compress(picks, allowed), *ranked]))
     else:
@@ -130,7 +115,7 @@ def best_numbers(curves: Curves, tally: Tally, eggs: int | None, how_many: int) 
         risk = (eggs - _KEPT_FOR_THE_END) / _RUNS_TO_SPREAD_OVER / how_many
         affordable = curves.riskiest((1 - risk) * curves.passing(0))
         indexes = [min(index, affordable) for index in indexes]
-    open_indexes = _clear_of_skips(set(indexes), tally, curves.count)
+    open_indexes = _clear_of_skips(indexes, tally, curves.count)
     return sorted(min(open_indexes, key=lambda it: abs(it - index)) for index in indexes)
 
 
@@ -147,60 +132,27 @@ def _along_the_rise(posterior: Posterior, middle: int) -> set[int]:
     }
 
 
-def _clear_of_skips(wanted: set[int], tally: Tally, count: int) -> list[int]:
-    """`wanted` without the skipped, and with values beside them and halfway to the tried."""
-    if not tally.skipped:
-        return sorted(wanted)
-    known = sorted({-1, count, *tally.skipped, *tally.tried})
-    found = set(wanted)
-    for index in wanted:
-        for direction in (-1, 1):
-            beside = index
-            while beside in tally.skipped:
-                beside += direction
-            # The next stretch that doesn't end in skips on both sides.
-            place = bisect_left(known, index) - (direction > 0 and index not in tally.skipped)
-            while known[place] in tally.skipped:
-                place += direction
-            if 0 <= place - direction < len(known):
-                found.add((known[place] + known[place - direction]) // 2)
-            found |= {beside, known[place]}
-    return sorted(it for it in found if 0 <= it < count and it not in tally.skipped)
+def first_not_skipped(tally: Tally, index: int, direction: int) -> int:
+    while index in tally.skipped:
+        index += direction
+    return index
 
 
-def _in_a_sure_gap(posterior: Posterior, indexes: list[int]) -> list[int]:
-    """The indexes between two tried ones that surely hold the boundary.
+def _clear_of_skips(wanted: Iterable[int], tally: Tally, count: int) -> dict[int, float]:
+    """What to try in place of `wanted`, in order, each with its chance of giving a result.
 
-    No run elsewhere can then end the search, however likely these are to be skipped. It is sure
-    enough once trying the whole gap would, on average, waste less than one run.
+    Skips come in stretches, so the more that lie between two results, the likelier is another.
+    The way round is to halve the distance from each of those results to the nearest skip.
     """
-    cells, steps = posterior.cells, posterior.steps
-    if not steps.any():
-        return []
-    best = steps.argmax()
-    gap = (cells.bad_passes == cells.bad_passes[best]) & (cells.bad_fails == cells.bad_fails[best])
-    most_doubt = min(_MOST_DOUBT_OF_A_GAP, np.exp(-np.logaddexp.reduce(cells.log_size[gap])))
-    if steps[~gap].sum() > most_doubt * steps.sum():
-        return []
-    [behind] = cells.where_bad(indexes, np.array([gap], float))
-    return list(compress(indexes, (behind > 0) & (behind < gap.sum())))
-
-
-def _chances_of_a_result(indexes: list[int], tally: Tally) -> Array:
-    """Skips come in stretches, so a value between two, or close to one, is probably another."""
-    chances = np.ones(len(indexes))
-    known = sorted({*tally.skipped, *tally.tried})
-    for place, index in enumerate(indexes if len(tally.skipped) > 1 else ()):
-        after = bisect_left(known, index)
-        if known[after : after + 1] == [index]:
-            continue
-        neighbours = known[max(0, after - 1) : after + 1]
-        skips = [it for it in neighbours if it in tally.skipped]
-        if len(skips) == 2:
-            chances[place] = max(0.5 ** (len(tally.skipped) - 1), _BETWEEN_SKIPS)
-        elif skips:
-            gap = max(
-                neighbours[-1] - neighbours[0], known[-1] - known[0] if len(neighbours) < 2 else 1
-            )
-            chances[place] = min(1, _BESIDE_A_SKIP + abs(index - skips[0]) / gap)
-    return chances
+    results, skipped = [-1, *tally.tried, count], sorted(tally.skipped)
+    chances: dict[int, float] = {}
+    for index in wanted:
+        place = bisect_left(results, index)
+        low, high = results[place - 1], results[place]
+        skips = skipped[bisect_left(skipped, low) : bisect_right(skipped, high)]
+        for direction in (-1, 1):
+            beside = first_not_skipped(tally, index, direction)
+            chances.setdefault(beside, max(_LEAST_HOPE, 1 / max(1, len(skips))))
+        if skips:
+            chances |= dict.fromkeys([low, (low + skips[0]) // 2, (skips[-1] + high) // 2, high], 1)
+    return {it: chances[it] for it in sorted(chances.keys() - tally.skipped) if 0 <= it < count}

@@ -9,6 +9,7 @@ from eggsect.record import Ledger
 from eggsect.record.findings import Misfit, Reason, Status
 
 from .cells import Answer
+from .choosing import first_not_skipped
 from .crossing import Curves
 from .plateaus import Plateau
 from .posterior import Posterior
@@ -77,9 +78,18 @@ class Endings:
         return self._conclude(odds) if isinstance(odds, Posterior) else self._by_numbers(odds)
 
     def _first_not_skipped(self, index: int, direction: int) -> int | None:
-        while index in self._tally.skipped:
-            index += direction
+        index = first_not_skipped(self._tally, index, direction)
         return index if 0 <= index < (self._count or index + 1) else None
+
+    def _witnessed(self, ending: Ending, sureness: float = 0, passes: int = 1) -> Decision:
+        """The ending, once its last pass has so many `passes`, one of them in the last run."""
+        tally, last = self._tally, ending.last_pass
+        if last is None or (tally.passes[last] >= passes and tally.has_just_passed(last)):
+            return Decision(ending, sureness=sureness)
+        return Decision(runs=(last,))
+
+    def _gradual_at(self, safe: int) -> Ending:
+        return Ending("gradual", None, safe, self._tally.next_failure(safe))
 
     def _check_the_rig(self) -> Decision | None:
         """When values that passed keep failing, see whether even the safest one does."""
@@ -119,10 +129,8 @@ class Endings:
         if sure >= 1 - 2 * curves.doubt and safe == below and (above or self._count):
             if above is not None and tally.fails[above] < (1 if self._eggs_left == 1 else 2):
                 return Decision(runs=(above,))
-            if tally.passes[safe] < 2 or not tally.has_just_passed(safe):
-                return Decision(runs=(safe,))
             skipped = tuple(range(safe + 1, above or self._count or 0))
-            return Decision(_ending(safe, above, skipped), sureness=sure)
+            return self._witnessed(_ending(safe, above, skipped), sure, passes=2)
         # A last egg that broke with a number leaves no further run, but shows a rig that works.
         is_spent = self._eggs_left == 0 and bool(tally.order[-1].end.seen.numbers)
         widest = _WIDE if is_spent or runs >= _MANY_RUNS else 1
@@ -136,18 +144,14 @@ class Endings:
         is_near = latest == safe or curves.is_near_the_safe_value(latest)
         if not is_near or tally.passes[latest] <= 3 * tally.fails[latest]:
             return Decision(runs=(safe,))
-        ending = Ending("gradual", None, latest, tally.next_failure(latest))
-        return Decision(ending, sureness=self._wanted)
+        return Decision(self._gradual_at(latest), sureness=self._wanted)
 
     def _step(self, posterior: Posterior, answer: Answer) -> Decision:
         _, last_pass, first_fail, skipped = answer
         if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
             return Decision(runs=(first_fail,))
-        if decision := self._settle_a_plateau(last_pass):
-            return decision
-        if last_pass is not None and self._needs_to_pass_again(last_pass, _PASSES_AT_A_STEP):
-            return Decision(runs=(last_pass,))
-        return Decision(_ending(last_pass, first_fail, skipped))
+        ending = _ending(last_pass, first_fail, skipped)
+        return self._settle_a_plateau(last_pass) or self._tested(ending, 0, _PASSES_AT_A_STEP)
 
     def _needed(self, posterior: Posterior, first_fail: int | None) -> float:
         """The odds run high if the test errs both ways, or if one failure can't be rechecked."""
@@ -177,16 +181,12 @@ class Endings:
             return None
         if (safe := plateau.last_before()) is None:
             return Decision(runs=(plateau.most_telling(),))
-        if not tally.has_just_passed(safe):
-            return Decision(runs=(safe,))
-        ending = Ending("gradual", None, safe, tally.next_failure(safe))
-        return Decision(ending, sureness=plateau.chance)
+        return self._witnessed(self._gradual_at(safe), plateau.chance)
 
-    def _needs_to_pass_again(self, last_pass: int, times: int) -> bool:
-        """If no good value has failed, a few more runs give a plateau the chance to show."""
-        looks_clean = all(index > last_pass for index in self._tally.fails)
-        is_untested = looks_clean and self._tally.passes[last_pass] < times
-        return is_untested or not self._tally.has_just_passed(last_pass)
+    def _tested(self, ending: Ending, sureness: float, passes: int) -> Decision:
+        """If no good value has failed, a few more `passes` give a plateau the chance to show."""
+        looks_clean = min(self._tally.fails, default=inf) > (ending.last_pass or 0)
+        return self._witnessed(ending, sureness, passes if looks_clean else 1)
 
     def _gradual(self, posterior: Posterior) -> Decision:
         most, count = min(1 - self._wanted, _MOST_RISK_ON_A_RISE), posterior.cells.count
@@ -203,10 +203,7 @@ class Endings:
         risk, best = posterior.heights([latest, safe])
         if not (self._tally.has_just_passed(latest) and best / _MOST_CAUTION <= risk <= most):
             return Decision(runs=(safe,))
-        if self._needs_to_pass_again(latest, _PASSES_ON_A_RISE):
-            return Decision(runs=(latest,))
-        ending = Ending("gradual", None, latest, self._tally.next_failure(latest))
-        return Decision(ending, sureness=posterior.rise)
+        return self._tested(self._gradual_at(latest), posterior.rise, _PASSES_ON_A_RISE)
 
     def _flat(self, posterior: Posterior) -> Decision:
         """The boundary may lie very near an end, where the odds alone would never look."""
@@ -223,9 +220,7 @@ class Endings:
             return _no_boundary(Misfit.RANDOM)
         if (passes and fails) or posterior.flat < self._wanted or not self._tally.order:
             return Decision()
-        if hidden := tuple(range(safest) if fails else range(riskiest + 1, count)):
-            bounds = (None, safest) if fails else (riskiest, None)
-            return Decision(Ending("inconclusive", "skips", bounds[0], bounds[1], hidden))
         if fails:
-            return Decision(Ending("all_fail", None, None, safest))
-        return Decision(Ending("all_pass", None, riskiest, None) if self._count else None)
+            return Decision(_ending(None, safest, tuple(range(safest))))
+        hidden = tuple(range(riskiest + 1, count))
+        return Decision(_ending(riskiest, None, hidden) if hidden or self._count else None)

@@ -12,14 +12,7 @@ from eggsect.policies.planned import ranks
 from eggsect.policies.planned.policy import Planned
 from eggsect.puzzle.counts import min_drops
 from eggsect.record import Ledger
-from eggsect.record.findings import (
-    AnyDoubt,
-    Doubt,
-    LikelyBoundary,
-    NowFails,
-    Outlook,
-    Reason,
-)
+from eggsect.record.findings import AnyDoubt, Doubt, LikelyBoundary, NowFails, Outlook, Reason
 from eggsect.record.noise import Noise
 
 from . import choosing
@@ -115,12 +108,9 @@ class Confident(Policy):
             return Round([])
         # With few eggs, only the plan is sure to reach a step.
         is_guided = isinstance(odds, Posterior) or (odds.is_a_step and self._options.eggs)
-        return Round((is_guided and self._guided()) or list(decision.runs) or self._choose(odds))
-
-    def _guided(self) -> list[int]:
-        return (
-            self._guide.next_round().indexes if self._guide and self._ledger.eggs_left != 1 else []
-        )
+        guide = self._guide if is_guided and self._ledger.eggs_left != 1 else None
+        guided = guide.next_round().indexes if guide else []
+        return Round(guided or list(decision.runs) or self._choose(odds))
 
     def _choose(self, odds: Posterior | Curves) -> list[int]:
         free, options = self._free_eggs(), self._options

@@ -137,9 +137,8 @@ class Posterior:
         """The mean failure rates of good and of bad values, if there is a step."""
         if (total := self.steps.sum()) < 0.5:
             return None
-        return float(self.steps @ self._good_rates / total), float(
-            self.steps @ self._bad_rates / total
-        )
+        shares = self.steps / total
+        return float(shares @ self._good_rates), float(shares @ self._bad_rates)
 
     def bits_to_go(self) -> float:
         """The entropy of the step's position."""
