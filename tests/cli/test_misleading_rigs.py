@@ -69,8 +69,8 @@ def test_only_the_hunted_failure_counts(shell):
 
 def test_a_mistyped_pattern_is_noticed_and_can_be_mended(shell):
     script = "test {} -le 3 || { echo crash; false; }"
-    result = shell.json("run --range 1..6 --fail-on carsh", *SH, script, code=1)
-    assert "--fail-on" in result["warnings"][0]
+    done = shell("run --range 1..6 --fail-on carsh", *SH, script, code=1)
+    assert "matches no --fail-on" in done.stderr
     assert bounds(shell.json("resume --fail-on crash")) == ("found", "3", "4")
 
 

@@ -1,6 +1,7 @@
 """`eggsect sweep`, with real processes."""
 
 import csv
+import os
 import re
 import shlex
 from xml.etree import ElementTree
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 import histories
-from eggsect import EggsectError, find
+from eggsect import EggsectError, find, find_limits
 from released.driving import command, state
 from support import SH
 
@@ -315,3 +316,13 @@ def test_a_row_is_guessed_by_the_commit_when_an_earlier_rows_list_has_widened(tm
     assert limits(result) == {row: hashes[int(row)] for row in rows}
     journal = (tmp_path / f".eggsect/rows/{second}/journal.jsonl").read_text()
     assert f'"guess": "{hashes[int(first)]}"' in journal
+
+
+def test_a_saved_table_holds_no_open_file_for_each_row(tmp_path):
+    def test(_, value):
+        open_files.append(len(os.listdir("/dev/fd")))
+        return value <= 1
+
+    open_files = [len(os.listdir("/dev/fd"))]
+    find_limits(test, range(30), range(4), state=tmp_path)
+    assert max(open_files) < open_files[0] + 10

@@ -284,7 +284,7 @@ def test_a_number_that_has_no_ratio_is_refused(number):
 
 def test_other_bad_input():
     for values in (["only"], Steps(1)):
-        with pytest.raises(ValueError, match="first value with the last"):
+        with pytest.raises(ValueError, match="two or more values"):
             find_change(float, values)
     with pytest.raises(TypeError, match="must return a number"):
         find_change(lambda value: True, range(9))

@@ -82,7 +82,7 @@ def test_the_c_locale_gets_ascii_and_a_narrow_table_splits_no_word(shell):
 def test_a_bad_path_leaves_nothing_behind(shell):
     (shell.folder / "taken.svg").mkdir()
     for name, cause in [
-        ("plan.png", ".svg, .dot or .html"),
+        ("plan.png", ".svg or .dot or .html"),
         ("no/plan.svg", "folder"),
         ("taken.svg", "writable"),
     ]:

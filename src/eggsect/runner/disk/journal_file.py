@@ -4,11 +4,11 @@ import errno
 import json
 import os
 import sys
-import weakref
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,6 +16,7 @@ from eggsect.errors import InputError, Stopped
 
 NEWEST_FORMAT = 4
 _CRC_KEY = b', "crc": '
+_ENDING = 64  # Bytes that hold the last checksum, which tells a new file with a reused inode.
 
 Record = dict[str, Any]
 
@@ -84,36 +85,33 @@ class Refused(InputError):
 
 
 class JournalFile:
-    """The file stays open, so a replacement is noticed, and a deleted one can still be read."""
+    """Its text is kept, so a deleted one can still be read, and a large table holds no files."""
 
     def __init__(self, path: Path, crc: int = 0) -> None:
         self.path = path
         check_owner(path, path.stat())
-        self._held = os.open(path, os.O_RDONLY)
-        weakref.finalize(self, os.close, self._held)
-        check_owner(path, os.fstat(self._held))  # Another file may have taken its place.
+        with path.open("rb") as file:
+            self._status = os.fstat(file.fileno())
+            check_owner(path, self._status)  # Another file may have taken its place.
+            self._text = bytearray(file.read())
         self.line = 0  # The number of the line that was last read.
-        self._crc, self._length = crc, os.fstat(self._held).st_size
-        self._ends_in_newline = True
+        self._crc = crc
 
     def read(self) -> Iterator[Record]:
         """Every whole record. Reading never changes the file, and readies it for `append`."""
-        self.line = self._crc = self._length = 0
-        os.lseek(self._held, 0, os.SEEK_SET)
-        with open(self._held, "rb", closefd=False) as file:
-            for line in file:
-                self.line += 1
-                if line.strip():
-                    try:
-                        record = json.loads(line)
-                    except (ValueError, RecursionError):
-                        if _is_torn(line, file):
-                            return
+        self.line = self._crc = 0
+        for line in (file := BytesIO(self._text)):
+            self.line += 1
+            if line.strip():
+                try:
+                    record = json.loads(line)
+                except (ValueError, RecursionError):
+                    if not _is_torn(line, file):
                         raise self.damaged() from None
-                    self._verify(record, line)
-                    yield record
-                self._length += len(line)
-                self._ends_in_newline = line.endswith(b"\n")
+                    del self._text[-len(line) :]
+                    return
+                self._verify(record, line)
+                yield record
 
     def _verify(self, record: object, line: bytes) -> None:
         if not isinstance(record, dict):
@@ -139,15 +137,18 @@ class JournalFile:
     def append(self, record: Record) -> bool:
         """Return once `record` is on the disk, or False if the file has lost its name."""
         line, crc = _sealed(record, self._crc)
-        data = line if self._ends_in_newline else b"\n" + line
+        ending = self._text[-_ENDING:]
+        data = line if ending.endswith(b"\n") else b"\n" + line
         try:
             with self.path.open("r+b") as file:
-                if not os.path.sameopenfile(file.fileno(), self._held):
+                status = os.fstat(file.fileno())
+                file.seek(len(self._text) - len(ending))
+                if not os.path.samestat(status, self._status) or file.read(len(ending)) != ending:
                     return False
                 # Anything past the last whole record is torn, and would swallow this one.
-                if file.seek(0, os.SEEK_END) > self._length:
-                    file.truncate(self._length)
-                file.seek(self._length)
+                if status.st_size > len(self._text):
+                    file.truncate(len(self._text))
+                file.seek(len(self._text))
                 file.write(data)
                 file.flush()
                 _sync(file.fileno())
@@ -155,5 +156,6 @@ class JournalFile:
             return False
         except OSError as error:
             raise Stopped(f"can't write {self.path}: {error.strerror}; fix that first") from None
-        self._crc, self._length, self._ends_in_newline = crc, self._length + len(data), True
+        self._crc = crc
+        self._text += data
         return True
