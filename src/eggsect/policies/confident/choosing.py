@@ -18,11 +18,10 @@ from .posterior import Posterior
 _TAILS = np.array([0.001, 0.004, 0.012, 0.025])
 _LEVELS = np.concatenate([_TAILS, np.arange(1, 20) / 20, 1 - _TAILS])
 _MOST_BITS = 300
-# benchmarks/flaky.py set these, by its rows with few eggs, dear failures and rises.
+# benchmarks/flaky.py set these, by its rows with few eggs and dear failures.
 _NEARLY_HALF = 0.45
 _FAILURES_TO_CONFIRM = 3
 _PLENTY = 10  # Eggs for each failure that is likely to come.
-_WORTH_PROBING_A_RISE = 0.01
 _LAST_RESORT = 1e-4
 _BITS_WORTH_SPREADING = 2
 _LEAST_HOPE = 0.05  # Of a result among skips. With less, a gap that they fill is never closed.
@@ -88,8 +87,6 @@ def best_runs(
     wanted.update(cells.quantiles(posterior.steps, levels))
     for answer in cells.answers(posterior.steps, 3):
         wanted |= {answer.last_pass or 0, answer.first_fail or 0}
-    if posterior.rise > _WORTH_PROBING_A_RISE:
-        wanted |= _along_the_rise(posterior, cells.quantiles(posterior.steps, np.array([0.5]))[0])
     if not (chances := _clear_of_skips(wanted, tally, cells.count)):
         return []
     indexes = list(chances)
@@ -122,14 +119,6 @@ def best_numbers(curves: Curves, tally: Tally, eggs: int | None, how_many: int) 
 def _share_to_risk(price: float) -> float:
     """Roughly the q with q = (1 - q)^price."""
     return 1 - _share_to_risk(1 / price) if price < 1 else log(1 + price) / (price + 0.4)
-
-
-def _along_the_rise(posterior: Posterior, middle: int) -> set[int]:
-    count = posterior.cells.count
-    strides = [2**power for power in range(0, count.bit_length(), 1 + count.bit_length() // 32)]
-    return {
-        it for stride in strides for it in (middle - stride, middle + stride) if 0 <= it < count
-    }
 
 
 def first_not_skipped(tally: Tally, index: int, direction: int) -> int:
