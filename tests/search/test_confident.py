@@ -296,7 +296,7 @@ def test_tell_takes_repeats_and_disagreement():
         search.tell(5, False)
     assert Search(range(10)).result.confidence is None
     for confidence in (0.4, 1, 95, float("nan")):
-        with pytest.raises(EggsectError, match=r"50% to 99\.99%"):
+        with pytest.raises(EggsectError, match=r"50% to 99\.99%|finite number"):
             Search(range(10), confidence=confidence)
 
 
