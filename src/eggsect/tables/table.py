@@ -46,6 +46,7 @@ class Table:
         self.saved = {
             place for place, it in enumerate(searches) if it.ledger.results and it.finished
         }
+        self._passed = {place for place in self.saved if _has_a_pass(searches[place])}
 
     def search(self, rows: Sequence[Any], first_guess: Key | None) -> None:
         def urgency(place: int) -> tuple[bool, bool]:
@@ -78,16 +79,19 @@ class Table:
         search = self.searches[place]
         if search.ledger.rig_seems_dead and not self._passes(place, search):
             raise self._dead(place)
-        if not _all_failed(search) or self.searches[place] not in unchecked(self.searches):
+        if _has_a_pass(search := self.searches[place]):
+            self._passed.add(place)
+        if not (self._passed and _all_failed(search)):
             return
-        has_eggs = [at for at, it in enumerate(self.searches) if it.ledger.eggs_left != 0]
-        if place in self.saved and place in has_eggs and self._passes(place, search):
+        if place in self.saved and search not in unchecked(self.searches):
+            return
+        if place in self.saved and search.ledger.eggs_left != 0 and self._passes(place, search):
             self._forget(place)  # The rig was mended since an earlier call.
             self._advance(place)
             return self._check(place)
-        passed = (it for it in has_eggs if it < place and _has_a_pass(self.searches[it]))
+        able = (it for it in self._passed if it < place and self.searches[it].ledger.eggs_left != 0)
         # With no egg for it, the row stays unchecked.
-        if (witness := max(passed, default=None)) is not None and not self._passes(witness, search):
+        if (witness := max(able, default=None)) is not None and not self._passes(witness, search):
             self._forget(place)
             raise self._dead(witness)
 
