@@ -3,14 +3,24 @@
 import doctest
 import re
 import subprocess
+from contextlib import suppress
 
+import psutil
 import pytest
 
-from support import ROOT
+from support import ROOT, is_alive, program, wait_for
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 CHECKER = doctest.OutputChecker()
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+# The programs that a machine may lack, each with a pattern for the commands that need it.
+PROGRAMS = {
+    "ab": r"\bab\b",
+    "dot": r"(?<!\.)\bdot\b",
+    "git": r"\bgit\b|make_demo\.sh",
+    "jq": r"\bjq\b",
+    "valgrind": r"\bvalgrind\b",
+}
 
 
 def steady(text):
@@ -34,25 +44,93 @@ def test_python_examples(page):
     assert not results.failed
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
-def test_command_examples(page, shell):
-    (shell.folder / "examples").symlink_to(ROOT / "examples")
-    text = "".join(blocks(page, "console")).replace("\\\n", "")
-    for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+def examples(block):
+    """Each command of a console block, with the output that is shown for it."""
+    for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
-        printed = subprocess.run(
-            command,
-            shell=True,
-            cwd=shell.folder,
-            env=shell.env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        ).stdout
-        assert CHECKER.check_output(steady(shown), steady(printed), FLAGS), (
-            f"$ {command}\n{printed}"
-        )
+        yield command, shown
+
+
+def commands(block):
+    return "\n".join(command for command, _ in examples(block))
+
+
+def end_server(folder):
+    """End the server that examples/server.py started in this folder, if it still runs."""
+    with suppress(FileNotFoundError, psutil.NoSuchProcess, psutil.AccessDenied):
+        server = psutil.Process(int((folder / "server.pid").read_text()))
+        # If an example has already ended it, its pid may now belong to another process.
+        if "examples/server.py" in server.cmdline() and folder.samefile(server.cwd()):
+            server.kill()
+
+
+def run_block(block, shell):
+    """Check a block's examples in order, or skip them all if one needs a missing program."""
+    for name, pattern in PROGRAMS.items():
+        if re.search(pattern, commands(block)):
+            program(name)
+    try:
+        for command, shown in examples(block):
+            printed = subprocess.run(
+                command,
+                shell=True,
+                cwd=shell.folder,
+                env=shell.env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+            ).stdout
+            assert CHECKER.check_output(steady(shown), steady(printed), FLAGS), (
+                f"$ {command}\n{printed}"
+            )
+    finally:
+        end_server(shell.folder)
+
+
+@pytest.fixture
+def clone(shell):
+    """A shell in a folder that has the examples, as a reader's clone does."""
+    (shell.folder / "examples").symlink_to(ROOT / "examples")
+    return shell
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_command_examples(page, clone, subtests):
+    # The blocks share one folder, since a block may use the files that earlier ones made.
+    for number, block in enumerate(blocks(page, "console"), 1):
+        with subtests.test(block=number):
+            run_block(block, clone)
+
+
+@pytest.mark.parametrize(
+    ("required", "outcome"), [("", pytest.skip), ("1", pytest.fail)], ids=["make", "ci"]
+)
+def test_no_example_runs_without_a_program_that_only_ci_installs(
+    clone, monkeypatch, required, outcome
+):
+    installed = re.search(r"hash (.*) 2>", (ROOT / ".ci/run").read_text())[1].split()
+    needs = [
+        (name, block)
+        for page in PAGES
+        for block in blocks(page, "console")
+        for name in installed
+        if name in re.findall(r"[\w./-]+", commands(block))
+    ]
+    assert needs
+    monkeypatch.setenv("EGGSECT_TESTS_NEED_PROGRAMS", required)
+    for missing, block in needs:
+        monkeypatch.setattr("shutil.which", lambda name, lacks=missing: name != lacks and name)
+        with pytest.raises(outcome.Exception, match=f"needs {missing} "):
+            run_block(block, clone)
+    assert [path.name for path in clone.folder.iterdir()] == ["examples"]
+
+
+def test_a_failed_example_leaves_no_server(clone):
+    with pytest.raises(AssertionError, match="echo one"):
+        run_block("$ python3 examples/server.py\n$ echo one\ntwo\n", clone)
+    [pid] = clone.lines("server.pid")
+    wait_for(lambda: not is_alive(pid))
 
 
 def test_the_picture_is_current(shell):
