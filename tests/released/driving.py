@@ -205,6 +205,7 @@ def play(folder, case, stop=None):
                                    `"raises": n`, its test raises on call n
         {"find_limits": options}   the table of `row * value <= 4000`, for the step's `rows`
         {"find_change": options}   the search of a number that rises by a quarter at each of `at`
+        {"find_raising": options}  `find` with `fails_on`, on a test that raises above 96
         {"write": files}           the files' texts, by name
         {"crash": true}            the journal loses all that follows its last `begin`
 
@@ -233,6 +234,8 @@ def _play_step(folder, case, step, exact):
         return _play_find_limits(step, exact)
     if "find_change" in step:
         return _play_find_change(step)
+    if "find_raising" in step:
+        return _play_find_raising(step)
     if "crash" in step:
         records = read_journal(folder)
         write_journal(folder, records[: records.index(events(records, "begin")[-1]) + 1])
@@ -284,6 +287,19 @@ def _play_find_limits(step, exact):
 
     table = eggsect.find_limits(test, step["rows"], range(1, 501), **options)
     return {"rows": [{"row": row} | fields(table[row]) for row in table], "asked": asked}
+
+
+def train(batch):
+    if batch > 96:
+        raise RuntimeError("CUDA out of memory")
+
+
+def _play_find_raising(step):
+    try:
+        result = eggsect.find(train, range(200), fails_on=RuntimeError, **step["find_raising"])
+    except RuntimeError:
+        return {"raises": "RuntimeError"}
+    return fields(result)
 
 
 def _play_find_change(step):

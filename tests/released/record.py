@@ -1,9 +1,11 @@
 """Makes the data files beside it, by running the releases themselves.
 
 The data says what a release did, so never record it with unreleased code to make a test pass.
-With checkouts of 7710c5e, c6d7c70 and 8758596, which began journal formats 1, 2 and 3:
+With checkouts A to D of 7710c5e, c6d7c70, 8758596 and 07e7804, which began journal formats 1 to 4:
 
-    PYTHONPATH=THIRD/src:tests .venv/bin/python -m released.record FIRST/src SECOND/src THIRD/src
+    PYTHONPATH=D/src:tests .venv/bin/python -m released.record A/src B/src C/src D/src
+
+The older ones also need `pip install filelock cloudpickle`.
 
 searches.jsonl  a library search a line: the values asked for, by round, and the Result
 commands.jsonl  some steps a line (see `driving.play`), and what each of them gave
@@ -11,7 +13,11 @@ journals.jsonl  a state folder a line, as the release of its format left it, and
                 release made of it when it was cut short at each of `stops`
 
 Only what the manual promises is kept, so no wording and no warnings. With a confidence, for a
-change, and from an old journal, that is the answer and not the runs that led to it.
+change, with checks, and from an old journal, that is the answer and not the runs that led to it.
+On noisy numbers it is only the status, unless the search had already finished.
+
+Commands and journals that are already in their files stay as they are. To record one again, delete
+its line.
 
 A journal is synced at each line, so its first lines are just what a crash there leaves. Its folder
 and boot id are placeholders, and so its checksums are left out.
@@ -52,9 +58,19 @@ SECONDS = (
 )
 TWO_NUMBERS = "echo took $(({} * 20)) ms; echo free $((100 - {})) MiB"
 TWO_LIMITS = f"{MEASURE} --at-most 0.9s --measure 'free (.+)' --at-least 70MiB"
+COLD_START = "test -e warm || { touch warm; exit 1; }; test {} -le 80"
+SERVED = "echo took $(({} < 40 ? {} : 40))"
+# Up to 10% of noise, drawn from the count of runs so that it is the same every time.
+NOISY = (
+    'n=$(wc -l < "$ASKED"); '
+    "echo took $(((500 + {}) * (900 + n * n * 37 % 101 + n * n * n * 53 % 103) / 1000))"
+)
+NOISY_RUN = f"run --range 100..5000 --step 50 {MEASURE} --at-most 2500"
 
 CULPRIT = ("status", "first_fail", "exit")
 ANSWER = (*CULPRIT, "last_pass", "reason", "raises", "rows", "row", "changes", "before", "after")
+VERDICT = (*CULPRIT, "last_pass", "raises", "rows", "row")
+WHOLE_ANSWER = (*ANSWER, "skipped", "conflict", "confidence", "crossing", "value", "low", "high")
 HISTORY = ("history", "unfinished", "trial", "round", "value", "outcome", "measured")
 COUNTS = ("trials", "failures", "rounds")
 PUZZLE = ("eggs", "floors", "drops", "first_drop", "worst_case", "average", "method", "table")
@@ -431,10 +447,60 @@ def puzzles():
     )
 
 
+def shares():
+    run = f"run --range 1..60 {MEASURE}"
+    for name, script, words in [
+        ("a percentage", "echo took $(({} / 4))%", f"{run} --at-most 5%"),
+        ("a share of the value", SERVED, f"{run} --at-least '98% of {{}}'"),
+        ("a share of the first", SQUARE, f"{run} --at-most '150% of first'"),
+        ("a measure with no limit", f"{SQUARE}; {UP_TO_23}", run),
+        ("a limit for one measure of two", TWO_NUMBERS, f"{run} --at-most 0.9s --measure '(.+)B'"),
+    ]:
+        keys = (*VERDICT, "measured", "checks", "crossing")
+        yield case(name, script, f"{words} --no-check", only=keys)
+        yield case(f"checked: {name}", script, words, only=VERDICT)
+
+
+def outside_the_path(name):
+    line = {"parents": histories.linear(14), "touched": {"net/a": [2, 4, 9, 11]}}
+    words = "run --git good..main --path net"
+    return case(name, "test $(cat n) -lt 6", words, only=VERDICT, **line)
+
+
+def checked():
+    run, sweep = "run --range 1..36", "sweep --for w=8,500 --range 1..120"
+    dies = "test -e dead && exit 1; test {w} = 500 && touch dead; " + AREA
+    for name, script, *steps in [
+        ("a boundary", UP_TO_23, run, "status", "resume"),
+        ("two eggs", UP_TO_23, f"{run} --eggs 2"),
+        ("a guess and jobs", UP_TO_23, f"{run} --guess 25 --jobs 3"),
+        ("all pass", UP_TO_23, "run --range 1..20"),
+        ("all fail", UP_TO_23, "run --range 30..50"),
+        ("a cold start", COLD_START, "run --range 1..99"),
+        ("a limit", SQUARE, f"run --range 1..4096 {MEASURE} --at-most 2000"),
+        ("a row that fails on a sound rig", AREA, sweep, f"{sweep} --continue"),
+    ]:
+        yield case(f"checked: {name}", script, *steps, only=VERDICT)
+    yield case("checked: a rig that dies", dies, sweep, only=("exit",))
+    yield case("checked: noisy numbers", NOISY, NOISY_RUN, only=("status",))
+    yield case("checked: find", None, {"find": {}}, search=KEPT, only=VERDICT)
+    yield outside_the_path("checked: a culprit outside --path")
+    for match in ("out of memory", "^CUDA.*y$", "another bug"):
+        yield case(f"match={match}", None, {"find_raising": {"match": match}}, only=VERDICT)
+
+
+def pinned(name):
+    return {each["name"]: each for each in driving.load(name)}
+
+
 def commands():
+    earlier = pinned("commands.jsonl")
     groups = [advice, notations, lists, commits, failures, amendments, kept, judging, tables]
-    for group in (*groups, weighed, puzzles):
+    for group in (*groups, weighed, puzzles, shares, checked):
         for each in group():
+            if each["name"] in earlier:
+                yield earlier[each["name"]]
+                continue
             with scratch() as folder:
                 seen = only(each.get("only", EVERYTHING), driving.play(folder, each))
             for step in seen:
@@ -445,9 +511,9 @@ def commands():
             yield each | {"seen": seen}
 
 
-# Each of the next three yields a case, and then its stops. A stop names the record to cut after, as
+# Each of the next four yields a case, and then its stops. A stop names the record to cut after, as
 # its event and then any part of its text, and has the steps that follow. "last" is the last record,
-# and "rebooted" may come before either.
+# "check" is the first `begin` of a value that was tried before, and "rebooted" may come before any.
 
 
 def format_1():
@@ -643,7 +709,61 @@ def format_3():
     yield (case("find_change", None, change, only=ANSWER), ("mid-bets", change), ("last", change))
 
 
-FORMATS = {1: format_1, 2: format_2, 3: format_3}
+def format_4():
+    retry = "resume --on-crash retry"
+    yield (
+        case("checks", "test {} -le 49", f"run --range 1..99 {RECOVER}", only=VERDICT),
+        ("search", "resume"),
+        ("end", "resume"),
+        ("check", retry),
+        ("rebooted check", "resume --on-crash fail"),
+        ("last", "status", "resume"),
+    )
+    yield (
+        case("a check that disagreed", COLD_START, "run --range 1..99", only=VERDICT),
+        ("last", "status", "resume"),
+    )
+    yield (
+        case("--confidence", UP_TO_23, "run --range 1..36 --confidence 95", only=VERDICT),
+        ("rebooted check", retry),
+        ("last", "status", "resume"),
+    )
+    flags = f"{MEASURE} --at-most '150% of first' --measure 'took (.)'"
+    yield (
+        case("a share", SQUARE, f"run --range 1..60 {flags}", only=VERDICT),
+        ("end", "resume"),
+        ("last", "resume"),
+    )
+    yield (
+        case("noisy numbers, finished", NOISY, NOISY_RUN, only=WHOLE_ANSWER),
+        ("last", "status", "resume"),
+    )
+    yield (
+        case("noisy numbers, unfinished", NOISY, NOISY_RUN, only=("status",)),
+        ('end "trial": 9,', "resume"),
+    )
+    # The journal that is cut is the last by name. That is row 8, whose last pass checks the rig.
+    sweep = "sweep --for w=8,500 --range 1..120 --continue"
+    yield (
+        case("a check of the rig", AREA, sweep, only=VERDICT),
+        ("finish", sweep),
+        ("rebooted begin vouches_for", f"{sweep} --on-crash retry"),
+        ("last", "status", sweep),
+    )
+    yield (
+        outside_the_path("--path that widened"),
+        ("end", "resume"),
+        ("amend", "resume"),
+        ("last", "status", "resume"),
+    )
+    yield (
+        case("find", None, {"find": {}}, search=KEPT, only=VERDICT),
+        ("end", {"find": {}}),
+        ("last", {"find": {}}),
+    )
+
+
+FORMATS = {1: format_1, 2: format_2, 3: format_3, 4: format_4}
 
 
 def saved_by_this_release(made):
@@ -667,6 +787,13 @@ def lines_until(place, records):
         return len(records)
     if event == "mid-bets":
         return [n for n, record in enumerate(records) if "bet" in record][3]
+    if event == "check":
+        tried = set()
+        for n, record in enumerate(records, 1):
+            if record["event"] == "begin":
+                if record["value"] in tried:
+                    return n
+                tried.add(record["value"])
     for n, record in enumerate(records, 1):
         if record["event"] == event and text in json.dumps(record):
             return n
@@ -685,15 +812,22 @@ def recorded_stop(made, place, steps):
     opened = only(
         (*HISTORY, "seconds", "trials", "failures", "last_pass", "first_fail"), seen[: len(logs)]
     )
+    has_checks = made["saved"][names[-1]][0]["format"] >= 4
     for log in opened:
         # The bounds of a search that weighs its runs may be judged afresh.
         if "only" in made:
             del log["last_pass"], log["first_fail"], log["measured"]
-    went_on = only((*made.get("only", ANSWER), "recovered"), seen[len(logs) :])
+        # Which of the saved runs count as checks is not promised.
+        if has_checks:
+            del log["trials"], log["failures"]
+    # With checks, the order of the runs is free, and so is that of their recoveries.
+    recovered = [] if has_checks else ["recovered"]
+    went_on = only((*made.get("only", ANSWER), *recovered), seen[len(logs) :])
     return stop | {"seen": opened + went_on}
 
 
 def journals(sources):
+    earlier = pinned("journals.jsonl")
     for (number, cases), source in zip(FORMATS.items(), sources, strict=True):
         env = os.environ | {"PYTHONPATH": f"{source}{os.pathsep}{driving.HERE.parent}"}
         words = [sys.executable, "-m", "released.record", "--format", str(number)]
@@ -702,6 +836,9 @@ def journals(sources):
             formats = {item[0]["format"] for item in saved.values() if isinstance(item, list)}
             assert max(formats) == number or len(saved) > 1, made["name"]
             made |= {"name": f"format {number}, {made['name']}", "saved": saved}
+            if made["name"] in earlier:
+                yield earlier[made["name"]]
+                continue
             del made["steps"]
             yield made | {"stops": [recorded_stop(made, place, steps) for place, *steps in stops]}
 
@@ -715,6 +852,8 @@ if __name__ == "__main__":
     # A journal keeps the PATH, so it must be one that every machine has.
     os.environ["PATH"] = "/bin:/usr/bin"
     if sys.argv[1] == "--format":
+        if int(sys.argv[2]) < 4:  # These releases made no checks, and refuse the option.
+            driving.EXACT_ORDER_FLAGS, driving.EXACT_ORDER_KEYWORDS = (), {}
         cases = FORMATS[int(sys.argv[2])]()
         print(json.dumps([saved_by_this_release(made) for made, *_ in cases]))
     else:

@@ -1,8 +1,22 @@
 """What the releases' manuals promise still holds. record.py made the data."""
 
+import csv
+import random
+
 import pytest
 
-from released.driving import Subject, as_released, in_rounds, load, plain, play, state
+import eggsect
+from released.driving import (
+    Subject,
+    as_released,
+    command,
+    in_rounds,
+    load,
+    plain,
+    play,
+    state,
+    train,
+)
 
 SEARCHES = load("searches.jsonl")
 RESULT_KEYS = {
@@ -17,8 +31,12 @@ RESULT_KEYS = {
         "changes",
         "worktree",
     ),
+    *("checks", "crossing"),
 }
-TRIAL_KEYS = {"trial", "round", "value", "outcome", "detail", "seconds", "measured", "log"}
+TRIAL_KEYS = {
+    *("trial", "round", "value", "outcome", "detail"),
+    *("seconds", "measured", "log", "subject"),
+}
 
 pytestmark = pytest.mark.usefixtures("seeded_coin")
 
@@ -53,6 +71,55 @@ def test_the_json_has_the_documented_keys(tmp_path):
     assert log["history"][0].keys() >= TRIAL_KEYS
     table = state(tmp_path, "sweep --for w=1 --range 1..2", "--", "test", "{}", "-le", "{w}")
     assert table["rows"][0].keys() >= RESULT_KEYS | {"row"}
+
+
+def test_a_result_has_the_documented_fields():
+    result = eggsect.find(train, range(200), fails_on=RuntimeError, match="out of memory")
+    assert result.crossing is None
+    assert result.trials + result.checks == len(result.history)
+    assert "RuntimeError: CUDA out of memory" in result.failed_by
+    for trial in result.history:
+        assert trial.outcome is (trial.value <= 96)
+        assert trial.seconds >= 0
+        assert trial.measured is None
+    details = {trial.detail for trial in result.history if trial.value == result.first_fail}
+    assert details == {result.failed_by}
+
+
+def test_noisy_numbers_give_a_crossing():
+    noise = random.Random(1)
+    result = eggsect.find(
+        lambda load: (50 + load / 10) * noise.gauss(1, 0.05), range(100, 10001), at_most=250
+    )
+    assert result.status == "gradual"
+    assert result.crossing.low <= result.crossing.value <= result.crossing.high
+    assert result.crossing.value == pytest.approx(2000, rel=0.1)
+
+
+def test_log_writes_a_report_and_a_spreadsheet(tmp_path):
+    (tmp_path / "list").write_text("alpha\nbeta\n=gamma\n")
+    state(tmp_path, "run --values list", "--", "test", "{}", "!=", "=gamma")
+    for name in ("runs.md", "runs.csv"):
+        assert command(tmp_path, f"log -o {name}").code == 0
+    report = (tmp_path / "runs.md").read_text()
+    for part in ("eggsect run", "beta", "=gamma"):
+        assert part in report
+    rows = list(csv.DictReader((tmp_path / "runs.csv").read_text().splitlines()))
+    assert rows[0].keys() >= TRIAL_KEYS
+    assert [(row["value"], row["outcome"]) for row in rows] == [
+        (trial["value"].replace("=", "'="), trial["outcome"])
+        for trial in state(tmp_path, "log")["history"]
+    ]
+
+
+def test_a_table_writes_a_report_and_a_spreadsheet(tmp_path):
+    for name in ("table.md", "table.csv"):
+        words = f"sweep --for w=41,52 --range 1..60 --continue -o {name}"
+        assert command(tmp_path, words, "--", "test", "{}", "-le", "{w}").code == 0
+    assert "eggsect sweep" in (tmp_path / "table.md").read_text()
+    _, first, second = csv.reader((tmp_path / "table.csv").read_text().splitlines())
+    assert {"41", "42"} <= set(first)
+    assert {"52", "53"} <= set(second)
 
 
 @pytest.mark.parametrize(
