@@ -11,8 +11,8 @@ import time
 import pytest
 
 from eggsect.cli import main
+from eggsect.runner import output
 from eggsect.runner.processes import kernel
-from eggsect.runner.trials import output
 from support import SH, bounds, is_alive, wait_for
 
 

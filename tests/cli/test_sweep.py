@@ -168,6 +168,22 @@ def test_a_rig_that_dies_stops_the_table_until_it_is_mended(tmp_path):
     assert (result["exit"], limits(result)) == (0, {"10": "90", "20": "45", "30": "30"})
 
 
+def test_a_row_gets_no_fresh_eggs_after_a_dead_rig(tmp_path):
+    words = "sweep --for n=10,20 --range 1..99 --eggs 6"
+    assert command(tmp_path, words, *DIES).code == 3
+    on_the_dead_rig = (tmp_path / "tried").read_text().count("20:")
+    (tmp_path / "dead").unlink()
+    (tmp_path / "tried").write_text("")
+    row = state(tmp_path, words, *DIES)["rows"][1]
+    later = [int(it[3:]) for it in (tmp_path / "tried").read_text().split() if it[:3] == "20:"]
+    assert on_the_dead_rig + sum(value > 45 for value in later) == row["failures"] <= 6
+
+
+def test_a_table_in_which_nothing_passed_exits_1(tmp_path):
+    (tmp_path / "dead").touch()
+    assert state(tmp_path, "sweep --for n=10,20 --range 1..9", *RIG)["exit"] == 1
+
+
 def test_the_check_of_the_rig_needs_an_egg_and_can_be_turned_off(tmp_path):
     words = "sweep --for n=100,1000 --range 1..20 --eggs 1"
     done = command(tmp_path, words, *RIG)

@@ -1,5 +1,6 @@
-"""A doubtful result is run again, and a search whose check disagrees goes on by itself."""
+"""Each end of an answer runs twice, and a search whose check disagrees goes on by itself."""
 
+import random
 import time
 from itertools import count
 
@@ -16,31 +17,133 @@ def straying(safe, at):
     return lambda value: (value <= safe) != (next(runs) == at)
 
 
-@pytest.mark.parametrize("options", [{}, {"eggs": 3}, {"fail_cost": 9}, {"guess": 40}])
-def test_a_check_is_the_opposite_end_after_three_like_results(options):
+def checks_of(safe, **options):
+    """The values that were run again, and how the plan closed. The rest must be unchanged."""
+    plain = find(safe.__ge__, range(100), check=False, **options)
+    result = find(safe.__ge__, range(100), **options)
+    values = [it.value for it in result.history]
+    assert values[: plain.trials] == [it.value for it in plain.history]
+    assert (bounds(result), result.trials, result.rounds) == (
+        bounds(plain),
+        plain.trials,
+        plain.rounds,
+    )
+    assert (plain.checks, plain.checked, result.warnings, result.confidence) == (0, False, [], None)
+    assert result.checked == (len({*values[plain.trials :]}) == 2)
+    return values[plain.trials :], {it.outcome for it in plain.history[-3:]}, plain.failures
+
+
+@pytest.mark.parametrize("options", [{}, {"fail_cost": 2}, {"pass_cost": 2}, {"jobs": 3}])
+def test_the_first_fail_runs_again_and_then_the_last_pass(options):
     for safe in range(99):
-        plain = find(safe.__ge__, range(100), check=False, **options)
-        result = find(safe.__ge__, range(100), **options)
-        closing = [it.outcome for it in plain.history[-3:]]
-        due = {(True,) * 3: [safe + 1], (False,) * 3: [safe]}.get(tuple(closing), [])
-        made = due if plain.failures != options.get("eggs") else []
-        assert [it.value for it in result.history] == [it.value for it in plain.history] + made
-        assert (bounds(result), result.trials, result.rounds) == (
-            bounds(plain),
-            plain.trials,
-            plain.rounds,
-        )
-        assert (result.checks, len(result.warnings)) == (len(made), len(due) - len(made))
-        assert (plain.checks, plain.warnings, result.confidence) == (0, [], None)
+        assert checks_of(safe, **options)[0] == [safe + 1, safe]
 
 
-@pytest.mark.parametrize("at", range(6))
-@pytest.mark.parametrize("safe", [123, 700])
-def test_a_stray_result_is_corrected(safe, at):
-    result = find(straying(safe, at), range(1000))
-    assert bounds(result) == ("found", safe, safe + 1)
-    assert (result.checks, result.confidence >= 0.95) == (1, True)
-    assert result.trials + result.checks == len(result.history)
+def test_a_dear_end_is_spared_unless_the_search_closed_on_three_like_results():
+    for safe in range(99):
+        checks, closing, _ = checks_of(safe, fail_cost=9)
+        assert checks == ([safe + 1, safe] if closing == {True} else [safe])
+        checks, closing, _ = checks_of(safe, pass_cost=9)
+        assert checks == ([safe + 1, safe] if closing == {False} else [safe + 1])
+
+
+@pytest.mark.parametrize("eggs", [3, 5])
+def test_checks_keep_to_the_eggs(eggs):
+    for safe in range(99):
+        checks, closing, failures = checks_of(safe, eggs=eggs)
+        both = [safe, safe + 1] if failures == eggs - 1 else [safe + 1, safe]
+        assert checks == ([] if failures == eggs else both if closing == {True} else [safe])
+
+
+def test_learnt_costs_spare_an_end_too():
+    search, asked = Search(range(16), learn_costs=True), []
+    while not search.done:
+        asked.append(value := search.ask())
+        search.tell(value, value <= 4, seconds=1 if value <= 4 else 3)
+    assert (asked.count(4), asked.count(5), search.result.checked) == (2, 1, False)
+
+
+def test_only_a_right_guess_takes_two_runs():
+    assert checks_of(40, guess=40)[0] == []
+    assert checks_of(39, guess=40)[0] == [40, 39]
+
+
+@pytest.mark.parametrize(("safe", "status"), [(-1, "all_fail"), (99, "all_pass")])
+def test_an_answer_with_one_end_runs_that_twice(safe, status):
+    result = find(safe.__ge__, range(100))
+    assert (result.status, result.checks, result.checked) == (status, 1, True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "line"),
+    [
+        ("", "each end was seen twice"),
+        ("--no-check", "each end was seen only once, as checks are off"),
+        ("--eggs 1", "each end was seen only once, as no egg was left"),
+        (
+            "--eggs 9 --step 3",
+            "the last pass was seen twice; the first fail was seen only once, to save an egg",
+        ),
+        ("--pass-cost 3", "the last pass was seen only once, as it is the dear outcome; the first"),
+        ("--guess 42", "each end was seen only once, as that confirmed the guess"),
+    ],
+)
+def test_the_result_says_which_ends_were_seen_twice(shell, flags, line):
+    done = shell(f"run --range 1..100 {flags} -- test {{}} -le 42")
+    assert f"Checked:    {line}" in done.stdout
+    result = shell.json("status")
+    assert (result["checked"], result["warnings"]) == (not flags, [])
+
+
+def test_noisy_whole_numbers_do_not_pass_for_exact_ones():
+    def is_found_and_unsafe(seed):
+        rng, search = random.Random(seed), Search(range(1, 1001), at_most=10)
+        while not search.done and search.result.confidence is None:
+            search.tell(search.ask(), round((5 + search.ask() / 100) * rng.gauss(1, 0.05)))
+        return search.result.status == "found" and search.result.last_pass > 515
+
+    assert sum(map(is_found_and_unsafe, range(100))) <= 5
+
+
+@pytest.mark.parametrize("tread", [2, 100])
+def test_an_exact_staircase_is_found_without_weighing(tread):
+    result = find(lambda value: 5 + value // tread, range(1, 1001), at_most=10)
+    assert (*bounds(result), result.confidence) == ("found", 6 * tread - 1, 6 * tread, None)
+
+
+def slowed_by_overloads(capacity, runs=1):
+    """A latency that is far too high past the capacity, and too high for some `runs` after that."""
+    overloads = []
+
+    def latency(load):
+        slowed = any(overloads[-runs:])
+        overloads.append(load > capacity)
+        return 20 + load / 10 + 900 * overloads[-1] + 400 * slowed
+
+    return latency
+
+
+@pytest.mark.parametrize("numbers", [True, False])
+def test_an_overload_that_slows_the_next_run_gives_no_wrong_answer(numbers):
+    for capacity in range(100, 801, 50):
+        latency, loads = slowed_by_overloads(capacity), range(100, 2001, 50)
+        if numbers:
+            result = find(latency, loads, at_most=100)
+        else:
+            result = find(lambda load, latency=latency: latency(load) <= 100, loads)
+        is_right = bounds(result) == ("found", capacity, capacity + 50)
+        assert is_right or bounds(result) == ("inconclusive", None, None), capacity
+
+
+def test_such_an_overload_is_named_and_its_remedy_works(shell):
+    script = (
+        "slow=0; test -e hot && slow=400; rm -f hot; test {} -gt 500 && touch hot && slow=900;"
+        "echo $((20 + {} / 10 + slow))"
+    )
+    done = shell("run --range 100..2000 --step 50 --measure .+ --at-most 100", *SH, script, code=1)
+    assert "a failure spoils the next run" in done.stdout
+    assert "--recover 'sleep 30'" in done.stdout
+    assert bounds(shell.json("resume --recover", "rm -f hot")) == ("found", "500", "550")
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
@@ -64,12 +167,12 @@ def test_weighing_makes_at_most_200_more_runs_unless_told(max_trials, more):
     assert (search.result.reason, search.result.trials) == ("trial_limit", 10 + more)
 
 
-def test_a_check_that_is_skipped_leaves_a_warning():
+def test_a_check_that_is_skipped_leaves_the_answer_unchecked():
     search = Search(range(16))
-    for outcome in (True, False, False, False, SKIP):
+    for outcome in (True, False, False, False, SKIP, True):
         search.tell(search.ask(), outcome)
     assert (bounds(search.result), search.done) == (("found", 7, 8), True)
-    assert "could not be checked" in search.result.warnings[0]
+    assert not search.result.checked
 
 
 def test_each_row_of_a_table_is_checked():
@@ -88,23 +191,24 @@ def test_a_first_fail_that_alone_timed_out_is_checked(tmp_path):
 
 
 def test_by_hand_a_person_is_told_why(shell):
-    assert "4 trials and 1 check" in shell("start --range 1..15").stderr
+    assert "4 trials and 2 checks" in shell("start --range 1..15").stderr
     for verb in ("fail", "pass", "pass"):
         shell(verb)
     printed = shell("pass").stdout
     assert "Try next:   8" in printed
-    assert "three passes in a row" in printed
+    assert "To check the failure" in printed
     assert "until 95% sure" in shell("pass").stderr
     assert shell.json("undo")["next"] == "8"
-    ended = shell.json("fail")
-    assert (*bounds(ended), ended["trials"], ended["checks"]) == ("found", "7", "8", 4, 1)
+    assert shell.json("fail")["next"] == "7"
+    ended = shell.json("pass")
+    assert (*bounds(ended), ended["trials"], ended["checks"]) == ("found", "7", "8", 4, 2)
 
 
 def test_a_check_survives_a_crash(shell):
     script = "echo >>runs; test $(wc -l <runs) = 5 && kill -9 $PPID; test {} -le 8"
     assert shell.start("run --range 1..15", *SH, script).wait() == -9
     ended = shell.json("resume --on-crash retry")
-    assert (*bounds(ended), ended["checks"]) == ("found", "8", "9", 1)
+    assert (*bounds(ended), ended["checks"]) == ("found", "8", "9", 2)
 
 
 def test_files_left_in_a_worktree_are_named_and_the_advice_clears_them(shell):

@@ -51,6 +51,7 @@ class Result(Generic[T]):
     failures: int
     rounds: int
     checks: int
+    checked: bool
     skipped: tuple[T, ...]
     conflict: tuple[T, ...]
     reason: Reason | None
@@ -69,12 +70,12 @@ class Result(Generic[T]):
         return [
             Trial(
                 at(index),
-                _ANSWERS[outcome],
+                _ANSWERS[seen.outcome],
                 seen.seconds,
                 seen.measured(options.limits),
                 why(seen, options),
             )
-            for index, outcome, end in self._report.history
+            for index, _, end in self._report.history
             for seen in [end.seen]
         ]
 

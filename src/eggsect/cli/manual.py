@@ -18,6 +18,7 @@ def start(args: Namespace) -> int:
     folder, options = StateFolder(args.state), arguments.options(args)
     with folder.locked(create=True):
         search = open_search(folder, options, restart=args.restart)
+        search.revise()
         report = search.report()
         say(account.view(report).opening(report))
         say(f"After each trial, type {folder.command('pass')}, or the same with fail or skip.")
@@ -29,6 +30,7 @@ def tell(args: Namespace) -> int:
     with folder.locked():
         search = SavedSearch.open(folder)
         search.refuse_if_running()
+        search.revise()
         index = _only_awaited(search) if args.value is None else _named(search, args.value.strip())
         if search.ledger.undecided and index not in map(search.values.index, search.awaited()):
             raise _settle_first(search)

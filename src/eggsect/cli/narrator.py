@@ -28,6 +28,7 @@ class Narrator(Listener):
         return account.view(self._report).remaining(self._report, self._search.ledger.timings)
 
     def starting(self) -> None:
+        self._report = self._search.report()
         if not self._prefix:
             self._tell(account.view(self._report).opening(self._report))
             self._tell(
@@ -65,6 +66,7 @@ class Narrator(Listener):
         was_plain = self._report.finding.confidence is None
         running = list(self._search.ledger.undecided.values())
         if not running:  # What is left is known once the whole round has ended.
+            self._search.revise()
             self._report = self._search.report()
             if self._report.finding.status == "searching" and not self._progress.is_live:
                 line += f"; left: {self._left}"

@@ -5,8 +5,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from eggsect.runner.output import Output
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.runner.trials.output import Output
 from eggsect.search.report import Report
 from eggsect.views.search import account, doubts, record, words
 from eggsect.views.text import as_json, printable, say
@@ -88,7 +88,7 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
     values = search.awaited()
     awaited = words.listed(report, values)
     by_program = search.options.from_python or search.question.compares_neighbours
-    if by_program and not search.ledger.undecided:
+    if (by_program or not values) and not search.ledger.undecided:
         fields["Next"] = search.how_to_go_on()
     elif not search.ledger.undecided:
         fields |= {"Try next": ", ".join(values), "Worktree": str(search.offered() or "")}

@@ -21,7 +21,9 @@ def show_all(
     output: str | None = None,
     saved: Collection[str] = (),
 ) -> int:
-    """Returns the exit code. A row in which every value came out alike is an answer too."""
+    """Returns the exit code. A row in which every value came out alike is an answer too,
+    unless nothing at all passed: then the rig may have been dead from the start.
+    """
     doubted = unchecked([*searches.values()])
     doubted += [it for it in searches.values() if it.ledger.rig_seems_dead]
     rows = [
@@ -41,4 +43,5 @@ def show_all(
     short = any(
         it.report.as_expected is False or it.report.finding.status == "inconclusive" for it in rows
     )
-    return show.NO_BOUNDARY if short or doubted else 0
+    nothing_passed = bool(rows) and all(it.report.finding.status == "all_fail" for it in rows)
+    return show.NO_BOUNDARY if short or doubted or nothing_passed else 0

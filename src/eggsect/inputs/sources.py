@@ -21,12 +21,18 @@ class Listed(NamedTuple):
     items: tuple[str, ...]
     find_fix: bool = False
 
+    @property
+    def first(self) -> str:
+        """The safest value, as in a `Range`."""
+        return self.items[-1 if self.find_fix else 0]
+
 
 class GitRange(NamedTuple):
-    """The last two fields are the search's own work, and no flag sets them.
+    """The last three fields are the search's own work, and no flag sets them.
 
-    Once it has `widened`, it has every commit, and the parents from before `good` too. That holds
-    the commit to try first, if any. The branches that start at the `stale` ones are set aside.
+    Once it `is_widened`, it ignores `paths`, and has the parents from before `good` too. A suspect
+    can't be blamed until its `awaited_parent` has been tried. Each of the `stale` commits starts a
+    branch that only has an older bug, and so is set aside.
     """
 
     top: str
@@ -35,8 +41,14 @@ class GitRange(NamedTuple):
     first_parent: bool
     paths: tuple[str, ...] = ()
     find_fix: bool = False
-    widened: str | None = None
+    is_widened: bool = False
+    awaited_parent: str | None = None
     stale: tuple[str, ...] = ()
+
+    @property
+    def first(self) -> str:
+        """The safest value, as in a `Range`."""
+        return self.bad if self.find_fix else self.good
 
     @property
     def flags(self) -> dict[str, Any]:

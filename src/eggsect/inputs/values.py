@@ -67,7 +67,7 @@ class Values(Generic[T]):
     reach: int | None = None  # If they never end, the last index that can be worked out.
     ancestry: Ancestry | None = None
     has_gaps = False  # Whether some were left out, so that an egg must be kept to try those.
-    try_first: int | None = None  # A parent that must be tried before its child is blamed.
+    awaited_parent: int | None = None  # It must be tried before its child is blamed.
 
     def at(self, index: int) -> T:
         raise NotImplementedError

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from eggsect.record import Bet, Outcome
+from eggsect.record import Bet, Event, Outcome
 from eggsect.record.findings import Finding
 
 USUAL_CONFIDENCE = 0.95
@@ -11,11 +11,15 @@ KEPT_BUILDS = 16  # Of the values last run in a search for a change. Most search
 
 
 class Round(NamedTuple):
-    """The indexes to try now, safest first; none once the search is done."""
+    """The indexes to try now, safest first; none once the search is done.
+
+    In their place may be a `revision`: an event to record first, which changes what comes next.
+    """
 
     indexes: list[int]
     bet: Bet | None = None  # What rides on it, if a coin chose it.
     vouches_for: str | None = None  # As in `Begin`.
+    revision: Event | None = None
 
 
 class Claim(NamedTuple):

@@ -5,6 +5,7 @@ from .events import (
     Begin,
     Bet,
     Cancel,
+    Discount,
     End,
     Event,
     Finish,
@@ -12,6 +13,7 @@ from .events import (
     Ready,
     Recover,
     Recovered,
+    Rejudge,
     Undo,
 )
 from .ledger import Cancelled, Ledger, Owed

@@ -84,6 +84,19 @@ class Undo(NamedTuple):
     trial: int
 
 
+class Discount(NamedTuple):
+    """These results say nothing of the answer any more. Their failures still spent eggs."""
+
+    trials: tuple[int, ...]
+
+
+class Rejudge(NamedTuple):
+    """How a trial comes out under today's options, by what it printed then."""
+
+    trial: int
+    seen: Observation
+
+
 class Amend(NamedTuple):
     """New values for some of the options."""
 
@@ -96,4 +109,6 @@ class Finish(NamedTuple):
     answer: dict[str, Any]
 
 
-Event = Begin | Ready | End | Cancel | Recover | Recovered | Undo | Amend | Finish
+Event = (
+    Begin | Ready | End | Cancel | Recover | Recovered | Undo | Discount | Rejudge | Amend | Finish
+)

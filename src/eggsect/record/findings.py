@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from .observations import Outcome
+
 T = TypeVar("T")
 
 Status = Literal[
@@ -16,7 +18,7 @@ Reason = Literal["skips", "trial_limit", "no_eggs", "conflict", "failures", "coa
 class Doubt(Enum):
     """The doubts that need no more facts."""
 
-    FAILED_ONCE = auto()
+    OTHER_RULES = auto()
     NEVER_ENDED = auto()
     UNRECOVERED = auto()
     VALUE_UNUSED = auto()
@@ -26,13 +28,12 @@ class Doubt(Enum):
 class Why(Enum):
     """Why a value is run outside the plan."""
 
-    CLOSING_FAILURES = auto()
-    CLOSING_PASSES = auto()
-    LONE_TIME_OUT = auto()
+    FIRST_FAIL = auto()
+    LAST_PASS = auto()
+    ROUNDING = auto()
     NOISE = auto()
-    REVERSAL = auto()  # A riskier value measured better.
+    BASELINE = auto()
     PARENT = auto()
-    NEW_RULES = auto()
 
 
 class Check(NamedTuple):
@@ -40,10 +41,16 @@ class Check(NamedTuple):
     why: Why
 
 
-class Unchecked(NamedTuple):
-    """A check was due, but no egg was left for it, or it was skipped."""
+class Excuse(Enum):
+    """Why an end of the answer was not seen twice."""
 
-    why: Why
+    TURNED_OFF = auto()
+    GUESSED = auto()
+    SAVES_AN_EGG = auto()
+    DEAR = auto()
+    NO_EGG = auto()
+    SKIPPED = auto()
+    NOT_NEEDED = auto()  # The answer does not rest on it, or was recorded without a check.
 
 
 class NowFails(NamedTuple):
@@ -58,7 +65,7 @@ class FacesBackwards(NamedTuple):
     place: int
 
 
-AnyDoubt = Doubt | NowFails | FacesBackwards | Unchecked
+AnyDoubt = Doubt | NowFails | FacesBackwards
 
 
 class Bound(NamedTuple):
@@ -105,7 +112,10 @@ class Crossing(NamedTuple, Generic[T]):
 
 @dataclass(frozen=True)
 class Finding:
-    """What every result tells. `conflict` is a failure and a pass beyond it."""
+    """What every result tells. `conflict` is a failure and a pass beyond it.
+
+    Blaming a merge rests on a run for each of its parents, which are the `other_ends`.
+    """
 
     status: Status
     reason: Reason | None
@@ -121,6 +131,7 @@ class Finding:
     crossing: Crossing[int] | None = None
     checks: int = 0
     due: Check | None = None
+    other_ends: tuple[tuple[int, Outcome], ...] = ()
 
     @property
     def answer(self) -> dict[str, Any]:
@@ -172,6 +183,7 @@ class Misfit(Enum):
     """Why the runs fit no boundary."""
 
     DEAD_RIG = auto()
+    CARRY_OVER = auto()
     RANDOM = auto()
     NO_SAFE_VALUE = auto()
 

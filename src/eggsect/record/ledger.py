@@ -1,6 +1,5 @@
 """What a search's events add up to: results, eggs, undecided trials and recoveries owed."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from .events import (
     Amend,
     Begin,
     Cancel,
+    Discount,
     End,
     Event,
     Finish,
@@ -18,14 +18,15 @@ from .events import (
     Ready,
     Recover,
     Recovered,
+    Rejudge,
     Undo,
 )
-from .observations import Cause, Observation, Outcome
+from .observations import Observation, Outcome
 from .options import Options
+from .rules import changed_rules, was_skipped_by
 from .tally import Tally
 from .timings import Timings
 
-_CAUSES_OF_SKIPS = {Cause.SETUP_FAILED: ("setup",), Cause.TIMED_OUT: ("timeout", "on_timeout")}
 _NO_PART_IN_THE_ANSWER = {"expect", "margin", "recover", "hook_timeout"}
 
 
@@ -54,6 +55,8 @@ class Ledger:
         self.revision = 0
         self.last_trial = 0
         self.results: list[End] = []
+        self.outdated: set[int] = set()  # Those of their trials that other rules judged.
+        self.discounted: list[End] = []
         self.rig_checks: list[End] = []  # They spend eggs, but leave the answer alone.
         self.cleared: list[str] = []  # The searches that those vouched for, and passed.
         self.failures = 0
@@ -65,6 +68,7 @@ class Ledger:
         self.begun: dict[int, Begin] = {}
         self.held: list[Key] = []  # Values lost in another's crash, which may have broken an egg.
         self.unrecovered: dict[int, Owed] = {}
+        self._rejudged_under: dict[int, Options] = {}
         self._recovery_seconds: dict[int, float] = {}
         self._tally = Tally()
 
@@ -79,7 +83,8 @@ class Ledger:
 
     @property
     def rounds(self) -> int:
-        return self.results[-1].round if self.results else 0
+        latest = self.results[-1].round if self.results else 0
+        return max(latest, self.discounted[-1].round) if self.discounted else latest
 
     @property
     def eggs_left(self) -> int | None:
@@ -108,70 +113,99 @@ class Ledger:
             return self.timings.weights(options.weights if options.has_costs else None)
         return options.weights
 
+    def is_dear(self, outcome: Outcome | None) -> bool:
+        """Whether it costs over twice as much as the other outcome, as given or as timed."""
+        options = self.options
+        costs = self.timings.weights(options.weights) if options.learn_costs else options.weights
+        own, other = costs if outcome is Outcome.PASS else reversed(costs)
+        return own > 2 * other
+
     def options_of(self, trial: int) -> Options:
-        """The options that were in force for `trial`."""
+        """The options by which `trial` was judged."""
+        if trial in self._rejudged_under:
+            return self._rejudged_under[trial]
         earlier = self.earlier_options.items()
         return next((options for last, options in earlier if trial <= last), self.options)
 
     def apply(self, event: Event) -> None:
         if isinstance(event, Begin):
-            self.last_trial = event.trial
-            self.undecided[event.trial] = self.begun[event.trial] = event
-            self.stopped = []
-            self.programs = event.programs or self.programs
+            self._begin(event)
         elif isinstance(event, End):
-            self.last_trial = max(self.last_trial, event.trial)
-            if (begun := self.undecided.pop(event.trial, None)) and begun.vouches_for:
-                self.rig_checks.append(event)
-                self.cleared += [begun.vouches_for] * (event.seen.outcome is Outcome.PASS)
-                self.failures += event.seen.outcome is Outcome.FAIL
-            else:
-                self._count(event)
-                self.ending = None
-            if self.stopped:
-                self.cancelled = [it for it in self.cancelled if it.begin.trial != event.trial]
-                self.stopped = [it for it in self.stopped if it.begin.value != event.value]
-            if event.recover:
-                self.unrecovered[event.trial] = Owed(event)
+            self._end(event)
         elif isinstance(event, Ready):
             self.undecided[event.trial] = self.undecided[event.trial]._replace(mark=event.mark)
         elif isinstance(event, Cancel):
-            begin = self.undecided.pop(event.trial)
-            self.cancelled.append(Cancelled(begin, event.seen))
-            self.stopped.append(self.cancelled[-1])
-            if event.holds_egg:
-                self.held.append(begin.value)
-                self.revision += 1
+            self._cancel(event)
         elif isinstance(event, Recover):
             self.unrecovered[event.trial] = self.unrecovered[event.trial]._replace(attempt=event)
         elif isinstance(event, Recovered):
             self._recovered(event)
-        elif isinstance(event, Undo):
-            self._take_back({event.trial})
-            self.ending = None
         elif isinstance(event, Finish):
             self.ending = event
-        elif isinstance(event, Amend):
-            stale = self._stale_skips(event.settings)
-            self.earlier_options.setdefault(self.last_trial, self.options)
-            self.options = replace(self.options, **event.settings)
-            if any(limit.unit for limit in event.settings.get("limits", ())):
-                limits = self.options.limits
-                self.results = [
-                    end._replace(seen=end.seen.judged_by(limits)) for end in self.results
-                ]
-            self._take_back(stale)
-            if not event.settings.keys() <= _NO_PART_IN_THE_ANSWER:
-                self.ending = None
+        else:
+            self._revise(event)
 
-    def _stale_skips(self, changed: Collection[str]) -> set[int]:
-        """The trials that were skipped because of one of these options."""
+    def _begin(self, begin: Begin) -> None:
+        self.last_trial = begin.trial
+        self.undecided[begin.trial] = self.begun[begin.trial] = begin
+        self.stopped = []
+        self.programs = begin.programs or self.programs
 
-        def is_stale(seen: Observation) -> bool:
-            causes = {*_CAUSES_OF_SKIPS.get(seen.cause, ()), *["fail_on"] * seen.unmatched}
-            return seen.outcome is Outcome.SKIP and not causes.isdisjoint(changed)
+    def _end(self, end: End) -> None:
+        self.last_trial = max(self.last_trial, end.trial)
+        if (begun := self.undecided.pop(end.trial, None)) and begun.vouches_for:
+            self.rig_checks.append(end)
+            self.failures += end.seen.outcome is Outcome.FAIL
+            if end.seen.outcome is Outcome.PASS:
+                self.cleared.append(begun.vouches_for)
+        else:
+            self._count(end)
+            self.ending = None
+        if self.stopped:
+            self.cancelled = [it for it in self.cancelled if it.begin.trial != end.trial]
+            self.stopped = [it for it in self.stopped if it.begin.value != end.value]
+        if end.recover:
+            self.unrecovered[end.trial] = Owed(end)
 
-        return {end.trial for end in self.results if is_stale(end.seen)}
+    def _cancel(self, cancel: Cancel) -> None:
+        begin = self.undecided.pop(cancel.trial)
+        self.cancelled.append(Cancelled(begin, cancel.seen))
+        self.stopped.append(self.cancelled[-1])
+        if cancel.holds_egg:
+            self.held.append(begin.value)
+            self.revision += 1
+
+    def _revise(self, event: Undo | Discount | Rejudge | Amend) -> None:
+        """These change what earlier results mean, so everything is counted afresh."""
+        if isinstance(event, Undo):
+            self._take_back({event.trial})
+        elif isinstance(event, Discount):
+            dropped = {*event.trials}
+            self.discounted += [end for end in self.results if end.trial in dropped]
+            self.discounted.sort(key=lambda end: end.trial)
+            self.results = [end for end in self.results if end.trial not in dropped]
+        elif isinstance(event, Rejudge):
+            self._rejudged_under[event.trial] = self.options
+            self.results = [
+                end._replace(seen=event.seen) if end.trial == event.trial else end
+                for end in self.results
+            ]
+        else:
+            self._amend(event.settings)
+        if not (isinstance(event, Amend) and event.settings.keys() <= _NO_PART_IN_THE_ANSWER):
+            self.ending = None
+        self._recount()
+
+    def _amend(self, settings: dict[str, Any]) -> None:
+        self.earlier_options.setdefault(self.last_trial, self.options)
+        self.options = replace(self.options, **settings)
+        if any(limit.unit for limit in settings.get("limits", ())):
+            limits = self.options.limits
+            self.results = [end._replace(seen=end.seen.judged_by(limits)) for end in self.results]
+        self._take_back({end.trial for end in self.results if was_skipped_by(end.seen, settings)})
+
+    def changed_rules(self, end: End) -> set[str]:
+        return changed_rules(end.seen, self.options_of(end.trial), self.options)
 
     def _count(self, end: End) -> None:
         self.results.append(end)
@@ -193,9 +227,14 @@ class Ledger:
         for trial in trials:
             self.unrecovered.pop(trial, None)
             self._recovery_seconds.pop(trial, None)
-        kept = [end for end in self.results if end.trial not in trials]
-        self.results, self.failures, self.timings, self._tally = [], 0, Timings(), Tally()
-        self.failures += sum(end.seen.outcome is Outcome.FAIL for end in self.rig_checks)
+        self.results = [end for end in self.results if end.trial not in trials]
+
+    def _recount(self) -> None:
+        kept, self.results = self.results, []
+        self.timings, self._tally = Timings(), Tally()
+        self.outdated = {end.trial for end in kept if self.changed_rules(end)}
+        others = [*self.rig_checks, *self.discounted]
+        self.failures = sum(end.seen.outcome is Outcome.FAIL for end in others)
         for end in kept:
             self._count(end)
         self.timings.add_recovery(sum(self._recovery_seconds.values()))

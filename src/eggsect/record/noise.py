@@ -1,7 +1,10 @@
 """Whether one limit's numbers have noise, and whether it is enough to turn a verdict."""
 
-from math import inf, log
+from fractions import Fraction
+from math import gcd, inf, lcm, log
 from typing import NamedTuple
+
+from eggsect.inputs.amounts import exact
 
 from .limits import Limit
 from .observations import SKIP, Observation
@@ -35,6 +38,7 @@ class Noise:
         self.matters = False  # Whether a number was so near the limit that its verdict may be luck.
         self.same = self.different = self._reversals = 0
         self._latest: dict[int, float] = {}
+        self._printed: dict[int, Fraction] = {}
         self._spread = self._gain = self._loss = 0.0
         self._nearest = self._best = inf
 
@@ -66,11 +70,30 @@ class Noise:
         self._latest[index], self._nearest = excess, min(self._nearest, abs(excess))
         self._best = min(self._best, excess)
         self.points.append(Point(index, excess))
+        self._printed[index] = Fraction(exact(run.end.seen.measured(self._limits, self.place)))
         size, signs = self._spread, self.different
         if not self.improves_with_risk:
             size, signs = max(size, self._gain), signs + self._reversals
         is_near = signs and self._nearest < size * (_TIMES_THE_NOISE + _MORE_FOR_FEW / signs)
         self.matters = bool(is_near or (self.matters and self.different))
+
+    def may_hide_in_rounding(self, last_pass: int | None, first_fail: int | None) -> bool:
+        """Whether the ends' numbers are one tick apart, on a scale that is coarser than the values.
+
+        Two runs of a noisy 10.4 then often both print 10, and so look exact.
+        """
+        numbers = self._printed
+        if last_pass not in numbers or first_fail not in numbers:
+            return False
+        tops, bottoms = zip(*(it.as_integer_ratio() for it in numbers.values()), strict=True)
+        tick = Fraction(gcd(*tops), lcm(*bottoms))
+        if not tick or abs(numbers[first_fail] - numbers[last_pass]) != tick:
+            return False
+        return any(
+            abs(number - numbers[end]) < tick * abs(index - end)
+            for index, number in numbers.items()
+            for end in (last_pass, first_fail)
+        )
 
     @property
     def improves_with_risk(self) -> bool:

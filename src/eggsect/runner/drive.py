@@ -53,6 +53,7 @@ def drive(
     """Return when the search is done, or raise with the store ready for the search to go on."""
     ledger = session.ledger
     _count_new_fail_codes(session, listener)
+    session.revise()
     if session.next_round():
         listener.starting()
     while True:
@@ -61,6 +62,7 @@ def drive(
             owed = next(iter(ledger.unrecovered.values()))
             listener.recovering(owed.failure)
             _recover(session, trials, owed)
+        session.revise()
         if not (indexes := session.next_round()):
             return
         if limit and not session.round.vouches_for:  # A late check of the rig would prove nothing.
@@ -109,6 +111,12 @@ def _record(session: Session, listener: Listener, begin: Begin, verdict: Verdict
     except Stopped as error:
         raise Stopped(f"{begin.value} was a {verdict.seen.outcome.value}, but {error}") from None
     listener.ended(end)
+    if end.seen.outcome is Outcome.SKIP and session.question.lacks_a_baseline(
+        session.ledger, session.values
+    ):
+        raise Halt(
+            "the first value was skipped, but the limit is a share of its number", end, end.seen
+        )
 
 
 def _recover(session: Session, trials: Trials, owed: Owed) -> None:

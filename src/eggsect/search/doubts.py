@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.record import Cause, End, Ledger, Options, Outcome, last_result
-from eggsect.record.findings import AnyDoubt, Doubt, Finding, Unchecked, Why
-
-_RULES = ("setup", "placeholder", "measure", "take", "forbid")
+from eggsect.record import Cause, Ledger, Options, Outcome, last_result
+from eggsect.record.findings import AnyDoubt, Doubt, Finding
 
 
 def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[AnyDoubt]:
+    order = ledger.tally(values).order
     sides = (finding.last_pass, Outcome.PASS), (finding.first_fail, Outcome.FAIL)
-    ends = (last_result(ledger.tally(values).order, *side) for side in sides)
-    if any(end and had_other_rules(end, ledger) for end in ends):
-        yield Unchecked(Why.NEW_RULES)
+    ends = (last_result(order, *side) for side in sides)
+    if any(end and end.trial in ledger.outdated for end in ends):
+        yield Doubt.OTHER_RULES
+    if [run.end.seen.cause for run in order if run[:2] == sides[1]] == [Cause.NEVER_ENDED]:
+        yield Doubt.NEVER_ENDED
     yield from finding.doubts
     if ledger.unrecovered:
         yield Doubt.UNRECOVERED
@@ -22,25 +23,6 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[An
         alike = len({end.seen.outcome for end in ledger.results}) == 1
         if alike and finding.status not in ("found", "gradual"):
             yield Doubt.VALUE_UNUSED
-
-
-def had_other_rules(end: End, ledger: Ledger) -> bool:
-    """Whether an option has changed since a trial, in a way that could change its outcome."""
-    seen, then, now = end.seen, ledger.options_of(end.trial), ledger.options
-    if seen.cause is Cause.TOLD:
-        return False
-    changed = {name: getattr(then, name) != getattr(now, name) for name in _RULES}
-    changed["take"] &= not all(it.matches for it in seen.numbers if it)  # They all agreed.
-    if seen.outcome is Outcome.PASS:
-        changed["repeat"] = now.repeat > then.repeat
-        slow = now.timeout and (seen.seconds or 0) > now.timeout
-        changed["timeout"] = bool(slow) and now.timeout != then.timeout
-    else:
-        changed["fail_on"] = now.fail_on != then.fail_on
-        if seen.cause is Cause.TIMED_OUT:
-            changed["timeout"] = (now.timeout or 0) > (then.timeout or 0)
-            changed["on_timeout"] = now.on_timeout != then.on_timeout
-    return any(changed.values())
 
 
 def _is_given_the_value(options: Options, values: Values[Any]) -> bool:

@@ -1,13 +1,15 @@
-"""The life of a search for a limit: plan, check, and if need be, weigh.
+"""The life of a search for a limit. Its stage follows from the results, so a replay agrees.
 
-A wrong result sends the plan the wrong way. It becomes one end of the answer, and every later
-trial goes the other way. A dead rig looks the same. So after several like results, the opposite
-end is *checked*: it is run again. If it disagrees, all of the runs are weighed, as with a
-confidence. They are also weighed if the numbers are noisy, and the first pass is checked to see
-that early. The stage follows from the results alone, so a replay arrives at the same one.
+    plan --> check --both ends agree--> found
+               |
+       they disagree, or the numbers have noise
+               v
+             weigh
+
+The *plan* believes every result. Its answer is then *checked*, by the rule in `ends.py`. If any
+value disagrees with itself, or a confidence was asked for, all of the runs are *weighed*.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,22 +17,12 @@ from eggsect.inputs.values import Values
 from eggsect.policies.advised.policy import Advised
 from eggsect.policies.base import Claim, Policy, Round
 from eggsect.policies.planned.policy import Planned
-from eggsect.record import SKIP, Cause, Ledger, Outcome, Tried
-from eggsect.record.findings import (
-    AnyDoubt,
-    Check,
-    Doubt,
-    FacesBackwards,
-    Finding,
-    Reason,
-    Unchecked,
-    Why,
-)
+from eggsect.record import SKIP, Discount, Ledger, Outcome, Tried
+from eggsect.record.findings import Check, FacesBackwards, Finding, Reason, Why
 from eggsect.record.noise import Noise
 
-from .doubts import had_other_rules
+from .ends import Ends, is_an_answer
 
-_LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
 BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half the noise.
 
 
@@ -39,152 +31,146 @@ class Life(Policy):
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._plan = Planned(ledger, values)
         self._planner = Advised(self._plan) if self._options.has_advice else self._plan
-        self._verdicts: dict[int, Tried] = {}  # Each index's first pass or failure.
-        self._checks = self._taken_in = 0
-        self._checked: dict[int, Outcome | None] = {}  # Since a new value last gave a verdict.
-        self._first_pass: int | None = None
         self._weigher: Policy | None = None
         limits, in_a_row = self._options.limits, self._plan.merges is None
         self._noises = [Noise(limits, place, in_a_row=in_a_row) for place in range(len(limits))]
-        self._weigh_if(bool(self._options.confidence))
+        self._first_runs: dict[int, Tried] = {}  # Each index's first pass or failure.
+        self._first_pass: int | None = None
+        self._read = self._checks = self._baseline_runs = 0
+        self._disagrees = self._rules_matter = False
+        self._weigh_if_in_doubt()
 
-    def _weigh_if(self, needed: bool) -> None:
-        if needed and not self._weigher and not self._lacks_a_baseline():
-            from eggsect.policies.confident.policy import Confident  # It loads NumPy.
+    # What a session asks.
 
-            earlier = self._taken_in, self._checks
-            self._weigher = Confident(self._ledger, self._values, self._noises, *earlier)
+    def next_round(self) -> Round:
+        self._catch_up()
+        if self._ledger.outdated and (self._weigher or self._rules_matter):
+            # Results that other rules judged may steer a plan, but they are no evidence.
+            return Round([], revision=Discount(tuple(sorted(self._ledger.outdated))))
+        planned = self._stage.next_round()
+        check = self._due(planned)
+        return Round([check.position]) if check else planned
 
-    def _lacks_a_baseline(self) -> bool:
-        """Whether a limit that is a share of the first value's number needs more runs of it."""
-        if not self._options.has_baseline:
-            return False
-        runs = [it.outcome for it in self._plan.tally.order[: self._taken_in] if it.position == 0]
-        noisy = any(noise.different for noise in self._noises)
-        wanted = 1 if not self._options.check else BASELINE_RUNS if noisy else 2
-        return len(runs) < wanted and set(runs) <= {Outcome.PASS}
+    def claim(self, index: int, outcome: Outcome) -> Claim:
+        self._catch_up()
+        check = self._due(self._stage.next_round())
+        return Claim() if check and check.position == index else self._stage.claim(index, outcome)
 
+    def finding(self) -> Finding:
+        self._catch_up()
+        finding = replace(self._stage.finding(), checks=self._checks)
+        if check := self._due(self._stage.next_round()):
+            return replace(finding, status="searching", reason=None, due=check)
+        if finding.status == "all_fail" and (backwards := self._facing_backwards()):
+            return replace(finding, status="inconclusive", reason="conflict", doubts=backwards)
+        return finding if finding.status == "searching" else self._as_far_as_shown(finding)
+
+    # From one stage to the next.
+
+    @property
     def _stage(self) -> Policy:
-        """The policy that is in charge, once the newest results have been taken in."""
-        while self._taken_in < len(self._ledger.results):
-            run = self._ledger.tally(self._values).order[self._taken_in]
-            self._taken_in += 1
+        return self._weigher or self._planner
+
+    def _catch_up(self) -> None:
+        while self._read < len(self._ledger.results):
+            run = self._ledger.tally(self._values).order[self._read]
+            self._read += 1
             for noise in self._noises:
                 noise.add(run)
             if not self._weigher:
                 self._take_in(run)
-        return self._weigher or self._planner
+                self._weigh_if_in_doubt()
 
     def _take_in(self, run: Tried) -> None:
-        if first := self._verdicts.get(run.position):
+        if run.position == 0 and any(run.end.seen.numbers):
+            self._baseline_runs += run.end.trial not in self._ledger.outdated
+        if first := self._first_runs.get(run.position):
             self._checks += 1
-            if not had_other_rules(run.end, self._ledger):
-                self._checked[run.position] = run.outcome
+            if run.outcome is not first.outcome:
+                self._disagrees |= run.outcome is not SKIP
+                self._rules_matter |= first.end.trial in self._ledger.outdated
         elif run.outcome is not SKIP:
-            self._verdicts[run.position], self._checked = run, {}
+            self._first_runs[run.position] = run
             if run.outcome is Outcome.PASS and self._first_pass is None:
                 self._first_pass = run.position
-        disagrees = first and run.outcome not in (first.outcome, SKIP)
-        noisy = self._noises and any(it.different and it.matters for it in self._noises)
-        self._weigh_if(bool(self._options.confidence or disagrees or noisy))
 
-    def _wanted_checks(self) -> Iterator[Check]:
-        """For a plan that has ended. The last pass comes last, to show that the rig still works."""
-        finding = self._planner.finding()
-        if not self._options.check or (finding.status == "inconclusive" and not finding.conflict):
-            return
-        for index in (finding.first_fail, finding.last_pass):
-            run = None if index is None else self._verdicts.get(index)
-            if run and had_other_rules(run.end, self._ledger):
-                yield Check(run.position, Why.NEW_RULES)
-        failures = (it for it in self._verdicts.values() if it.outcome is Outcome.FAIL)
-        timed_out = [it.position for it in failures if it.end.seen.cause is Cause.TIMED_OUT]
-        if timed_out == [finding.first_fail] and not finding.conflict:
-            yield Check(timed_out[0], Why.LONE_TIME_OUT)
-        # Whole rounds, since the results of one come in no order.
-        runs = [*self._verdicts.values()]
-        if len(runs) >= _LIKE_RESULTS and finding.status == "found":
-            closing = {it.outcome for it in runs if it.end.round >= runs[-_LIKE_RESULTS].end.round}
-            if closing == {Outcome.PASS} and finding.first_fail is not None:
-                yield Check(finding.first_fail, Why.CLOSING_PASSES)
-            if closing == {Outcome.FAIL} and finding.last_pass is not None:
-                yield Check(finding.last_pass, Why.CLOSING_FAILURES)
+    def _weigh_if_in_doubt(self) -> None:
+        is_noisy = self._noises and any(it.different and it.matters for it in self._noises)
+        if (self._options.confidence or self._disagrees or is_noisy) and self._has_its_baseline():
+            from eggsect.policies.confident.policy import Confident  # It loads NumPy.
 
-        noises = [noise for noise in self._noises if noise.points]
-        if noises and not any(it.has_room for it in noises) and finding.first_fail is not None:
-            # Under a limit of zero errors, every pass gives 0, and only a failure can show noise.
-            why = Why.REVERSAL if any(it.matters for it in noises) else Why.NOISE
-            yield Check(finding.first_fail, why)
-        elif any(it.matters and it.same < 2 for it in noises):
-            # A riskier value measured better, and one check may have agreed only by luck.
-            passes = self._plan.tally.passes
-            yield Check(max(passes) if passes else min(self._verdicts), Why.REVERSAL)
-        elif finding.status == "all_fail" and noises:
-            yield Check(min(self._verdicts), Why.NOISE)  # There was no pass to check.
+            earlier = self._read, self._checks
+            self._weigher = Confident(self._ledger, self._values, self._noises, *earlier)
 
-    def _due(self) -> Check | None:
-        """The run to make now, in place of the stage's own round."""
-        stage, parent = self._stage(), self._values.try_first
-        if self._plan.unbroken_eggs() == 0:
+    # The runs that come before the stage's own.
+
+    def _due(self, planned: Round) -> Check | None:
+        # For speed: in the middle of a plan, only numbers and commits can call for such a run.
+        if planned.indexes and not (self._noises or self._values.ancestry):
             return None
+        if (eggs := self._plan.unbroken_eggs()) == 0:
+            return None
+        parent = self._values.awaited_parent
         if parent is not None and parent not in self._plan.tally.latest:
             return Check(parent, Why.PARENT)
-        if stage is self._weigher:
+        if not self._has_its_baseline():
+            return Check(0, Why.BASELINE)
+        if self._weigher or not self._options.check:
             return None
+        # Seeing noise early saves the runs, and the eggs, that a plan would waste on it.
         can_show_noise = any(noise.has_room for noise in self._noises)
-        looks_for_noise = can_show_noise and self._options.check and not self._checks
-        if self._first_pass is not None and (looks_for_noise or self._lacks_a_baseline()):
+        if can_show_noise and not self._checks and self._first_pass is not None:
             return Check(self._first_pass, Why.NOISE)
-        if self._planner.next_round().indexes:
+        if planned.indexes or not is_an_answer(finding := self._planner.finding()):
             return None
-        wanted = (it for it in self._wanted_checks() if it.position not in self._checked)
-        return next(wanted, None)
+        return self._ends(finding).due(eggs)
 
-    def next_round(self) -> Round:
-        planned = self._stage().next_round()
-        # For speed: in the middle of a plan, only numbers and commits can call for a check.
-        may_be_due = self._noises or self._values.ancestry or not planned.indexes
-        if may_be_due and (check := self._due()):
-            return Round([check.position])
-        return Round([0]) if planned.indexes and self._lacks_a_baseline() else planned
+    def _has_its_baseline(self) -> bool:
+        """Whether the first value has run enough for a limit that is a share of its number."""
+        if not self._options.has_baseline or self._plan.tally.fails[0] > self._baseline_runs + 1:
+            return True  # It has no such limit, or its first value keeps failing with no number.
+        is_noisy = any(noise.different for noise in self._noises)
+        wanted = BASELINE_RUNS if is_noisy else 2
+        return self._baseline_runs >= (wanted if self._options.check else 1)
 
-    def claim(self, index: int, outcome: Outcome) -> Claim:
-        is_check = (check := self._due()) and check.position == index
-        return Claim() if is_check else self._stage().claim(index, outcome)
+    def _ends(self, finding: Finding) -> Ends:
+        ends = finding.last_pass, finding.first_fail
+        return Ends(
+            finding,
+            self._ledger,
+            self._values,
+            may_be_noisy=any(noise.matters for noise in self._noises),
+            are_rounded=any(noise.may_hide_in_rounding(*ends) for noise in self._noises),
+        )
 
-    def finding(self) -> Finding:
-        finding = replace(self._stage().finding(), checks=self._checks)
-        if check := self._due():
-            return replace(finding, status="searching", due=check)
-        parent, tally = self._values.try_first, self._plan.tally
-        if finding.status == "found" and parent is not None and parent not in tally.tried:
-            return replace(finding, status="inconclusive", reason=self._shortage())
-        if finding.status == "all_fail" and (backwards := self._facing_backwards()):
-            return replace(finding, status="inconclusive", reason="conflict", doubts=backwards)
-        if self._weigher or finding.status == "searching":
+    # What is left when a run that was due could not be made.
+
+    def _as_far_as_shown(self, finding: Finding) -> Finding:
+        reason: Reason = "no_eggs" if self._plan.unbroken_eggs() == 0 else "skips"
+        unsure = replace(finding, status="inconclusive", reason=finding.reason or reason)
+        parent = self._values.awaited_parent
+        if (
+            finding.status == "found"
+            and parent is not None
+            and parent not in self._plan.tally.tried
+        ):
+            return unsure
+        if self._weigher or not self._options.check:
             return finding
-        doubts = tuple(self._doubts(finding))
-        if Unchecked(Why.REVERSAL) in doubts and finding.status == "found":
-            return replace(finding, status="inconclusive", reason=self._shortage(), doubts=doubts)
-        return replace(finding, doubts=(*finding.doubts, *doubts))
-
-    def _shortage(self) -> Reason:
-        """Why a run that was due gave no result."""
-        return "no_eggs" if self._plan.unbroken_eggs() == 0 else "skips"
+        ends = self._ends(finding)
+        last_pass, first_fail = (
+            index if ends.seen[index, outcome] else None
+            for index, outcome in [
+                (finding.last_pass, Outcome.PASS),
+                (finding.first_fail, Outcome.FAIL),
+            ]
+        )
+        if (last_pass, first_fail) != (finding.last_pass, finding.first_fail):
+            return replace(unsure, last_pass=last_pass, first_fail=first_fail)  # By other rules.
+        may_be_luck = any(noise.matters for noise in self._noises) and any(ends.excuses().values())
+        return unsure if finding.status == "found" and may_be_luck else finding
 
     def _facing_backwards(self) -> tuple[FacesBackwards, ...]:
         """The limits that get easier to keep with risk, so that riskier values may pass."""
         backwards = (it for it in self._noises if it.improves_with_risk)
         return tuple(FacesBackwards(it.place) for it in backwards if min(it.points).excess > 0)
-
-    def _doubts(self, finding: Finding) -> Iterator[AnyDoubt]:
-        """What no check could settle."""
-        for check in self._wanted_checks():
-            # A search's only failure has no others to differ from.
-            is_sole = check.why is Why.LONE_TIME_OUT and self._ledger.failures == 1
-            is_done = self._checked.get(check.position, SKIP) is not SKIP
-            if not (is_done or is_sole or check.why in (Why.NOISE, Why.NEW_RULES)):
-                yield Unchecked(check.why)
-        runs = (it for it in self._plan.tally.order if it[:2] == (finding.first_fail, Outcome.FAIL))
-        if [it.end.seen.cause for it in runs] == [Cause.NEVER_ENDED]:
-            yield Doubt.NEVER_ENDED

@@ -69,14 +69,15 @@ class Question:
         for place, limit in enumerate(self.options.limits):
             if limit.share_of == "{}":
                 bases[place] = read_amount("the value", str(value))
-            elif limit.share_of:
-                at_first = (it.seen.numbers for it in ledger.results if it.value == values.key(0))
-                readings = filter(None, (numbers[place] for numbers in at_first if numbers))
-                if amounts := sorted(it.amount for it in islice(readings, BASELINE_RUNS)):
-                    bases[place] = amounts[len(amounts) // 2]
-                elif value != values.key(0):
-                    raise InputError(f"the first value gave no number for {limit}")
+            elif limit.share_of and (amounts := _at_the_first_value(place, ledger, values)):
+                bases[place] = amounts[len(amounts) // 2]
+            elif limit.share_of and value != values.key(0):
+                raise InputError(f"the first value gave no number for {limit}")
         return bases
+
+    def lacks_a_baseline(self, ledger: Ledger, values: Values[Any]) -> bool:
+        places = (place for place, it in enumerate(self.options.limits) if it.share_of == "first")
+        return not all(_at_the_first_value(place, ledger, values) for place in places)
 
     def judge_exit(
         self, code: int | None, seconds: float, output: Printed, bases: Bases
@@ -216,6 +217,15 @@ class ChangeQuestion(Question):
 
 def question_of(options: Options) -> Question:
     return (ChangeQuestion if options.find_change else Question)(options)
+
+
+def _at_the_first_value(place: int, ledger: Ledger, values: Values[Any]) -> list[Amount]:
+    """One measure's numbers in the first few runs of the first value, in order of size."""
+    runs = (
+        it for it in ledger.results if it.value == values.key(0) and it.trial not in ledger.outdated
+    )
+    readings = filter(None, (it for run in runs for it in run.seen.numbers[place : place + 1]))
+    return sorted(reading.amount for reading in islice(readings, BASELINE_RUNS))
 
 
 def _is_failure(code: int, options: Options) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import End, Options, Outcome, Tried, last_result
-from eggsect.record.findings import AnyDoubt, Finding, LikelyBoundary
+from eggsect.record.findings import AnyDoubt, Excuse, Finding, LikelyBoundary
 
 # Enough for most searches with a confidence to end, in benchmarks/flaky.py.
 _EGGS_TO_GO_ON, _EGGS_TO_CHECK, _TRIALS_TO_CHECK = 5, 6, 200
@@ -26,6 +26,7 @@ class Report:
     failures: int
     rounds: int
     doubts: tuple[AnyDoubt, ...]
+    excuses: dict[Outcome, Excuse | None]  # For each kind of end: None if it was seen twice.
     are_commits: bool
     at: Callable[[int], Any]
     about: Callable[[list[str]], dict[str, dict[str, str]]]
@@ -46,7 +47,15 @@ class Report:
             "failures": self.failures,
             "rounds": self.rounds,
             "checks": checks,
+            "checked": self.checked,
         }
+
+    @property
+    def checked(self) -> bool:
+        """Whether no single wrong result could have produced the answer."""
+        if self.finding.changes:
+            return True  # Each was confirmed by several pairs of runs.
+        return bool(self.excuses) and not any(self.excuses.values())
 
     @property
     def eggs_left(self) -> int | None:

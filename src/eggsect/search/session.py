@@ -8,6 +8,7 @@ from eggsect.inputs.values import Values
 from eggsect.policies.base import Policy, Round
 from eggsect.record import (
     OPPOSITE,
+    SKIP,
     Begin,
     Cancel,
     Cancelled,
@@ -23,9 +24,10 @@ from eggsect.record import (
     Ready,
     Tried,
 )
-from eggsect.record.findings import Finding, translated
+from eggsect.record.findings import Excuse, Finding, translated
 
 from .doubts import doubts
+from .ends import Ends, is_an_answer
 from .margin import as_expected, recommended
 from .question import question_of
 from .report import Report
@@ -72,20 +74,27 @@ class Session:
 
     @property
     def policy(self) -> Policy:
-        values = self.values  # First, since commits may widen, and so change the revision.
         if self._policy is None or self._policy[0] != self.ledger.revision:
-            self._policy = self.ledger.revision, self.question.policy(self.ledger, values)
+            self._policy = self.ledger.revision, self.question.policy(self.ledger, self.values)
         return self._policy[1]
 
     @property
     def round(self) -> Round:
         """The policy is asked once, since it may toss a coin."""
         if self._round is None:
-            self._round = Round([]) if self.ledger.ending else self.policy.next_round()
+            self._round = Round([]) if self.ledger.ending else self._ask()
         return self._round
 
+    def _ask(self) -> Round:
+        return self.policy.next_round()
+
+    def revise(self) -> None:
+        """Between rounds, record whatever the results call for before more can be tried."""
+        while not self.ledger.undecided and (revision := self.round.revision):
+            self.write(revision)
+
     def check_the_rig(self, index: int, vouches_for: str) -> None:
-        """Make this the next round. After a crash it is not repeated, as it would come too late."""
+        """Make this the next round. A crash forgets it, since a reboot may have mended the rig."""
         self.finish()
         self._round = Round([index], vouches_for=vouches_for)
 
@@ -94,7 +103,7 @@ class Session:
 
     @property
     def finished(self) -> bool:
-        return not (self.ledger.undecided or self.next_round())
+        return not (self.ledger.undecided or self.next_round() or self.round.revision)
 
     def stopped_trials(self) -> list[Cancelled]:
         """The trials of the latest round that gave no result, if their values still matter."""
@@ -107,9 +116,6 @@ class Session:
 
     def write(self, event: Event) -> None:
         self.store.append(event)
-        self._apply(event)
-
-    def _apply(self, event: Event) -> None:
         self.ledger.apply(event)
         self._round = None
         if self.question.options is not self.ledger.options:
@@ -157,6 +163,7 @@ class Session:
         begun = (it for it in ledger.undecided.values() if values.position(it.value) == index)
         fresh = ledger.last_trial + 1, ledger.rounds + (known is None), 0, values.key(index)
         self.end(next(begun, Begin(*fresh, *Stamp())), seen)
+        self.revise()
         return True
 
     def settle(self, choice: str) -> list[End]:
@@ -183,28 +190,50 @@ class Session:
 
     def finish(self) -> None:
         """If the search is over, record how it ended."""
+        self.revise()
         if self.finished and not self.ledger.ending:
             self.write(Finish(translated(self.policy.finding().answer, self.values.key)))
 
     def _finding(self) -> Finding:
         finding, ledger = self.policy.finding(), self.ledger
         if ledger.ending:
-            return replace(finding, **translated(ledger.ending.answer, self.values.position))
-        return replace(finding, status="searching", reason=None) if ledger.undecided else finding
+            answer = translated(ledger.ending.answer, self.values.position)
+            return replace(finding, **answer, due=None)
+        return finding if self.finished else replace(finding, status="searching", reason=None)
+
+    def _every_run(self) -> list[Tried]:
+        """With those that play no part in the answer. A discounted one counts as a skip."""
+        ledger, position = self.ledger, self.values.position
+        order = ledger.tally(self.values).order
+        others = [Tried(position(end.value), end.seen.outcome, end) for end in ledger.rig_checks]
+        others += [Tried(position(end.value), SKIP, end) for end in ledger.discounted]
+        return sorted([*order, *others], key=lambda run: run.end.trial) if others else order
+
+    def _excuses(self, finding: Finding) -> dict[Outcome, Excuse | None]:
+        if self.question.compares_neighbours or not is_an_answer(finding) or finding.conflict:
+            return {}
+        return Ends(finding, self.ledger, self.values).excuses()
 
     def report(self) -> Report:
         ledger, values, finding = self.ledger, self.values, self._finding()
         found = () if finding.status == "searching" else doubts(finding, ledger, values)
-        order = ledger.tally(values).order
-        if checks := ledger.rig_checks:
-            runs = (Tried(values.position(end.value), end.seen.outcome, end) for end in checks)
-            order = sorted([*order, *runs], key=lambda run: run.end.trial)
+        order, excuses, rounds = (
+            self._every_run(),
+            self._excuses(finding),
+            ledger.rounds - finding.checks,
+        )
+        if ledger.rig_checks or ledger.discounted:
+            trials = finding.trials + len(ledger.discounted)
+            finding = replace(
+                finding, trials=trials, checks=finding.checks + len(ledger.rig_checks)
+            )
         return Report(
             ledger.options,
-            replace(finding, checks=finding.checks + len(checks)) if checks else finding,
+            finding,
             ledger.failures,
-            ledger.rounds - finding.checks,
+            rounds,
             tuple(found),
+            excuses,
             values.ancestry is not None,
             values.at,
             values.about,

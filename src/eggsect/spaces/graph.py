@@ -54,10 +54,16 @@ class CommitGraph:
         """The pass that cleared a parent of the first failure, or else the latest one."""
         if self._rests_on_good():
             return None
+        return next(iter(self._clearing_passes()), self._latest_pass)
+
+    @property
+    def other_ends(self) -> tuple[tuple[int, Outcome], ...]:
+        """The passes that cleared its other parents."""
+        return tuple((commit, Outcome.PASS) for commit in self._clearing_passes()[1:])
+
+    def _clearing_passes(self) -> list[int]:
         parents = [] if self.first_fail is None else self._parents[self.first_fail] or [GOOD]
-        return next(
-            (self._cleared_by[p] for p in parents if p in self._cleared_by), self._latest_pass
-        )
+        return [self._cleared_by[parent] for parent in parents if parent in self._cleared_by]
 
     @property
     def untried(self) -> int:

@@ -12,6 +12,7 @@ class Line:
     """
 
     unverified = unproved = None
+    other_ends = ()
 
     def __init__(self, count: int | None, reach: int | None = None) -> None:
         self._reach = reach

@@ -31,6 +31,10 @@ class Mirror:
     def skipped(self) -> set[int]:
         return set(map(self._flip, self._graph.skipped))
 
+    @property
+    def other_ends(self) -> tuple[tuple[int, Outcome], ...]:
+        return tuple((self._flip(commit), Outcome.FAIL) for commit, _ in self._graph.other_ends)
+
     def __contains__(self, index: int) -> bool:
         return self._flip(index) in self._graph
 

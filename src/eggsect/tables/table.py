@@ -10,7 +10,7 @@ from typing import Any
 
 from eggsect.errors import Stopped
 from eggsect.inputs.values import Key
-from eggsect.record import SKIP, Amend, Outcome
+from eggsect.record import SKIP, Amend, Discount, Outcome
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.session import Session
@@ -101,8 +101,8 @@ class Table:
             if (outcome := self.searches[place].ledger.rig_checks[-1].seen.outcome) is not SKIP:
                 return outcome is Outcome.PASS
         raise Stopped(
-            f"the rig may have died, and the check of {self._labels[place]} was skipped or has no "
-            "egg; mend that, or turn checks off"
+            f"the rig may have died, but {self._labels[place]} could not be run again to see. "
+            "Give that row another egg, or mend what made it a skip, or turn checks off"
         )
 
     def _dead(self, place: int) -> Stopped:
@@ -113,8 +113,11 @@ class Table:
         )
 
     def _forget(self, place: int) -> None:
-        """The row's failures were the rig's, so it begins again."""
+        """The row's failures were the rig's, so it begins again with the eggs that it has left."""
         self.saved.discard(place)
         if isinstance(search := self.searches[place], SavedSearch):
             with search.folder.locked():
-                self.searches[place] = open_search(search.folder, search.options)
+                search = self.searches[place] = open_search(
+                    search.folder, search.options, go_on=True
+                )
+                search.write(Discount(tuple(end.trial for end in search.ledger.results)))

@@ -8,6 +8,7 @@ from eggsect.puzzle.nodes import least
 from eggsect.record import Ledger
 from eggsect.record.findings import Misfit, Reason, Status
 
+from . import rig
 from .cells import Answer
 from .choosing import first_not_skipped
 from .crossing import Curves
@@ -26,9 +27,6 @@ _DOUBT_LEFT_TO_HIGH_ODDS = 0.2
 _RARELY_FAILS = 0.75
 # Passes of a last pass that let a plateau show. A rise is often a plateau's edge, so it gets more.
 _PASSES_AT_A_STEP, _PASSES_ON_A_RISE = 5, 8
-_DEAR_FAILURE = 3  # In passes.
-# Failures in a row that call for a check of the rig, and that then show it to be dead.
-_UPSETS, _DEAD = 5, 6
 # With noisy numbers, by benchmarks/noise.py. Fewer runs leave the model overconfident. After many,
 # an interval that is a few times as wide will do.
 _FEWEST_RUNS, _MANY_RUNS, _WIDE = 18, 40, 3
@@ -68,9 +66,7 @@ class Endings:
     def __init__(self, ledger: Ledger, values: Values[Any], wanted: float) -> None:
         self._tally, self._count, self._wanted = ledger.tally(values), values.count, wanted
         self._are_commits = values.ancestry is not None
-        self._eggs_left, weights = ledger.eggs_left, ledger.weights
-        is_dear = weights.breaks > _DEAR_FAILURE * weights.survives
-        self._shuns_failures = self._eggs_left is not None or is_dear
+        self._eggs_left = ledger.eggs_left
 
     def decide(self, odds: Posterior | Curves) -> Decision:
         if decision := self._check_the_rig():
@@ -81,7 +77,7 @@ class Endings:
         index = first_not_skipped(self._tally, index, direction)
         return index if 0 <= index < (self._count or index + 1) else None
 
-    def _witnessed(self, ending: Ending, sureness: float = 0, passes: int = 1) -> Decision:
+    def _witnessed(self, ending: Ending, sureness: float = 0, passes: int = 2) -> Decision:
         """The ending, once its last pass has so many `passes`, one of them in the last run."""
         tally, last = self._tally, ending.last_pass
         if last is None or (tally.passes[last] >= passes and tally.has_just_passed(last)):
@@ -92,14 +88,13 @@ class Endings:
         return Ending("gradual", None, safe, self._tally.next_failure(safe))
 
     def _check_the_rig(self) -> Decision | None:
-        """When values that passed keep failing, see whether even the safest one does."""
-        safest, highest_pass = self._first_not_skipped(0, 1), max(self._tally.passes, default=-1)
-        upsets = [index for index in self._tally.since_the_last_pass() if index <= highest_pass]
-        if len(upsets) < _UPSETS or safest is None:
-            return None
-        if len(upsets) >= _UPSETS + _DEAD and upsets.count(safest) >= _DEAD:
-            return _no_boundary(Misfit.DEAD_RIG)
-        return Decision(runs=(safest,))
+        for sign in (
+            rig.death(self._tally, self._first_not_skipped(0, 1)),
+            rig.carry_over(self._tally),
+        ):
+            if sign is not None:
+                return _no_boundary(sign) if isinstance(sign, Misfit) else Decision(runs=(sign,))
+        return None
 
     def _conclude(self, posterior: Posterior) -> Decision:
         """An ending needs the confidence, and then runs that witness it."""
@@ -165,9 +160,8 @@ class Endings:
     def _needs_to_fail_again(self, posterior: Posterior, first_fail: int) -> bool:
         """A stray failure at the first fail is the commonest way to a wrong answer."""
         passes, fails = self._tally.passes, self._tally.fails
-        flaky = max(passes, default=-1) >= min(fails, default=self._tally.highest + 1)
         rarely = passes[first_fail] > 1 and (posterior.rates() or (0, 1))[1] < _RARELY_FAILS
-        if self._eggs_left == 1 or not (flaky or self._shuns_failures):
+        if self._eggs_left == 1:
             return not fails[first_fail]
         return fails[first_fail] < (3 if rarely and self._eggs_left is None else 2)
 
@@ -186,7 +180,7 @@ class Endings:
     def _tested(self, ending: Ending, sureness: float, passes: int) -> Decision:
         """If no good value has failed, a few more `passes` give a plateau the chance to show."""
         looks_clean = min(self._tally.fails, default=inf) > (ending.last_pass or 0)
-        return self._witnessed(ending, sureness, passes if looks_clean else 1)
+        return self._witnessed(ending, sureness, passes if looks_clean else 2)
 
     def _gradual(self, posterior: Posterior) -> Decision:
         most, count = min(1 - self._wanted, _MOST_RISK_ON_A_RISE), posterior.cells.count

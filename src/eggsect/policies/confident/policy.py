@@ -12,7 +12,7 @@ from eggsect.policies.planned import ranks
 from eggsect.policies.planned.policy import Planned
 from eggsect.puzzle.counts import min_drops
 from eggsect.record import Ledger
-from eggsect.record.findings import AnyDoubt, Doubt, LikelyBoundary, NowFails, Outlook, Reason
+from eggsect.record.findings import AnyDoubt, LikelyBoundary, NowFails, Outlook, Reason
 from eggsect.record.noise import Noise
 
 from . import choosing
@@ -163,9 +163,6 @@ class Confident(Policy):
         return replace(finding, confidence=reached, likeliest=likeliest, rates=rates)
 
     def _doubts(self, ending: Ending) -> Iterator[AnyDoubt]:
-        failed_once = ending.first_fail is not None and self._tally.fails[ending.first_fail] == 1
-        if ending.status == "found" and failed_once and self._ledger.eggs_left == 1:
-            yield Doubt.FAILED_ONCE
         if ending.status == "inconclusive":
             lapsed = (it for it in self._tally.since_the_last_pass() if self._tally.passes[it])
             yield from map(NowFails, sorted(lapsed)[:1])

@@ -128,6 +128,7 @@ class Planned(Policy):
             len(self.tally.latest),
             Outlook(space.untried, first, last, self.trials_left, bound),
             conflict=self._conflict,
+            other_ends=space.other_ends,
         )
 
     def _status(self) -> tuple[Status, Reason | None]:

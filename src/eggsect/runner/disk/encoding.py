@@ -14,12 +14,14 @@ from eggsect.record import (
     Bet,
     Cancel,
     Cause,
+    Discount,
     End,
     Event,
     Observation,
     Outcome,
     Programs,
     Reading,
+    Rejudge,
 )
 from eggsect.record.option_types import LIMITS
 
@@ -36,10 +38,10 @@ def encode(event: Event) -> Record:
     for name, default in event._field_defaults.items():
         if record[name] is default:
             del record[name]
-    if isinstance(event, End | Cancel):
+    if isinstance(event, End | Cancel | Rejudge):
         seen = record.pop("seen")
         record |= _facts(seen)
-    if isinstance(event, End):
+    if isinstance(event, End | Rejudge):
         record |= {"outcome": seen.outcome and seen.outcome.value, "seconds": seen.seconds}
     elif isinstance(event, Amend):
         record["settings"] = encode_settings(event.settings)
@@ -51,13 +53,15 @@ def decode(record: Record) -> Event:
     name = record.pop("event")
     if (kind := _BY_NAME.get(name)) is None:
         raise InputError(f"the unknown event {name!r}")
-    if kind in (End, Cancel):
+    if kind in (End, Cancel, Rejudge):
         record["seen"] = _from_facts(record)
     elif kind is Begin:
         record["programs"] = record.get("programs") and Programs(*record["programs"])
         if "bet" in record:
             sides, rise, width = record["bet"]
             record["bet"] = Bet(tuple(sides), rise, width)
+    elif kind is Discount:
+        record["trials"] = tuple(record["trials"])
     elif kind is Amend:
         record["settings"] = decode_settings(record["settings"])
     for key in record.keys() - set(kind._fields):

@@ -18,7 +18,7 @@ from .migration import migrated
 class Journal(Store):
     def __init__(self, folder: StateFolder, file: JournalFile | None = None) -> None:
         self._folder, self._file = folder, file or JournalFile(folder.journal)
-        self.is_older = False  # Whether the file still has an older format.
+        self._format = NEWEST_FORMAT
         self._lock = Lock()  # Jobs say from their own threads that they are ready.
 
     @staticmethod
@@ -32,8 +32,12 @@ class Journal(Store):
         """In the newest format, whichever the file has."""
         for number, record in enumerate(self._file.read()):
             if number == 0:
-                self.is_older = record["format"] < NEWEST_FORMAT
-            yield migrated(record) if self.is_older else record
+                self._format = record["format"]
+            yield migrated(record, self._format) if self._is_older else record
+
+    @property
+    def _is_older(self) -> bool:
+        return self._format < NEWEST_FORMAT
 
     def replay(self) -> Ledger | None:
         """None if not even the first line was written. This must come before `append`."""
@@ -57,11 +61,11 @@ class Journal(Store):
 
     def append(self, event: Event) -> None:
         with self._lock:
-            while self.is_older or not self._file.append(encoding.encode(event)):
-                if not self.is_older:
+            while self._is_older or not self._file.append(encoding.encode(event)):
+                if not self._is_older:
                     self._folder.reclaim()
                 self._file = self._folder.replace_journal(self._records(), keep_old=False)
-                self.is_older = False
+                self._format = NEWEST_FORMAT
 
     def stamp(self) -> Stamp:
         return Stamp(tracing.new_mark(), kernel.boot_id(), round(time.time(), 3))

@@ -1,4 +1,4 @@
-"""Records of formats 1 to 3, as today's format has them. Nothing else knows of those formats."""
+"""Records of formats 1 to 4, as today's format has them. Nothing else knows of those formats."""
 
 import re
 from fractions import Fraction
@@ -26,10 +26,19 @@ _DETAIL = re.compile(
 )
 
 
-def migrated(record: Record) -> Record:
+def migrated(record: Record, version: int) -> Record:
+    if version < 4:
+        record = _as_format_4(record)
+    if git := record.get("settings", record).get("values", {}).get("git"):
+        widened = git.pop("widened", None)  # It was null, empty, or the parent to try.
+        git |= {"is_widened": widened is not None, "awaited_parent": widened or None}
+    return record | {"format": NEWEST_FORMAT} if record["event"] == "search" else record
+
+
+def _as_format_4(record: Record) -> Record:
     if record["event"] == "search":
         # They had no checks, and one that is finished must not ask for any.
-        return _settings(record) | {"format": NEWEST_FORMAT, "check": False}
+        return _settings(record) | {"check": False}
     if record["event"] == "amend":
         return record | {"settings": _settings(record["settings"])}
     record.pop("bet", None)  # It was on one run, and proves nothing if a value warms up.

@@ -9,8 +9,6 @@ from pathlib import Path
 from eggsect.errors import InputError
 from eggsect.inputs.sources import GitRange
 from eggsect.inputs.values import Ancestry, TextList
-from eggsect.record import Tally
-from eggsect.record.findings import Finding
 from eggsect.spaces.graph import GOOD
 
 from .command import GitError, git, repository_here
@@ -102,53 +100,27 @@ class Commits(TextList):
     """
 
     def __init__(self, source: GitRange, with_outer_parents: bool = False) -> None:
-        self._source, self._top, is_wide = source, source.top, source.widened is not None
-        paths = () if is_wide else source.paths
+        self.source, self._top = source, source.top
+        paths = () if source.is_widened else source.paths
         if not (parents_of := _parents(*source[:4], paths)):
             raise InputError(f"no commit in the range touches {' or '.join(paths)}; check --path")
-        self._outer = {it for own in parents_of.values() for it in own} - {*parents_of, source.good}
-        self._compares = with_outer_parents
-        if is_wide or with_outer_parents:
-            parents_of = {it: [] for it in self._outer} | parents_of
+        self.outer = {it for own in parents_of.values() for it in own} - {*parents_of, source.good}
+        if source.is_widened or with_outer_parents:
+            parents_of = {it: [] for it in self.outer} | parents_of
         super().__init__(*_walk(source, parents_of))
-        self.has_gaps, self.may_widen = bool(paths), bool(paths or self._outer)
-        if source.widened and source.widened not in source.stale:
-            self.try_first = self.index(source.widened)
+        self.has_gaps, self.may_widen = bool(paths), bool(paths or self.outer)
+        if source.awaited_parent and source.awaited_parent not in source.stale:
+            self.awaited_parent = self.index(source.awaited_parent)
 
-    def widened(self, finding: Finding, tally: Tally, *, has_last_egg: bool) -> GitRange:
-        """The range to go on with, so that no commit is named before its parent was different.
+    def true_parents(self, commit: str) -> list[str]:
+        """As git has them, whether or not they are among the values."""
+        return _parents(*self.source[:4], ()).get(commit, [])
 
-        A branch that lacks GOOD may only be like the history before it. That shows if its outer
-        parent is like the newest end, or if a later merge of it is not.
-        """
-        source, (like_old, like_new) = self._source, (tally.passes, tally.fails)
-        witness, named, conflict = finding.last_pass, finding.first_fail, finding.conflict
-        if source.find_fix:
-            like_old, like_new, witness, named = like_new, like_old, named, witness
-        outer = (
-            it for it in like_new if self.at(it) in self._outer and like_new[it] > like_old[it]
-        )
-        suspects = [*conflict[source.find_fix :][:1], *(() if self._compares else outer)]
-        if stale := [it for it in map(self.at, suspects) if self._fork_point(it)]:
-            return source._replace(stale=(*source.stale, stale[0]))
-        needed = []
-        is_over = finding.status == "found" or (finding.due and not finding.left.untried)
-        if is_over and named is not None and witness is not None:
-            children = map(self.at, [it.after for it in finding.changes] or [named])
-            parents = (it for child in children for it in _parents(*source[:4], ()).get(child, ()))
-            needed = [parent for parent in parents if self.index(parent) is None]
-            if not (self._compares or self._fork_point(self.at(witness))):
-                needed += self._outer & {self._fork_point(self.at(named))}
-        needed = [it for it in needed if self.index(it) not in tally.latest]
-        if has_last_egg and source.widened is None and (self.has_gaps or not needed):
-            return source._replace(widened="")  # A failure of the parent would end the search.
-        return source._replace(widened=needed[0]) if needed else source
-
-    def _fork_point(self, commit: str) -> str | None:
+    def fork_point(self, commit: str) -> str | None:
         """Where its history left GOOD's, unless it has GOOD in it."""
         with suppress(GitError):  # They share no history.
-            base = git(self._top, "merge-base", commit, self._source.good)
-            return None if base == self._source.good else base
+            base = git(self._top, "merge-base", commit, self.source.good)
+            return None if base == self.source.good else base
         return None
 
     def named(self, text: str) -> int | None:

@@ -8,9 +8,11 @@ from eggsect.errors import InputError
 from eggsect.inputs.sources import Range, Source
 from eggsect.numerals import counted
 from eggsect.policies.planned.policy import Planned
-from eggsect.record import Amend, Begin, End, Ledger, Options, Outcome
+from eggsect.record import Amend, Begin, Discount, End, Ledger, Options, Outcome
+from eggsect.record.findings import LikelyBoundary, Misfit
 from eggsect.search.question import question_of
 
+from .rejudging import judge_from_the_logs, spoiled_trials
 from .search import SavedSearch, load_values
 
 _AFRESH = "to begin again without the results, use run with --restart"
@@ -37,7 +39,16 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
         )
     if "source" in changes:
         _check_order(search, wanted)
+    if "recover" in changes and _ended_on_a_carry_over(search):
+        search.write(Discount(tuple(spoiled_trials(search))))
     search.write(Amend(changes))
+    if not search.question.compares_neighbours:
+        judge_from_the_logs(search)
+
+
+def _ended_on_a_carry_over(search: SavedSearch) -> bool:
+    finding = search.report().finding
+    return isinstance(finding, LikelyBoundary) and finding.misfit is Misfit.CARRY_OVER
 
 
 def _asks_another_question(search: SavedSearch, wanted: Options, changed: Set[str]) -> bool:
@@ -57,7 +68,8 @@ def _keeping_results(search: SavedSearch, source: Source) -> Source:
     values = load_values(source)
     if bool(values.ancestry) != bool(search.values.ancestry):
         raise InputError(f"a search can't change between --git and other values; {_AFRESH}")
-    trials: list[Begin | End] = [*search.ledger.results, *search.ledger.undecided.values()]
+    ledger = search.ledger
+    trials: list[Begin | End] = [*ledger.results, *ledger.discounted, *ledger.undecided.values()]
     missing = [
         it for it in dict.fromkeys(str(it.value) for it in trials) if values.index(it) is None
     ]
@@ -74,7 +86,7 @@ def _failures_under(ledger: Ledger, wanted: Options) -> int:
     if wanted.limits == ledger.options.limits:
         return ledger.failures
     rejudges = wanted.repeat == 1 and any(limit.unit for limit in wanted.limits)
-    failures = 0
+    failures = ledger.failures
     for end in ledger.results:
         try:
             outcome = end.seen.judged_by(wanted.limits).outcome
@@ -82,7 +94,7 @@ def _failures_under(ledger: Ledger, wanted: Options) -> int:
             raise InputError(f"at {end.value}, {error}; or {_AFRESH}") from None
         if outcome is not end.seen.outcome and not rejudges:
             raise InputError(f"the new limit would change how {end.value} came out; {_AFRESH}")
-        failures += outcome is Outcome.FAIL
+        failures += (outcome is Outcome.FAIL) - (end.seen.outcome is Outcome.FAIL)
     return failures
 
 

@@ -48,7 +48,7 @@ def set_aside(folder: StateFolder, *, restart: bool) -> None:
         return
     if not earlier:
         return
-    if not (restart or earlier.finished or _may_have_ended(earlier)):
+    if not (restart or earlier.finished):
         raise InputError(
             f"{folder.name} holds an unfinished search; {earlier.how_to_go_on()}, "
             "or set it aside with --restart"
@@ -64,13 +64,6 @@ def pick_up(search: SavedSearch, choose: Callable[[], str]) -> list[End]:
     if not search.finished:
         mind_the_rig(search.folder)
     return search.settle(choose()) if search.ledger.undecided else []
-
-
-def _may_have_ended(search: SavedSearch) -> bool:
-    """An older journal records no ending, and today's odds may differ from those that ended it."""
-    ledger = search.ledger
-    at_rest = bool(ledger.results) and not (ledger.undecided or ledger.stopped)
-    return search.journal.is_older and at_rest and search.report().finding.confidence is not None
 
 
 def _continue_same(search: SavedSearch, wanted: Options) -> None:

@@ -7,10 +7,12 @@ from eggsect.errors import Stopped
 from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
 from eggsect.inputs.values import TextList, Texts
-from eggsect.record import Amend, Begin, Event, Ledger, Recover
+from eggsect.policies.base import Round
+from eggsect.record import Amend, Begin, Ledger, Recover
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 from eggsect.runner.git.commits import Commits
+from eggsect.runner.git.widening import widened
 from eggsect.runner.git.worktrees import KeptWorktrees, Worktrees
 from eggsect.runner.processes import tracing
 from eggsect.search.session import Session
@@ -32,8 +34,6 @@ class SavedSearch(Session):
     def __init__(self, folder: StateFolder, journal: Journal, ledger: Ledger) -> None:
         super().__init__(ledger, journal)
         self.folder, self.journal = folder, journal
-        self._unwritten: list[Event] = []
-        self._widened_at: tuple[int, int] | None = None
         self._loaded: tuple[Source | None, Texts] | None = None
 
     @classmethod
@@ -57,30 +57,16 @@ class SavedSearch(Session):
                 self._loaded = source, Commits(source, with_outer_parents=True)
             else:
                 self._loaded = source, load_values(source)
-        values = self._loaded[1]
-        return self.values if isinstance(values, Commits) and self._widens(values) else values
+        return self._loaded[1]
 
-    def _widens(self, commits: Commits) -> bool:
-        """Once after each round, take in any more commits that the results call for."""
-        ledger = self.ledger
-        state = ledger.revision, len(ledger.results)
-        if not commits.may_widen or ledger.undecided or ledger.ending or self._widened_at == state:
-            return False
-        self._widened_at = state  # First, since the policy asks for the values too.
-        finding = self.policy.finding()
-        if self.journal.is_older and finding.status != "searching":  # It stays finished.
-            return False
-        wider = commits.widened(finding, ledger.tally(commits), has_last_egg=ledger.eggs_left == 1)
-        if widens := wider != self.options.source:
-            # Only a command that holds the lock may write, so this waits for its next event.
-            self._unwritten.append(Amend({"source": wider}))
-            self._apply(self._unwritten[-1])
-        return widens
-
-    def write(self, event: Event) -> None:
-        while self._unwritten:
-            self.store.append(self._unwritten.pop(0))
-        super().write(event)
+    def _ask(self) -> Round:
+        """The results may call for more commits, or show that a branch can't be to blame."""
+        ledger, commits = self.ledger, self.values
+        if isinstance(commits, Commits) and commits.may_widen and not ledger.undecided:
+            wider = widened(commits, self.policy.finding(), ledger)
+            if wider != self.options.source:
+                return Round([], revision=Amend({"source": wider}))
+        return super()._ask()
 
     @cached_property
     def worktrees(self) -> Worktrees | None:
@@ -144,7 +130,7 @@ class SavedSearch(Session):
 
     def offered(self) -> Path | None:
         """Where the next commit is checked out for someone to test by hand."""
-        if self.options.command or self.finished or not self.worktrees:
+        if self.options.command or not (self.worktrees and self.awaited()):
             return None
         return self.worktrees.offered(self.awaited()[0])
 

@@ -43,8 +43,8 @@ def opening(report: Report) -> str:
         counts.append(counted(bound.rounds, "round"))
     if trials := bound.trials if bound else left.trials:
         counts += [counted(trials, "trial"), *words.most_checks(options)]
-    if report.finding.due:
-        return "Only a check is left."
+    if report.finding.due and not left.untried:
+        return "Only the checks are left."
     span = words.span(report, examples=True)
     return f"Searching {span}{words.promise(counts, not bound or bound.exact, report.eggs_left)}."
 
@@ -70,6 +70,7 @@ def fields(report: Report) -> dict[str, str]:
         end := report.last_result(finding.last_pass, Outcome.PASS)
     ):
         fields["Passed by"] = how_it_ended(end.seen, report.options).removeprefix("by ")
+    fields["Checked"] = words.checked(report)
     if options.margin is not None and finding.last_pass is not None:
         back = f"{words.percent(float(options.margin))} back from the last pass"
         fields["Recommended"] = f"none; no value is {back}"

@@ -25,7 +25,7 @@ def _beyond_the_paths(report: Report) -> bool:
     source = _source(report)
     return (
         bool(source.paths)
-        and source.widened is None
+        and not source.is_widened
         and report.finding.status == ("all_fail" if source.find_fix else "all_pass")
     )
 
@@ -47,7 +47,7 @@ def headline(report: Report) -> str | None:
 
 def fields(report: Report) -> dict[str, str]:
     source, fields = _source(report), {}
-    if source.paths and source.widened is None:
+    if source.paths and not source.is_widened:
         fields["Only tried"] = f"commits that touch {', '.join(source.paths)}"
     if starts := ", ".join(commit[:12] for commit in source.stale):
         fields["Set aside"] = (

@@ -3,23 +3,16 @@
 from collections.abc import Callable
 
 from eggsect.record import flag
-from eggsect.record.findings import (
-    AnyDoubt,
-    Doubt,
-    FacesBackwards,
-    NowFails,
-    Unchecked,
-)
+from eggsect.record.findings import AnyDoubt, Doubt, FacesBackwards, NowFails
 from eggsect.search.report import Report
 
-from .words import REASONS_TO_CHECK, short
+from .words import short
 
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str]
 
 _PLAIN = {
-    Doubt.FAILED_ONCE: "The first fail failed only once, and no egg could be spared to try it "
-    "again. {check}",
+    Doubt.OTHER_RULES: "An end of the answer was judged before an option changed. {check}",
     Doubt.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
     "cause. {check}",
     Doubt.MORE_CHANGES: "The runs ran out while another change seemed likely. To go "
@@ -50,8 +43,6 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
         case Doubt():
             resume, placeholder = (command or str)("resume"), report.options.placeholder
             return _PLAIN[doubt].format(check=check, resume=resume, placeholder=placeholder)
-        case Unchecked(why):
-            return f"{REASONS_TO_CHECK[why]}, and that could not be checked. {check}"
         case NowFails(index):
             cause = (
                 " So may untracked files that a trial left in the worktree; to clear them, begin "

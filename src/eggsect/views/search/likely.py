@@ -14,6 +14,11 @@ _MISFITS = {
         "values that passed now fail every time, so the rig may have died",
         "Repair the rig, and begin again with run; its last failures say nothing.",
     ),
+    Misfit.CARRY_OVER: (
+        "a failure spoils the next run, so values that pass then fail too",
+        "Give the rig time to settle after each failure, as with --recover 'sleep 30'. You can "
+        "add that to resume.",
+    ),
     Misfit.RANDOM: (
         "the test fails at random, whatever the value",
         "Check that the test depends on the value, or search a wider range.",

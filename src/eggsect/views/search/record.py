@@ -59,8 +59,14 @@ def history_json(report: Report, unfinished: list[Cancelled], log_file: LogFile)
     ends = sorted(tried.end for tried in report.history)
     trials: list[Begin | End] = [*ends, *(it.begin for it in unfinished)]
     about = report.about([*{str(trial.value) for trial in trials}])
+    history = [entry(end, end.seen) for end in ends]
+    not_counted = {
+        run.end.trial for run in report.history if run.outcome is not run.end.seen.outcome
+    }
+    for it in history:
+        it["detail"] += ", but no longer counts" if it["trial"] in not_counted else ""
     return {
-        "history": [entry(end, end.seen) for end in ends],
+        "history": history,
         "unfinished": [entry(*cancelled) for cancelled in unfinished],
     }
 

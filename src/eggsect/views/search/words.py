@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from eggsect.numerals import counted
 from eggsect.record import End, Options, Outcome, Timings
-from eggsect.record.findings import Check, Why
+from eggsect.record.findings import Check, Excuse, Why
 from eggsect.search.report import Report
 from eggsect.views.text import duration
 
@@ -12,24 +12,39 @@ from .observations import how_it_ended, outcome_name
 
 _WORTH_TELLING = 10  # Seconds. A shorter wait is over before the estimate is read.
 
-REASONS_TO_CHECK = {
-    Why.CLOSING_FAILURES: "The search ended on three failures in a row, as it would if the rig had "
-    "died or the last pass was a fluke",
-    Why.CLOSING_PASSES: "The search ended on three passes in a row, as it would if the first fail "
-    "was a fluke",
-    Why.LONE_TIME_OUT: "The first fail timed out, but no other failure did, so it may only have "
-    "been slow",
-    Why.NEW_RULES: "An end of the answer was judged before an option changed",
-    Why.NOISE: "The numbers may have noise",
-    Why.REVERSAL: "A riskier value measured better than a safer one, which may be noise",
+_REASONS_TO_CHECK = {
+    Why.FIRST_FAIL: "To check the failure, {} is tried again.",
+    Why.LAST_PASS: "To check the pass, and that the rig still works, {} is tried again.",
+    Why.ROUNDING: "The numbers are coarse enough to hide noise, so {} is tried again.",
+    Why.NOISE: "To see whether the numbers have noise, {} is tried again.",
+    Why.BASELINE: "The limit is a share of the number at {}, so that is measured first.",
+    Why.PARENT: "The suspect may only have inherited its result, so {} is tried too.",
+}
+_END_NAMES = {Outcome.PASS: "the last pass", Outcome.FAIL: "the first fail"}
+_EXCUSES = {
+    Excuse.TURNED_OFF: ", as checks are off",
+    Excuse.GUESSED: ", as that confirmed the guess",
+    Excuse.SAVES_AN_EGG: ", to save an egg",
+    Excuse.DEAR: ", as it is the dear outcome",
+    Excuse.NO_EGG: ", as no egg was left to try again",
+    Excuse.SKIPPED: ", as its check was skipped",
+    Excuse.NOT_NEEDED: "",
 }
 
 
 def checking(report: Report, check: Check) -> str:
-    value = short(report, report.at(check.position))
-    if check.why is Why.PARENT:
-        return f"The suspect may only have inherited its result, so {value} is tried too."
-    return f"{REASONS_TO_CHECK[check.why]}. To check, {value} is tried again."
+    return _REASONS_TO_CHECK[check.why].format(short(report, report.at(check.position)))
+
+
+def checked(report: Report) -> str:
+    """Which ends of the answer were seen twice, and why not if one wasn't."""
+    seen = {
+        _END_NAMES[outcome]: "twice" if excuse is None else f"only once{_EXCUSES[excuse]}"
+        for outcome, excuse in report.excuses.items()
+    }
+    if len(seen) == 2 and len(ways := {*seen.values()}) == 1:
+        return f"each end was seen {ways.pop()}"
+    return "; ".join(f"{name} was seen {how}" for name, how in seen.items())
 
 
 def short(report: Report, value: object) -> str:
@@ -64,10 +79,9 @@ def _joined(items: list[str]) -> str:
 
 
 def most_checks(options: Options, rows: int = 1) -> list[str]:
-    """If they all agree. A single egg is gone before the closing checks."""
-    most = options.check * (options.eggs != 1) * (1 + bool(options.timeout))
-    most += options.check * bool(options.limits)
-    return [counted(most * rows, "check")] * bool(most)
+    """If they all agree: the two ends, and one to look for noise. One egg allows only a pass."""
+    most = (1 if options.eggs == 1 else 2) + bool(options.limits)
+    return [counted(most * rows, "check")] if options.check else []
 
 
 def span(report: Report, *, examples: bool = False) -> str:
@@ -94,7 +108,8 @@ def crossing(report: Report) -> str:
 
 def remaining(report: Report, timings: Timings) -> str:
     """The values that are left, and the eggs and the time if they matter."""
-    outlook, parts = report.finding.left, ["a check" if report.finding.due else span(report)]
+    outlook = report.finding.left
+    parts = ["a check" if report.finding.due and outlook.untried == 0 else span(report)]
     if report.finding.crossing:
         parts = [f"a crossing at {crossing(report)}"]
     if report.eggs_left is not None:

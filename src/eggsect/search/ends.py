@@ -1,0 +1,124 @@
+"""The rule of checks: an answer stands once each of its ends has come out the same way twice.
+
+A wrong result sends the plan the wrong way, and so becomes an end of the answer. No other value
+can expose it, but a second run of that end does. The last pass runs last, to show that the rig
+still works, since a dead rig fails twice too.
+
+An end that is dear to run is spared, unless the search closed on three results of the other kind.
+Those are what a wrong result leaves behind it.
+"""
+
+from collections import Counter
+from typing import Any
+
+from eggsect.inputs.values import Values
+from eggsect.record import OPPOSITE, SKIP, Ledger, Outcome, Tried
+from eggsect.record.findings import Check, Excuse, Finding, Why
+
+_LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
+# Of a last pass whose number may hide noise by its rounding. Set by the whole numbers of
+# benchmarks/checks.py.
+_PASSES_IF_ROUNDED = 7
+
+
+class Ends:
+    """The runs that a finding rests on. Only those that today's rules judged count as seen.
+
+    Numbers that `may_be_noisy` spare no end, and those that `are_rounded` need more passes.
+    """
+
+    def __init__(
+        self,
+        finding: Finding,
+        ledger: Ledger,
+        values: Values[Any],
+        *,
+        may_be_noisy: bool = False,
+        are_rounded: bool = False,
+    ) -> None:
+        self._finding, self._ledger, self._values = finding, ledger, values
+        self._may_be_noisy, self._are_rounded = may_be_noisy, are_rounded
+        self._tally = ledger.tally(values)
+        todays = (run for run in self._tally.order if run.end.trial not in ledger.outdated)
+        self.seen: Counter[tuple[int | None, Outcome | None]] = Counter(run[:2] for run in todays)
+        first_fail, last_pass = finding.conflict or (finding.first_fail, finding.last_pass)
+        ends = [(first_fail, Outcome.FAIL), *finding.other_ends, (last_pass, Outcome.PASS)]
+        self._ends = [(index, outcome) for index, outcome in ends if index is not None]
+
+    def due(self, eggs: int | None) -> Check | None:
+        """The end to run now, with so many eggs left."""
+        wanted = [end for end in self.lacking() if self._tally.latest[end[0]] is not SKIP]
+        if not wanted:
+            return None
+        # If a failure would take the last egg, the passes must go before it.
+        index, outcome = wanted[-1 if eggs == 1 else 0]
+        if outcome is Outcome.FAIL:
+            return Check(index, Why.FIRST_FAIL)
+        is_rounding = self._are_rounded and self.seen[index, outcome] > 1
+        return Check(index, Why.ROUNDING if is_rounding else Why.LAST_PASS)
+
+    def lacking(self) -> list[tuple[int, Outcome]]:
+        """The ends that need another run, in the order to run them."""
+        lacking = [end for end in self._ends if self.seen[end] < self._needed(end[1])]
+        for index, outcome in self._ends[-1:]:
+            goes_last = outcome is Outcome.PASS and self._needed(outcome) > 1
+            if goes_last and not lacking and not self._tally.has_just_passed(index):
+                lacking.append((index, outcome))
+        return lacking
+
+    def _needed(self, outcome: Outcome) -> int:
+        if outcome is Outcome.PASS and self._are_rounded:
+            return _PASSES_IF_ROUNDED
+        return 1 if self._spared(outcome) and not self._may_be_noisy else 2
+
+    def _spared(self, outcome: Outcome) -> Excuse | None:
+        if self._confirms_the_guess():
+            return Excuse.GUESSED
+        if outcome is Outcome.FAIL and self._ledger.options.eggs:
+            excuse = Excuse.SAVES_AN_EGG
+        elif self._ledger.is_dear(outcome):
+            excuse = Excuse.DEAR
+        else:
+            return None
+        return None if self._closed_on(OPPOSITE[outcome]) else excuse
+
+    def _confirms_the_guess(self) -> bool:
+        guess, finding = self._ledger.options.guess, self._finding
+        if guess is None or finding.status != "found" or finding.trials != 2:
+            return False
+        return finding.last_pass == (self._values.near(guess) if isinstance(guess, str) else guess)
+
+    def _closed_on(self, outcome: Outcome) -> bool:
+        """Whether the last three values did this. A round counts whole, as it has no order."""
+        firsts: dict[int, Tried] = {}
+        for run in self._tally.order:
+            if run.outcome is not SKIP:
+                firsts.setdefault(run.position, run)
+        if len(runs := [*firsts.values()]) < _LIKE_RESULTS:
+            return False
+        since = runs[-_LIKE_RESULTS].end.round
+        return all(run.outcome is outcome for run in runs if run.end.round >= since)
+
+    def excuses(self) -> dict[Outcome, Excuse | None]:
+        """For each kind of end that there is: None if it was seen twice, and else why not."""
+        excuses: dict[Outcome, Excuse | None] = {}
+        for index, outcome in reversed(self._ends):
+            own = None if self.seen[index, outcome] > 1 else self._excuse(index, outcome)
+            excuses[outcome] = excuses.get(outcome) or own
+        return excuses
+
+    def _excuse(self, index: int, outcome: Outcome) -> Excuse:
+        if not self._ledger.options.check:
+            return Excuse.TURNED_OFF
+        if self._tally.latest.get(index) is SKIP:
+            return Excuse.SKIPPED
+        if self._finding.status == "gradual":
+            return Excuse.NOT_NEEDED
+        if self._ledger.eggs_left == 0:
+            return Excuse.NO_EGG
+        return self._spared(outcome) or Excuse.NOT_NEEDED
+
+
+def is_an_answer(finding: Finding) -> bool:
+    """Whether it has ends to check. One that ran short of eggs or trials has only bounds."""
+    return finding.status != "searching" and finding.reason not in ("no_eggs", "trial_limit")
