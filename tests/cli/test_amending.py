@@ -13,8 +13,9 @@ def up_to(limit):
     return (*SH, f"echo {{}} >>tried; test {{}} -le {limit}")
 
 
-def none_twice(shell):
-    return len(shell.lines("tried")) == len(set(shell.lines("tried")))
+def repeats(shell):
+    tried = shell.lines("tried")
+    return [value for place, value in enumerate(tried) if value in tried[:place]]
 
 
 def test_a_wider_range_a_finer_step_and_more_eggs(shell):
@@ -25,7 +26,7 @@ def test_a_wider_range_a_finer_step_and_more_eggs(shell):
     assert shell.json("resume --step 7", code=1)["reason"] == "no_eggs"
     assert bounds(shell.json("resume --eggs 9")) == ("found", "5552", "5559")
     assert bounds(shell.json("resume --step 1 --eggs 20")) == ("found", "5555", "5556")
-    assert none_twice(shell)
+    assert repeats(shell) == ["4096", "5552", "5555"]  # Each last pass that had an egg to check it.
 
 
 def test_falling_decimals_and_new_lists(shell):
@@ -64,11 +65,13 @@ def test_what_cannot_be_kept_is_refused_and_changes_nothing(shell, words, cause)
 def test_a_bound_that_was_judged_by_other_rules_is_doubted_if_it_cannot_be_checked(shell):
     shell("run --range 1..3 --eggs 1 --timeout 0.2", *SH, "test {} -le 2 || sleep 300")
     assert shell.json("resume --jobs 2")["warnings"] == []
-    [warning] = shell.json("resume --timeout 9")["warnings"]
+    unsure = shell.json("resume --timeout 9", code=1)
+    assert (*bounds(unsure), unsure["reason"]) == ("inconclusive", "2", None, "no_eggs")
+    assert "'eggsect resume --eggs 2'" in shell("resume", code=1).stdout
+    assert shell.json("resume --timeout 0.2 --no-check")["warnings"] == []
+    [warning] = shell.json("resume --repeat 2")["warnings"]
     assert "judged before an option changed" in warning
     assert "'eggsect resume --confidence 95 --eggs 7'" in warning
-    assert shell.json("resume --timeout 0.2 --no-check")["warnings"] == []
-    assert len(shell.json("resume --repeat 2")["warnings"]) == 1
 
 
 @pytest.mark.parametrize("code", [127, 255])
@@ -76,16 +79,16 @@ def test_the_advice_after_an_odd_exit_code_gets_past_it(shell, code):
     script = f"echo {{}} >>tried; test {{}} -le 70 || exit {code}"
     done = shell("run --range 1..99 --state elsewhere", *SH, script, code=3)
     assert "Last pass:  70" in shell.follow(done.stderr).stdout
-    assert none_twice(shell)
+    assert repeats(shell) == ["71", "70"]
 
 
 def test_continue_starts_resumes_and_reports(shell):
     line = ("run --continue --max-time 1ms --range 1..7", *up_to(5))
     assert shell.json(*line, code=3)["trials"] == 1
     assert shell.json(*line, code=3)["trials"] == 2
-    shell("resume --eggs 5 --max-time 1ms")
+    shell("resume --eggs 5 --max-time 1ms", code=3)
     assert bounds(shell.json(*line)) == ("found", "5", "6")
-    assert len(shell.lines("tried")) == 3
+    assert shell.lines("tried") == ["4", "6", "5", "5"]
     before = shell.journal.read_bytes()
     refusal = shell.refused("run --continue --range 1..8 --eggs 5", *up_to(5))
     assert "its --range is 1..7, not 1..8." in refusal
@@ -136,7 +139,7 @@ def test_continue_refuses_a_search_that_now_judges_otherwise(tmp_path, change):
     words = "run --continue --range 1..9 --measure .+ --at-most 5"
     assert state(tmp_path, words, *SH, "echo {}")["warnings"] == []
     checks, flag = state(tmp_path, f"resume {change}")["checks"], change.split()[0]
-    assert checks == (3 if flag == "--forbid" else 1)
+    assert checks == 3  # Those of the first run: its results are judged again, with no new run.
     assert f"its {flag} is" in (done := command(tmp_path, words, *SH, "echo {}")).err
     assert done.code == 2
 

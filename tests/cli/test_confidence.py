@@ -8,7 +8,7 @@ FLAKY = "echo {} >>tried; test {} -le 40 || test $(( $(wc -l <tried) % 2 )) = 1"
 
 
 def test_it_corrects_a_finished_search_and_says_what_it_saw(shell):
-    assert shell.json("run --range 1..99", *SH, FLAKY)["last_pass"] != "40"
+    assert shell.json("run --range 1..99 --no-check", *SH, FLAKY)["last_pass"] != "40"
     done = shell("resume --confidence 99%")
     for text in ("Last pass:  40", "Confidence: 99", "the last pass passed", "good values fail"):
         assert text in done.stdout
@@ -32,11 +32,12 @@ def test_it_says_what_failure_rate_the_last_pass_may_still_have(shell):
     assert "leave room for a failure rate of 46%" in printed
 
 
-def test_the_advice_after_a_doubt_confirms_a_clean_result(shell):
+def test_a_confidence_soon_confirms_a_clean_result_that_had_no_egg_for_a_check(shell):
     safe, eggs = 172, "--eggs 3"
     done = shell(f"run --range 1..1023 {eggs}", *SH, f"test {{}} -le {safe}")
+    assert "each end was seen only once, as no egg was left" in done.stdout
     before = shell.json("status")
-    shell.follow(done.stdout)
+    shell("resume --confidence 95 --eggs 9")
     after = shell.json("status")
     assert bounds(after) == bounds(before) == ("found", str(safe), str(safe + 1))
     assert (after["warnings"], after["trials"] - before["trials"] <= 12) == ([], True)

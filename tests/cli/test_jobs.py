@@ -12,7 +12,8 @@ def test_each_job_has_its_number_and_its_log(shell):
     result = shell.json("run --range 1..511 --jobs 7", *SH, "echo $EGGSECT_JOB; test {} -le 300")
     assert (*bounds(result), result["rounds"]) == ("found", "300", "301", 3)
     logs = sorted(shell.folder.glob(".eggsect/logs/*/*.log"))
-    assert [log.read_text() for log in logs] == [f"{job}\n" for job in range(7)] * 3
+    rounds, checks = [f"{job}\n" for job in range(7)] * 3, ["0\n"] * 2
+    assert [log.read_text() for log in logs] == rounds + checks
 
 
 def test_the_eggs_limit_the_jobs_even_if_all_fail(shell):
@@ -28,7 +29,7 @@ def test_time_outs_skips_repeats_and_recoveries(shell):
         "run --range 1..15 --jobs 3 --repeat 2 --timeout 1s --recover", "echo r >>log", *SH, script
     )
     assert bounds(result) == ("found", "9", "10")
-    assert "".join(shell.lines("log")) == "ttttr" + "ttttrr"
+    assert "".join(shell.lines("log")) == "ttttr" + "ttttrr" + "tr" + "tt"
 
 
 def test_a_contradiction_is_inconclusive_and_stays_so(shell):

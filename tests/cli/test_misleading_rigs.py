@@ -11,7 +11,7 @@ import time
 import pytest
 
 from eggsect.cli import main
-from eggsect.runner import output
+from eggsect.runner.disk import output
 from eggsect.runner.processes import kernel
 from support import SH, bounds, is_alive, wait_for
 
@@ -89,7 +89,8 @@ def test_output_in_chunks_matches_as_it_does_whole(tmp_path, monkeypatch, patter
 
 
 def test_a_failed_last_recovery_blocks_a_new_search(shell):
-    stopped = shell.json("run --range 1..1 --recover", "test -e fixed", "--", "false", "{}", code=3)
+    recover = "test ! -e once && touch once || test -e fixed"  # It fails after the check.
+    stopped = shell.json("run --range 1..1 --recover", recover, "--", "false", "{}", code=3)
     assert "--recover" in stopped["warnings"][0]
     refusal = shell.refused("run --range 1..9 -- true")
     (shell.folder / "fixed").touch()
@@ -197,8 +198,8 @@ def test_an_orphan_with_no_mark_is_ended_but_a_hooks_server_is_not(shell, jobs):
     script = f"sleep 0.4; ({UNMARKED} &); sleep 0.2"
     try:
         shell(f"run --range 1..{jobs} --jobs {jobs} --setup", server, *SH, script, code=1)
-        assert [is_alive(pid) for pid in shell.lines("pids")] == [False] * jobs
-        assert is_alive(*shell.lines("server"))
+        assert [is_alive(pid) for pid in shell.lines("pids")] == [False] * (jobs + 1)
+        assert [is_alive(pid) for pid in shell.lines("server")] == [True] * 2
     finally:
         for pid in filter(is_alive, shell.lines("server") + shell.lines("pids")):
             os.kill(int(pid), signal.SIGKILL)

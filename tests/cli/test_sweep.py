@@ -34,7 +34,7 @@ def test_a_table_with_rows_that_all_pass_or_all_fail(shell):
         True,
         True,
     )
-    [most] = re.findall(r"4 rows of n: at most (\d+) trials, 4 checks and 16 failures", done.stderr)
+    [most] = re.findall(r"4 rows of n: at most (\d+) trials, 8 checks and 16 failures", done.stderr)
     assert len(shell.lines("tried")) <= int(most)
     result = shell.json("status")
     assert (result["name"], [*result]) == ("n", ["name", "rows"])
@@ -55,11 +55,9 @@ def test_it_goes_on_after_a_kill_and_keeps_its_rows_when_one_is_added(shell):
     while (result := state(shell.folder, words, *SH, script))["exit"] == 3:
         assert len(result["rows"]) == 3
     assert limits(result) == {"10": "90", "20": "45", "30": "30"}
-    assert (
-        len(set(tried := shell.lines("tried")))
-        == len(tried)
-        == sum(it["trials"] for it in result["rows"])
-    )
+    tried = shell.lines("tried")
+    assert len(set(tried)) == sum(it["trials"] for it in result["rows"])
+    assert [it for place, it in enumerate(tried) if it in tried[:place]] == ["10:91", "10:90"]
 
 
 def test_an_added_row_is_guessed_from_the_saved_ones(tmp_path):
@@ -94,8 +92,8 @@ def test_a_run_in_the_same_folder_keeps_the_rows(tmp_path):
     words = "sweep --for n=10,20 --range 1..99"
     state(tmp_path, f"{words} --max-time 1us", *FITS)
     state(tmp_path, "run --range 1..9", *SH, "test {} -le 4")
-    trials = sum(row["trials"] for row in state(tmp_path, words, *FITS)["rows"])
-    assert trials == len((tmp_path / "tried").read_text().split())
+    runs = sum(row["trials"] + row["checks"] for row in state(tmp_path, words, *FITS)["rows"])
+    assert runs == len((tmp_path / "tried").read_text().split())
 
 
 def test_a_stop_says_that_the_file_was_not_written(tmp_path):
