@@ -7,13 +7,19 @@ from math import inf
 import pytest
 
 from eggsect.inputs.amounts import Amount
-from eggsect.record.events import Cancel, End
+from eggsect.record.events import Cancel, Discount, End, Rejudge
 from eggsect.record.limits import Limit, Reading
 from eggsect.record.observations import Cause, Observation, Outcome, no_result
 from eggsect.runner.disk.encoding import decode, encode
 
 FAIL, PASS, SKIP = Outcome.FAIL, Outcome.PASS, Outcome.SKIP
 OVER = Reading(Amount(Fraction("1.5"), "s"), Limit(Fraction(1), at_most=True))
+
+
+def round_trip(event):
+    """With its type, since named tuples of different types can be equal."""
+    back = decode(json.loads(json.dumps(encode(event))))
+    return type(back), back
 
 
 @pytest.mark.parametrize(
@@ -40,4 +46,11 @@ OVER = Reading(Amount(Fraction("1.5"), "s"), Limit(Fraction(1), at_most=True))
 )
 def test_an_observation_comes_back_whole(seen):
     event = End(1, 1, 0, "5", seen, False) if seen.outcome else Cancel(1, seen)
-    assert decode(json.loads(json.dumps(encode(event)))) == event
+    assert round_trip(event) == (type(event), event)
+    if seen.outcome:
+        assert round_trip(Rejudge(4, seen)) == (Rejudge, Rejudge(4, seen))
+
+
+@pytest.mark.parametrize("trials", [(), (3,), (1, 2, 7)])
+def test_a_discount_comes_back_whole(trials):
+    assert round_trip(Discount(trials)) == (Discount, Discount(trials))

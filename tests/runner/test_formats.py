@@ -30,18 +30,20 @@ def test_a_journal_is_rewritten_whole_before_its_first_new_event(shell, monkeypa
     assert shell.journal.read_bytes() == old
 
     command(shell.folder, "resume --hook-timeout 9 --on-crash retry")
-    assert read_journal(shell.folder)[0]["format"] == 4
+    assert read_journal(shell.folder)[0]["format"] == 5
     assert shell.journal.stat().st_mode & 0o777 == 0o600
     assert shell.json("log")["history"][: len(before["history"])] == before["history"]
 
 
-def test_an_older_search_that_may_have_ended_does_not_block_a_new_one(shell):
+def test_an_older_search_that_may_have_ended_is_set_aside_only_by_a_restart(shell):
     old = place(shell, "2-confident")
-    assert bounds(shell.json("run --range 1..9 -- test {} -le 4")) == ("found", "4", "5")
+    assert "--restart" in shell.refused("run --range 1..9 -- test {} -le 4")
+    assert shell.journal.read_bytes() == old
+    assert bounds(shell.json("run --range 1..9 --restart -- test {} -le 4")) == ("found", "4", "5")
     assert shell.journal.with_name("journal-1.jsonl").read_bytes() == old
 
 
-def test_an_unfinished_search_with_a_confidence_still_does(shell):
+def test_an_unfinished_search_with_a_confidence_blocks_a_new_one(shell):
     shell("start --range 1..99 --confidence 95")
     shell("pass")
     assert "unfinished" in shell.refused("run --range 1..9 -- true")
@@ -55,12 +57,18 @@ def test_a_stricter_model_does_not_reopen_a_finished_search(tmp_path, monkeypatc
     assert state(tmp_path, "resume --confidence 96")["trials"] > ended["trials"]
 
 
-def test_the_sample_of_format_4_opens_and_is_only_added_to(shell):
+def test_the_sample_of_format_4_is_migrated_and_then_only_added_to(shell):
     old = place(shell, "4")
     assert bounds(shell.json("status")) == ("found", "45", "46")
+    assert shell.journal.read_bytes() == old
+    first, *rest = read_journal(shell.folder)
+
+    shell("resume --hook-timeout 9")
+    assert read_journal(shell.folder)[: 1 + len(rest)] == [first | {"format": 5}, *rest]
+    migrated = shell.journal.read_bytes()
     assert bounds(shell.json("resume --at-most 1s --at-least", "98% of {}")) == (
         "found",
         "50",
         "51",
     )
-    assert shell.journal.read_bytes().startswith(old)
+    assert shell.journal.read_bytes().startswith(migrated)

@@ -95,7 +95,8 @@ def test_jobs_take_the_fewest_rounds_within_the_eggs(eggs, jobs):
         ]
         assert [result.first_fail for result in results] == [*range(count), None]
         assert max(result.rounds for result in results) == fewest_rounds(eggs or count, count, jobs)
-        assert max(result.failures for result in results) <= (eggs or count)
+        # With no limit on the eggs, the first fail always fails once more.
+        assert max(result.failures for result in results) <= (eggs or count + 1)
 
 
 @given(
@@ -114,9 +115,16 @@ def test_jobs_with_skips_costs_and_open_ends(safe, skips, eggs, jobs, open_ended
 
 
 def test_a_round_runs_side_by_side():
-    everyone = threading.Barrier(7, timeout=60)
-    result = find(lambda v: everyone.wait() >= 0 and v <= 300, range(1, 512), jobs=7)
-    assert (result.last_pass, result.rounds, result.trials) == (300, 3, 21)
+    everyone, tried = threading.Barrier(7, timeout=60), set()
+
+    def test(value):
+        if value not in tried:  # A check runs alone.
+            tried.add(value)
+            everyone.wait()
+        return value <= 300
+
+    result = find(test, range(1, 512), jobs=7)
+    assert (result.last_pass, result.rounds, result.trials, result.checks) == (300, 3, 21, 2)
     assert find(lambda _: True, range(999), jobs=7, max_trials=10).trials == 10
 
 

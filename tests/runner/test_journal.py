@@ -54,7 +54,7 @@ def test_damage_is_refused_and_left_alone(shell, journal):
         (b"".join([*lines[:2], b"\xff{\n", *lines[2:]]), "damaged at line 3"),
         (whole.replace(b"\n", b"\r"), "damaged at line 1"),
         (whole + b"[]\n", "damaged"),
-        (whole.replace(b'"format": 4', b'"format": 99'), "upgrade"),
+        (whole.replace(b'"format": 5', b'"format": 99'), "upgrade"),
     ]:
         journal.write_bytes(damaged)
         assert cause in shell.refused("resume")
@@ -93,7 +93,8 @@ def test_each_trial_is_synced_before_it_starts_and_after_it_ends(shell, journal,
     monkeypatch.chdir(shell.folder)
     monkeypatch.setattr(os, "fsync", watch)
     main(["run", "--range", "1..2", "--eggs", "1", "--", "sh", "-c", "echo {} >>tried"])
-    assert synced == [("begin", 0), ("end", 1), ("begin", 1), ("end", 2), ("finish", 2)]
+    trials, check = [("begin", 0), ("end", 1), ("begin", 1), ("end", 2)], [("begin", 2), ("end", 3)]
+    assert synced == [*trials, *check, ("finish", 3)]
 
 
 @pytest.mark.parametrize("room", [10, 250, 400])

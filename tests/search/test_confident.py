@@ -312,8 +312,10 @@ def test_one_stray_failure_with_few_eggs_is_rechecked_or_doubted():
 
     assert bounds(search(4)) == bounds(search(6)) == ("found", 80, 81)
     for result in map(search, (2, 3)):
-        assert result.status == "inconclusive" or result.last_pass == 80 or result.warnings
-    assert "only once" in find(lambda n: n <= 400, range(1000), 3, confidence=0.95).warnings[0]
+        assert result.status == "inconclusive" or result.last_pass == 80 or not result.checked
+    once = find(lambda n: n <= 400, range(1000), 3, confidence=0.95)
+    assert (bounds(once), once.checked) == (("found", 400, 401), False)
+    assert [run[0] for run in once.history].count(401) == 1
     assert find(lambda _: SKIP, range(9), confidence=0.95).confidence == 0
 
 

@@ -85,19 +85,33 @@ def test_a_spike_at_the_first_value_is_not_all_fail(spread):
     assert search.result.last_pass in (8, 9, 10)
 
 
-@pytest.mark.parametrize("options", [{}, {"eggs": 1}, {"eggs": 3}, {"guess": 700}, {"jobs": 3}])
-@pytest.mark.parametrize("wiggle", [0, 7])
-def test_exact_numbers_keep_their_answer_and_trials(wiggle, options):
+@pytest.mark.parametrize(
+    ("wiggle", "options", "checks"),
+    [
+        (0, {}, 3),
+        (0, {"eggs": 1}, 1),
+        (0, {"eggs": 3}, 2),
+        (0, {"guess": 700}, 1),
+        (0, {"jobs": 3}, 3),
+        (7, {"eggs": 1}, 1),
+        (7, {"eggs": 3}, 3),
+        (7, {"guess": 700}, 1),
+        # These happen to see only multiples of 3, which look rounded, so 700 passes seven times.
+        (7, {}, 8),
+        (7, {"jobs": 3}, 8),
+    ],
+)
+def test_exact_numbers_keep_their_answer_and_trials(wiggle, options, checks):
     def number(value):
         return 3 * value + value * 7919 % (wiggle + 1) * (abs(value - 700) > 9)
 
     plain = find(number, range(600, 900), at_most=2100, check=False, **options)
     result = find(number, range(600, 900), at_most=2100, **options)
     if result.reason == "no_eggs":  # A reversal that could not be checked.
-        assert (wiggle, bool(result.warnings)) == (7, True)
+        assert (wiggle, options, result.checked) == (7, {"eggs": 1}, False)
     else:
         assert (bounds(result), result.trials) == (bounds(plain), plain.trials)
-    assert (result.crossing, result.confidence, 1 <= result.checks <= 2) == (None, None, True)
+    assert (result.crossing, result.confidence, result.checks) == (None, None, checks)
 
 
 def test_noise_that_is_too_small_to_matter_costs_no_more():
@@ -105,7 +119,7 @@ def test_noise_that_is_too_small_to_matter_costs_no_more():
     for safe in range(0, 100, 9):
         result = find(lambda n, s=safe: 1 + (n > s) + rng.gauss(0, 0.002), range(101), at_most=1.5)
         assert (bounds(result), result.confidence) == (("found", safe, safe + 1), None)
-        assert result.checks <= 2
+        assert result.checks == 3  # The first pass, and each end.
 
 
 @pytest.mark.parametrize("values", [range(101), [f"v{n}" for n in range(101)], range(100, -1, -1)])

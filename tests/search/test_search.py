@@ -14,7 +14,7 @@ from support import bounds
 
 
 def drive(search, answer, seconds=lambda outcome: None):
-    """Run to the end. Nothing settled may be asked for, but for one check of an end."""
+    """Run to the end. Nothing settled may be asked for, but for one check of each end."""
     told, checked = {}, []
     while not search.done:
         value, known = search.ask(), search.result
@@ -32,7 +32,9 @@ def drive(search, answer, seconds=lambda outcome: None):
     assert result.last_pass is None or told[result.last_pass] is True
     assert result.first_fail is None or told[result.first_fail] is False
     assert result.trials == result.rounds == len(told)
-    assert result.checks == len(checked) <= 1
+    assert result.checks == len(checked) == len(set(checked))
+    if checked == [True, False]:  # The pass runs last, unless the failure takes the last egg.
+        assert search._session.ledger.eggs_left == 0
     assert result.failures == [*told.values(), *checked].count(False)
     return told
 
@@ -49,11 +51,16 @@ def test_a_search_follows_the_plan(eggs, fail_cost):
         for safe in range(floors + 1):
             search = Search(range(1, floors + 1), eggs, fail_cost=fail_cost)
             promise = search._session.policy.finding().left.bound
-            assert list(drive(search, up_to(safe))) == list(plan.drops(safe))
+            told = drive(search, up_to(safe))
+            assert list(told) == list(plan.drops(safe))
             ends = {0: ("all_fail", None, 1), floors: ("all_pass", floors, None)}
             assert bounds(search.result) == ends.get(safe, ("found", safe, safe + 1))
             assert search.result.trials <= promise.trials
-            assert search.result.failures <= promise.failures
+            assert [*told.values()].count(False) <= promise.failures
+            if eggs:
+                assert search.result.failures <= eggs
+            elif fail_cost == 1:  # No end is spared.
+                assert search.result.checks == (1 if safe in ends else 2)
 
 
 @settings(max_examples=400)
@@ -154,6 +161,8 @@ def test_telling_other_values():
 def test_a_skipped_value_can_be_settled_later():
     search = Search([1, 2, 3])
     drive(search, up_to(2, {2}))
+    search.tell(2, True)
+    assert search.ask() == 2  # The new last pass needs its check too.
     search.tell(2, True)
     assert (*bounds(search.result), search.result.trials) == ("found", 2, 3, 3)
 
