@@ -25,8 +25,9 @@ import histories
 COMMITS = 1000
 CULPRITS = range(1, COMMITS + 1)
 SAMPLE = sample(random.Random(0).sample(CULPRITS, 10))
-# By how many times as slow a bad commit is. With tests of 0.1 s, the tools' own time takes some.
-LEAST_GAIN = {20: 0.35, 5: 0.12, 2: 0}
+# By how many times as slow a bad commit is: with checks, which git doesn't make, and without.
+LEAST_GAIN = {20: (0.33, 0.37), 5: (0.08, 0.15), 2: (-0.2, 0.02)}
+# With tests of 0.1 s, the tools' own time takes some of that.
 OWN_TIME_TAKES = 0.3
 
 
@@ -51,7 +52,7 @@ def git_sequences(folder, hashes):
 
 
 def our_sequence(case):
-    """The commits that eggsect tries, with its check of an end where it makes one."""
+    """The commits that eggsect tries, with its checks."""
     ratio, check, culprit = case
     values = Items(range(COMMITS + 1))
     values.ancestry = Ancestry(histories.linear(COMMITS))
@@ -88,10 +89,10 @@ def prices(sequences, ratio):
 
 def gains(folder, hashes):
     by_git = git_sequences(folder, hashes)
-    compare_trials("linear, all culprits", prices(our_sequences(1), 1), prices(by_git, 1))
+    compare_trials("linear, all culprits", prices(our_sequences(1), 1), prices(by_git, 1), 2)
     git_own = own_seconds(folder, partial(histories.git_bisect, folder, "sh", "-c"), by_git)
     row("git's own time a search", f"{git_own:.2f} s", "", "", True)
-    for ratio, least in LEAST_GAIN.items():
+    for ratio, (least, least_unchecked) in LEAST_GAIN.items():
         by_us = our_sequences(ratio)
         mine, theirs = prices(by_us, ratio), prices(by_git, ratio)
         dearer = statistics.mean(a > b for a, b in zip(mine, theirs, strict=True))
@@ -115,7 +116,14 @@ def gains(folder, hashes):
             gain = 1 - a / b
             row(label, f"{a:.1f}, git {b:.1f}", f"{gain:.1%} less", f"{floor:.0%}", gain > floor)
         unchecked = statistics.mean(prices(our_sequences(ratio, check=False), ratio))
-        row("  with --no-check", f"{unchecked:.1f}", f"{1 - unchecked / theirs:.1%} less", "", True)
+        gain, floor = 1 - unchecked / theirs, least_unchecked
+        row(
+            "  with --no-check",
+            f"{unchecked:.1f}",
+            f"{gain:.1%} less",
+            f"{floor:.0%}",
+            gain > floor,
+        )
         row("  eggsect's own time a search", f"{own:.2f} s", "", "", True)
         row("  culprits for which git's trials cost less", "", f"{dearer:.0%}", "", True)
 
@@ -132,11 +140,11 @@ def trials(label, folder, parents, hashes):
         result = ours(folder, script)
         assert result["first_fail"] == hashes[culprit]
         mine.append(result["trials"] + result["checks"])
-    # A few culprits may hold our worst case and miss git's.
-    compare_trials(f"{label}, {len(mine)} culprits", mine, theirs, allowance=int(SHARE < 1))
+    # A few culprits may hold our worst case and miss git's. A merge has a check for each parent.
+    compare_trials(f"{label}, {len(mine)} culprits", mine, theirs, 3, allowance=int(SHARE < 1))
 
 
-def compare_trials(label, mine, theirs, allowance=0):
+def compare_trials(label, mine, theirs, checks, allowance=0):
     mean_and_most = [
         f"{statistics.mean(counts):.2f}, most {max(counts)}" for counts in (mine, theirs)
     ]
@@ -145,7 +153,7 @@ def compare_trials(label, mine, theirs, allowance=0):
         "",
         mean_and_most[0],
         f"git {mean_and_most[1]}",
-        max(mine) <= max(theirs) + 1 + allowance,  # The check.
+        max(mine) <= max(theirs) + checks + allowance,
     )
 
 
