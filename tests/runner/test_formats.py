@@ -72,3 +72,11 @@ def test_the_sample_of_format_4_is_migrated_and_then_only_added_to(shell):
         "51",
     )
     assert shell.journal.read_bytes().startswith(migrated)
+
+
+def test_the_sample_of_format_5_opens_and_is_only_added_to(shell):
+    old = place(shell, "5")
+    result = shell.json("status")
+    assert (*bounds(result), result["checked"]) == ("found", "3", "4", True)
+    assert bounds(shell.json("resume --range 1..12")) == ("found", "3", "4")
+    assert shell.journal.read_bytes().startswith(old)

@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from eggsect.inputs import patterns
-from eggsect.runner import output
+from eggsect.runner.disk import output
 from released.driving import command, state
 from support import EGGSECT, SH, bounds, is_alive, program, wait_for
 
@@ -53,7 +53,7 @@ def test_the_guard_changes_no_match():
     ("flags", "code"), [("--at-most 2 --measure", 0), ("--forbid", 0), ("--fail-on", 1)]
 )
 def test_a_pattern_that_never_ends_stops_the_search(tmp_path, monkeypatch, flags, code):
-    monkeypatch.setattr("eggsect.runner.output._SECONDS_A_CHUNK", 0.05)
+    monkeypatch.setattr("eggsect.runner.disk.output._SECONDS_A_CHUNK", 0.05)
     words = f"run --json --range 1..4 {flags} '(x+x+)+y'"
     done = command(tmp_path, words, *SH, f"{LONG_LINE}; echo y; exit {code} # {{}}")
     assert (done.code, "too slow" in done.err, json.loads(done.out)["trials"]) == (3, True, 0)

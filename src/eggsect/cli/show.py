@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from eggsect.runner.output import Output
+from eggsect.runner.disk.output import Output
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.search.report import Report
 from eggsect.views.search import account, doubts, record, words

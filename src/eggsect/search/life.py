@@ -18,7 +18,7 @@ from eggsect.policies.advised.policy import Advised
 from eggsect.policies.base import Claim, Policy, Round
 from eggsect.policies.planned.policy import Planned
 from eggsect.record import SKIP, Discount, Ledger, Outcome, Tried
-from eggsect.record.findings import Check, FacesBackwards, Finding, Reason, Why
+from eggsect.record.findings import Check, Doubt, FacesBackwards, Finding, Reason, Why
 from eggsect.record.noise import Noise
 
 from .ends import Ends, is_an_answer
@@ -166,7 +166,8 @@ class Life(Policy):
             ]
         )
         if (last_pass, first_fail) != (finding.last_pass, finding.first_fail):
-            return replace(unsure, last_pass=last_pass, first_fail=first_fail)  # By other rules.
+            unsure = replace(unsure, doubts=(Doubt.OTHER_RULES,))
+            return replace(unsure, last_pass=last_pass, first_fail=first_fail)
         may_be_luck = any(noise.matters for noise in self._noises) and any(ends.excuses().values())
         return unsure if finding.status == "found" and may_be_luck else finding
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from eggsect.errors import InputError
 from eggsect.record import Cause, Discount, End, Observation, Outcome, Rejudge
 from eggsect.record.rules import READING_RULES
-from eggsect.runner.output import Output
+from eggsect.runner.disk.output import Output
 
 from .search import SavedSearch
 

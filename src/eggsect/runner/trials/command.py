@@ -10,9 +10,9 @@ from pathlib import Path
 
 from eggsect.errors import InputError, Stopped
 from eggsect.record import Begin, Cause, End, Observation, Outcome, no_result
+from eggsect.runner.disk.output import Output
 from eggsect.runner.git.command import environment
 from eggsect.runner.git.worktrees import KeptWorktrees
-from eggsect.runner.output import Output
 from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop, start
 from eggsect.runner.processes.tracing import Orphans, write_note
 from eggsect.runner.saved.search import SavedSearch

@@ -3,6 +3,7 @@
 from eggsect.inputs.sources import Listed, Range
 from eggsect.numerals import counted
 from eggsect.record import Outcome
+from eggsect.record.findings import Excuse
 from eggsect.search.report import Report
 
 from . import commits, words
@@ -103,6 +104,8 @@ def next_steps(report: Report, command: Command) -> list[str]:
         ]
     if finding.reason == "skips":
         return ["If you can try a skipped value by hand, record it with pass or fail."]
+    if report.excuses.get(Outcome.PASS) is Excuse.NO_EGG:
+        return [f"To check the last pass, allow another failure: {go_on}"]
     if finding.status not in ("all_pass", "all_fail"):
         return []
     if report.are_commits:

@@ -109,7 +109,8 @@ def crossing(report: Report) -> str:
 def remaining(report: Report, timings: Timings) -> str:
     """The values that are left, and the eggs and the time if they matter."""
     outlook = report.finding.left
-    parts = ["a check" if report.finding.due and outlook.untried == 0 else span(report)]
+    is_unverified = report.are_commits and not report.finding.due  # GOOD has yet to be tried.
+    parts = ["the checks" if outlook.untried == 0 and not is_unverified else span(report)]
     if report.finding.crossing:
         parts = [f"a crossing at {crossing(report)}"]
     if report.eggs_left is not None:
