@@ -46,6 +46,7 @@ def find(
     timeout: Cost | None = None,
     check: bool = True,
     confidence: SupportsFloat | None = None,
+    reliability: SupportsFloat | None = None,
     guess: T | None = None,
     at_most: SupportsFloat | None = None,
     at_least: SupportsFloat | None = None,
@@ -54,8 +55,9 @@ def find(
 
     `test(value)` returns True, False or SKIP, or a number if it has a limit, `at_most` or
     `at_least`. An exception in `fails_on` whose text has `match` is a failure; others propagate.
-    With a `confidence` such as 0.95, `test` may be flaky. With `state`, the search is kept in that
-    folder. With `isolate` or `timeout`, each run is a fork, whose death is one failure.
+    With a `confidence` such as 0.95, `test` may be flaky. With a `reliability` such as 0.99, the
+    last pass is shown to pass that share of runs. With `state`, the search is kept in that folder.
+    With `isolate` or `timeout`, each run is a fork, whose death is one failure.
 
     >>> find(lambda batch: batch <= 1500, range(1, 4097), eggs=3).last_pass
     1500

@@ -56,6 +56,7 @@ class Result(Generic[T]):
     conflict: tuple[T, ...]
     reason: Reason | None
     confidence: float | None
+    reliability: float | None
     changes: list[Change[T]]
     warnings: list[str]
     report: InitVar[Report]

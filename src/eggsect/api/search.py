@@ -42,6 +42,7 @@ class Search(Generic[T]):
         max_trials: SupportsIndex | None = None,
         check: bool = True,
         confidence: SupportsFloat | None = None,
+        reliability: SupportsFloat | None = None,
         guess: T | None = None,
         at_most: SupportsFloat | None = None,
         at_least: SupportsFloat | None = None,

@@ -7,7 +7,7 @@ from eggsect.record import Cause, Observation, Outcome, Undo
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.views.search import account, likely
+from eggsect.views.search import account
 from eggsect.views.search.observations import outcome_name
 from eggsect.views.text import say
 
@@ -34,7 +34,7 @@ def tell(args: Namespace) -> int:
         index = _only_awaited(search) if args.value is None else _named(search, args.value.strip())
         if search.ledger.undecided and index not in map(search.values.index, search.awaited()):
             raise _settle_first(search)
-        was_plain = search.report().finding.confidence is None
+        before = search.report()
         try:
             seen = search.question.admit(Observation(outcome, Cause.TOLD), search.ledger)
             news = search.tell(index, seen)
@@ -44,8 +44,8 @@ def tell(args: Namespace) -> int:
             ) from None
         value = search.values.at(index)
         say(f"{'Recorded' if news else 'Already recorded'}: {outcome_name(seen)} at {value}.")
-        if was_plain and (report := search.report()).finding.confidence is not None:
-            say(likely.taking_over(report))
+        if stage := account.new_stage(before, search.report()):
+            say(stage)
         return show.conclude(search, json=args.json)
 
 

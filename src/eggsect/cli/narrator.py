@@ -7,7 +7,7 @@ from eggsect.numerals import counted
 from eggsect.record import Begin, End
 from eggsect.runner.drive import Listener
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.views.search import account, likely, words
+from eggsect.views.search import account, words
 from eggsect.views.search.observations import outcome_name
 from eggsect.views.search.progress import Progress
 
@@ -63,7 +63,7 @@ class Narrator(Listener):
 
     def ended(self, end: End) -> None:
         line = account.view(self._report).trial_line(self._report, end)
-        was_plain = self._report.finding.confidence is None
+        before = self._report
         running = list(self._search.ledger.undecided.values())
         if not running:  # What is left is known once the whole round has ended.
             self._search.revise()
@@ -72,8 +72,8 @@ class Narrator(Listener):
                 line += f"; left: {self._left}"
         self._progress.rename(self._activity("trying", running))
         self._tell(line, outcome_name(end.seen))
-        if was_plain and self._report.finding.confidence is not None:
-            self._tell(likely.taking_over(self._report))
+        if news := account.new_stage(before, self._report):
+            self._tell(news)
         if end.seen.unmatched and not self._told_of_unmatched:
             self._told_of_unmatched = True
             self._progress.say(

@@ -21,6 +21,10 @@ class Round(NamedTuple):
     vouches_for: str | None = None  # As in `Begin`.
     revision: Event | None = None
 
+    @property
+    def is_the_end(self) -> bool:
+        return not (self.indexes or self.revision)
+
 
 class Claim(NamedTuple):
     """How a new result would fit the earlier ones.

@@ -10,6 +10,7 @@ from .events import (
     Event,
     Finish,
     Programs,
+    Propose,
     Ready,
     Recover,
     Recovered,

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from eggsect.inputs.values import Key
 
+from .findings import Status
 from .observations import Observation
 
 
@@ -84,6 +85,18 @@ class Undo(NamedTuple):
     trial: int
 
 
+class Propose(NamedTuple):
+    """A bet on `value` begins, and counts the trials `after` this one.
+
+    `edge` is where the failures seemed to start, and `status` is how the search ends if it wins.
+    """
+
+    value: Key
+    edge: Key
+    after: int
+    status: Status = "gradual"
+
+
 class Discount(NamedTuple):
     """These results say nothing of the answer any more. Their failures still spent eggs."""
 
@@ -109,6 +122,5 @@ class Finish(NamedTuple):
     answer: dict[str, Any]
 
 
-Event = (
-    Begin | Ready | End | Cancel | Recover | Recovered | Undo | Discount | Rejudge | Amend | Finish
-)
+Revision = Undo | Discount | Rejudge | Amend
+Event = Begin | Ready | End | Cancel | Recover | Recovered | Propose | Revision | Finish

@@ -103,7 +103,7 @@ class Change(NamedTuple):
 
 
 class Crossing(NamedTuple, Generic[T]):
-    """The riskiest value whose typical number keeps to the limits, and its bounds."""
+    """The riskiest value that passes at least half of its runs, and its bounds."""
 
     value: T
     low: T | None
@@ -114,7 +114,8 @@ class Crossing(NamedTuple, Generic[T]):
 class Finding:
     """What every result tells. `conflict` is a failure and a pass beyond it.
 
-    Blaming a merge rests on a run for each of its parents, which are the `other_ends`.
+    Blaming a merge rests on a run for each of its parents, which are the `other_ends`. With noisy
+    numbers, `curves` has for each fitted limit some indexes and their typical excess.
     """
 
     status: Status
@@ -127,11 +128,13 @@ class Finding:
     doubts: tuple[AnyDoubt, ...] = ()
     conflict: tuple[int, ...] = ()
     confidence: float | None = None
+    reliability: float | None = None
     changes: tuple[Change, ...] = ()
     crossing: Crossing[int] | None = None
     checks: int = 0
     due: Check | None = None
     other_ends: tuple[tuple[int, Outcome], ...] = ()
+    curves: dict[int, list[tuple[int, float]]] | None = None
 
     @property
     def answer(self) -> dict[str, Any]:
@@ -140,7 +143,7 @@ class Finding:
 
 
 _ANSWER: tuple[str, ...] = ("status", "last_pass", "first_fail", "crossing", "skipped", "conflict")
-_ANSWER += ("reason", "confidence", "changes")
+_ANSWER += ("reason", "confidence", "reliability", "changes")
 
 
 def translated(answer: dict[str, Any], name: Callable[[Any], Any]) -> dict[str, Any]:
@@ -185,7 +188,6 @@ class Misfit(Enum):
     DEAD_RIG = auto()
     CARRY_OVER = auto()
     RANDOM = auto()
-    NO_SAFE_VALUE = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,7 +197,6 @@ class LikelyBoundary(Finding):
     `likeliest` has the best first fails, and `bad_chances` each tried index, with their chances.
     `witnesses` has the passes and the failures of the last pass, and then of the first fail.
     `highest_rate` is the most often that the last pass may fail, by its own runs alone.
-    With noisy numbers, `curves` has for each fitted limit some indexes and their typical excess.
     """
 
     witnesses: tuple[tuple[int, int], ...]
@@ -204,4 +205,19 @@ class LikelyBoundary(Finding):
     likeliest: tuple[tuple[int, float], ...] = ()
     bad_chances: tuple[tuple[int, float], ...] = ()
     highest_rate: float | None = None
-    curves: dict[int, list[tuple[int, float]]] | None = None
+
+
+class Attempt(NamedTuple):
+    """A proposed last pass, and its own fresh runs."""
+
+    position: int
+    passes: int
+    failures: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Earned(Finding):
+    """The last pass is the last of the `attempts`, once no more passes are `needed`."""
+
+    attempts: tuple[Attempt, ...]
+    needed: int

@@ -15,10 +15,12 @@ from .events import (
     Event,
     Finish,
     Programs,
+    Propose,
     Ready,
     Recover,
     Recovered,
     Rejudge,
+    Revision,
     Undo,
 )
 from .observations import Observation, Outcome
@@ -28,6 +30,13 @@ from .tally import Tally
 from .timings import Timings
 
 _NO_PART_IN_THE_ANSWER = {"expect", "margin", "recover", "hook_timeout"}
+_NO_PART_IN_A_BET = _NO_PART_IN_THE_ANSWER | {
+    "eggs",
+    "max_trials",
+    "confidence",
+    "jobs",
+    "fail_codes",
+}
 
 
 class Owed(NamedTuple):
@@ -57,6 +66,7 @@ class Ledger:
         self.results: list[End] = []
         self.outdated: set[int] = set()  # Those of their trials that other rules judged.
         self.discounted: list[End] = []
+        self.proposals: list[Propose] = []
         self.rig_checks: list[End] = []  # They spend eggs, but leave the answer alone.
         self.cleared: list[str] = []  # The searches that those vouched for, and passed.
         self.failures = 0
@@ -140,6 +150,8 @@ class Ledger:
             self.unrecovered[event.trial] = self.unrecovered[event.trial]._replace(attempt=event)
         elif isinstance(event, Recovered):
             self._recovered(event)
+        elif isinstance(event, Propose):
+            self.proposals.append(event)
         elif isinstance(event, Finish):
             self.ending = event
         else:
@@ -175,12 +187,13 @@ class Ledger:
             self.held.append(begin.value)
             self.revision += 1
 
-    def _revise(self, event: Undo | Discount | Rejudge | Amend) -> None:
+    def _revise(self, event: Revision) -> None:
         """These change what earlier results mean, so everything is counted afresh."""
         if isinstance(event, Undo):
             self._take_back({event.trial})
+            self.proposals = [it for it in self.proposals if it.after < event.trial]
         elif isinstance(event, Discount):
-            dropped = {*event.trials}
+            dropped, self.proposals = {*event.trials}, []
             self.discounted += [end for end in self.results if end.trial in dropped]
             self.discounted.sort(key=lambda end: end.trial)
             self.results = [end for end in self.results if end.trial not in dropped]
@@ -197,12 +210,26 @@ class Ledger:
         self._recount()
 
     def _amend(self, settings: dict[str, Any]) -> None:
+        self.proposals = self._proposals_under(settings)
         self.earlier_options.setdefault(self.last_trial, self.options)
         self.options = replace(self.options, **settings)
         if any(limit.unit for limit in settings.get("limits", ())):
             limits = self.options.limits
             self.results = [end._replace(seen=end.seen.judged_by(limits)) for end in self.results]
         self._take_back({end.trial for end in self.results if was_skipped_by(end.seen, settings)})
+
+    def _proposals_under(self, settings: dict[str, Any]) -> list[Propose]:
+        """Another question needs another bet. A higher reliability starts with the last winner."""
+        if settings.keys() <= _NO_PART_IN_A_BET:
+            return self.proposals
+        shown = self.ending and self.ending.answer.get("reliability")
+        if (
+            shown
+            and settings.keys() - _NO_PART_IN_A_BET == {"reliability"}
+            and settings["reliability"] > shown
+        ):
+            return [self.proposals[-1]._replace(after=self.last_trial)]
+        return []
 
     def changed_rules(self, end: End) -> set[str]:
         return changed_rules(end.seen, self.options_of(end.trial), self.options)

@@ -113,6 +113,7 @@ def several(kind: Kind) -> Kind:
 
 SWITCH = Kind("", None, lambda _, value: bool(value))
 CONFIDENCE = share(_read_confidence, "50", "99.99")
+RELIABILITY = share(_read_confidence, "50", "99.9")
 LIMITS = several(Kind("N", read_limit))._replace(
     save=lambda limits: [[str(bound), *rest] for bound, *rest in limits],
     load=lambda limits: tuple(Limit(Fraction(bound), *rest) for bound, *rest in limits),

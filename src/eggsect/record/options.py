@@ -104,6 +104,11 @@ class Options:
         "for flaky trials: try values again until this sure, such as 95",
         by_hand=True,
     )
+    reliability: float | None = _judging(
+        types.RELIABILITY,
+        "run the last pass until it is shown to pass this share of runs, such as 99",
+        by_hand=True,
+    )
     check: bool = _judging(
         types.SWITCH,
         "believe every result, and run no value twice",

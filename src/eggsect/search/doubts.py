@@ -5,11 +5,12 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import Cause, Ledger, Options, Outcome, last_result
-from eggsect.record.findings import AnyDoubt, Doubt, Finding
+from eggsect.record.findings import AnyDoubt, Doubt, Finding, NowFails
 
 
 def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[AnyDoubt]:
-    order = ledger.tally(values).order
+    tally = ledger.tally(values)
+    order = tally.order
     sides = (finding.last_pass, Outcome.PASS), (finding.first_fail, Outcome.FAIL)
     ends = (last_result(order, *side) for side in sides)
     if any(end and end.trial in ledger.outdated for end in ends):
@@ -17,6 +18,10 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[An
     if [run.end.seen.cause for run in order if run[:2] == sides[1]] == [Cause.NEVER_ENDED]:
         yield Doubt.NEVER_ENDED
     yield from finding.doubts
+    # A limit that wobbles is ordinary, so only the safest pass can suggest a dead rig.
+    safest = min(tally.passes, default=None)
+    if finding.status == "inconclusive" and safest in tally.since_the_last_pass():
+        yield NowFails(safest)
     if ledger.unrecovered:
         yield Doubt.UNRECOVERED
     if ledger.options.command and not _is_given_the_value(ledger.options, values):

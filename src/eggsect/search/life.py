@@ -4,10 +4,17 @@
                |
        they disagree, or the numbers have noise
                v
-             weigh
+             weigh --a sharp step--> found
+               |
+       a slope, a plateau, or --reliability
+               v
+             earn --wins--> the last pass
+               |
+             loses: step back, and try again
 
 The *plan* believes every result. Its answer is then *checked*, by the rule in `ends.py`. If any
-value disagrees with itself, or a confidence was asked for, all of the runs are *weighed*.
+value disagrees with itself, or a confidence was asked for, all of the runs are *weighed*. Where
+that finds no sharp step, it only proposes a last pass, which must *earn* the name by its own runs.
 """
 
 from dataclasses import replace
@@ -16,8 +23,9 @@ from typing import Any
 from eggsect.inputs.values import Values
 from eggsect.policies.advised.policy import Advised
 from eggsect.policies.base import Claim, Policy, Round
+from eggsect.policies.earned.policy import Earning
 from eggsect.policies.planned.policy import Planned
-from eggsect.record import SKIP, Discount, Ledger, Outcome, Tried
+from eggsect.record import SKIP, Discount, Ledger, Outcome, Propose, Tried
 from eggsect.record.findings import Check, Doubt, FacesBackwards, Finding, Reason, Why
 from eggsect.record.noise import Noise
 
@@ -29,9 +37,12 @@ BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half 
 class Life(Policy):
     def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
         self._ledger, self._values, self._options = ledger, values, ledger.options
-        self._plan = Planned(ledger, values)
+        # A bet can't begin without an egg, so the plan keeps one back for it.
+        kept = 1 if self._options.reliability else 0
+        self._plan = Planned(ledger, values, lambda eggs: max(1, eggs - kept))
         self._planner = Advised(self._plan) if self._options.has_advice else self._plan
         self._weigher: Policy | None = None
+        self._earner: Policy | None = None
         limits, in_a_row = self._options.limits, self._plan.merges is None
         self._noises = [Noise(limits, place, in_a_row=in_a_row) for place in range(len(limits))]
         self._first_runs: dict[int, Tried] = {}  # Each index's first pass or failure.
@@ -48,8 +59,11 @@ class Life(Policy):
             # Results that other rules judged may steer a plan, but they are no evidence.
             return Round([], revision=Discount(tuple(sorted(self._ledger.outdated))))
         planned = self._stage.next_round()
-        check = self._due(planned)
-        return Round([check.position]) if check else planned
+        if check := self._due(planned):
+            return Round([check.position])
+        if self._options.reliability and planned.is_the_end and not self._earner:
+            return Round([], revision=self._proposal())
+        return planned
 
     def claim(self, index: int, outcome: Outcome) -> Claim:
         self._catch_up()
@@ -59,6 +73,9 @@ class Life(Policy):
     def finding(self) -> Finding:
         self._catch_up()
         finding = replace(self._stage.finding(), checks=self._checks)
+        if self._earner:
+            models = self._weigher.finding() if self._weigher else finding
+            return replace(finding, crossing=models.crossing, curves=models.curves)
         if check := self._due(self._stage.next_round()):
             return replace(finding, status="searching", reason=None, due=check)
         if finding.status == "all_fail" and (backwards := self._facing_backwards()):
@@ -69,17 +86,20 @@ class Life(Policy):
 
     @property
     def _stage(self) -> Policy:
-        return self._weigher or self._planner
+        return self._earner or self._weigher or self._planner
 
     def _catch_up(self) -> None:
+        proposals = self._ledger.proposals
         while self._read < len(self._ledger.results):
             run = self._ledger.tally(self._values).order[self._read]
             self._read += 1
             for noise in self._noises:
                 noise.add(run)
-            if not self._weigher:
+            if not (self._weigher or (proposals and run.end.trial > proposals[0].after)):
                 self._take_in(run)
                 self._weigh_if_in_doubt()
+        if proposals and not self._earner:
+            self._earner = Earning(self._ledger, self._values, self._checks)
 
     def _take_in(self, run: Tried) -> None:
         if run.position == 0 and any(run.end.seen.numbers):
@@ -95,12 +115,20 @@ class Life(Policy):
                 self._first_pass = run.position
 
     def _weigh_if_in_doubt(self) -> None:
-        is_noisy = self._noises and any(it.different and it.matters for it in self._noises)
+        is_noisy = self._noises and any(it.varied and it.matters for it in self._noises)
         if (self._options.confidence or self._disagrees or is_noisy) and self._has_its_baseline():
             from eggsect.policies.confident.policy import Confident  # It loads NumPy.
 
             earlier = self._read, self._checks
             self._weigher = Confident(self._ledger, self._values, self._noises, *earlier)
+
+    def _proposal(self) -> Propose | None:
+        """The last pass of a sharp answer, to be put to the test."""
+        finding = self.finding()
+        if finding.status not in ("found", "all_pass") or finding.last_pass is None:
+            return None
+        value = self._values.key(finding.last_pass)
+        return Propose(value, value, self._ledger.last_trial, finding.status)
 
     # The runs that come before the stage's own.
 
@@ -108,7 +136,7 @@ class Life(Policy):
         # For speed: in the middle of a plan, only numbers and commits can call for such a run.
         if planned.indexes and not (self._noises or self._values.ancestry):
             return None
-        if (eggs := self._plan.unbroken_eggs()) == 0:
+        if self._earner or (eggs := self._plan.unbroken_eggs()) == 0:
             return None
         parent = self._values.awaited_parent
         if parent is not None and parent not in self._plan.tally.latest:
@@ -118,18 +146,20 @@ class Life(Policy):
         if self._weigher or not self._options.check:
             return None
         # Seeing noise early saves the runs, and the eggs, that a plan would waste on it.
-        can_show_noise = any(noise.has_room for noise in self._noises)
+        can_show_noise = any(noise.best for noise in self._noises)  # No errors is always 0.
         if can_show_noise and not self._checks and self._first_pass is not None:
             return Check(self._first_pass, Why.NOISE)
         if planned.indexes or not is_an_answer(finding := self._planner.finding()):
             return None
+        if eggs == 1 and self._options.reliability:
+            return None  # The bet needs that egg, and will check the last pass.
         return self._ends(finding).due(eggs)
 
     def _has_its_baseline(self) -> bool:
         """Whether the first value has run enough for a limit that is a share of its number."""
         if not self._options.has_baseline or self._plan.tally.fails[0] > self._baseline_runs + 1:
             return True  # It has no such limit, or its first value keeps failing with no number.
-        is_noisy = any(noise.different for noise in self._noises)
+        is_noisy = any(noise.varied for noise in self._noises)
         wanted = BASELINE_RUNS if is_noisy else 2
         return self._baseline_runs >= (wanted if self._options.check else 1)
 

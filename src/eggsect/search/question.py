@@ -35,6 +35,7 @@ from .measuring import Printed, first_match, measure, refuse_unlike
 _LONGEST_NOTE = 60
 _MOST_RUNS = 1000  # Each choice of a run for a change reads all of the runs before it.
 _ONLY_FOR_A_LIMIT = "eggs pass_cost fail_cost learn_costs guess limits expect margin fail_on repeat"
+_ONLY_FOR_A_LIMIT += " reliability"
 
 # By a limit's place: the number that its bound is a share of.
 Bases = dict[int, Amount]
@@ -54,6 +55,8 @@ class Question:
         options = self.options
         if options.min_change:
             raise InputError("--min-change goes with --find-change; leave it out")
+        if options.reliability and values.ancestry:
+            raise InputError("--reliability is about a value to use, not a commit; leave it out")
         if options.command and len(options.measure) < len(options.limits):
             raise InputError("each --at-most or --at-least needs a --measure, in the same order")
         if any(limit.share_of == "{}" for limit in options.limits):

@@ -7,7 +7,7 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import End, Options, Outcome, Tried, last_result
-from eggsect.record.findings import AnyDoubt, Excuse, Finding, LikelyBoundary
+from eggsect.record.findings import AnyDoubt, Earned, Excuse, Finding
 
 # Enough for most searches with a confidence to end, in benchmarks/flaky.py.
 _EGGS_TO_GO_ON, _EGGS_TO_CHECK, _TRIALS_TO_CHECK = 5, 6, 200
@@ -102,7 +102,9 @@ class Report:
         indexes = [left.first, left.last] if left.untried != 0 else []
         indexes += [it.position for it in self.history]
         indexes += self.finding.crossing or ()
-        if isinstance(self.finding, LikelyBoundary) and self.finding.curves:
+        if isinstance(self.finding, Earned):
+            indexes += [attempt.position for attempt in self.finding.attempts]
+        if self.finding.curves:
             indexes += [index for curve in self.finding.curves.values() for index, _ in curve]
         return replace(
             self,

@@ -103,7 +103,7 @@ class Session:
 
     @property
     def finished(self) -> bool:
-        return not (self.ledger.undecided or self.next_round() or self.round.revision)
+        return not self.ledger.undecided and self.round.is_the_end
 
     def stopped_trials(self) -> list[Cancelled]:
         """The trials of the latest round that gave no result, if their values still matter."""

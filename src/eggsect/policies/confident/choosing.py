@@ -25,7 +25,7 @@ _PLENTY = 10  # Eggs for each failure that is likely to come.
 _LAST_RESORT = 1e-4
 _BITS_WORTH_SPREADING = 2
 _LEAST_HOPE = 0.05  # Of a result among skips. With less, a gap that they fill is never closed.
-_KEPT_FOR_THE_END, _RUNS_TO_SPREAD_OVER = 0.7, 10  # Set by the eggs of benchmarks/noise.py.
+_RUNS_TO_SPREAD_OVER = 10  # Set by the eggs of benchmarks/noise.py.
 
 
 def eggs_to_plan_with(left: int, spent: int) -> int:
@@ -105,12 +105,13 @@ def best_runs(
     return sorted(ranked[:how_many])
 
 
-def best_numbers(curves: Curves, tally: Tally, eggs: int | None, how_many: int) -> list[int]:
-    """The same with noisy numbers. A pass gives a number too, so few eggs are seldom risked."""
+def best_numbers(
+    curves: Curves, tally: Tally, eggs: int | None, how_many: int, aim: float
+) -> list[int]:
+    """The same with noisy numbers. With one egg, it takes no more risk than a last pass may."""
     indexes = curves.most_telling(how_many)
     if eggs is not None:
-        risk = (eggs - _KEPT_FOR_THE_END) / _RUNS_TO_SPREAD_OVER / how_many
-        affordable = curves.riskiest((1 - risk) * curves.passing(0))
+        affordable = curves.riskiest(aim + (eggs - 1) / _RUNS_TO_SPREAD_OVER / how_many)
         indexes = [min(index, affordable) for index in indexes]
     open_indexes = _clear_of_skips(indexes, tally, curves.count)
     return sorted(min(open_indexes, key=lambda it: abs(it - index)) for index in indexes)

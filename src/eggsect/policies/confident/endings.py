@@ -1,9 +1,13 @@
-"""When a search with a confidence may end, and which runs must witness the ending first."""
+"""When a search that weighs its runs may end, and which runs must witness the ending first.
+
+Only a sharp step ends it here. On a slope or a plateau, the models just propose a last pass.
+"""
 
 from math import inf
 from typing import Any, NamedTuple
 
 from eggsect.inputs.values import Values
+from eggsect.policies.earned.bet import rate_to_aim_at
 from eggsect.puzzle.nodes import least
 from eggsect.record import Ledger
 from eggsect.record.findings import Misfit, Reason, Status
@@ -16,21 +20,12 @@ from .plateaus import Plateau
 from .posterior import Posterior
 
 # benchmarks/flaky.py set all of these; its docstring says with which rows.
-_SURE_OF_A_RISE, _DOUBT_LEFT_TO_A_RISE = 0.9, 0.6
-_MOST_RISK_ON_A_RISE = 0.1
-_MOST_CAUTION = 8  # A rise's last pass may be this many times safer than it need be.
-_PASSES_AT_THE_FOOT = 20
-_LOOKS_FLAT, _RANDOM_BEYOND_DOUBT = 0.9, 0.995
+_NO_STEP = 0.97  # So sure, the runs are taken for a rise, or are tried at the ends for a flat test.
+_RANDOM_BEYOND_DOUBT = 0.995
 # A test errs both ways if good values fail more often, and bad ones less, than one of these pairs.
 _ERRING_RATES = ((0.025, 0.8), (0.16, 0.95))
 _DOUBT_LEFT_TO_HIGH_ODDS = 0.2
-_RARELY_FAILS = 0.75
-# Passes of a last pass that let a plateau show. A rise is often a plateau's edge, so it gets more.
-_PASSES_AT_A_STEP, _PASSES_ON_A_RISE = 5, 8
-# With noisy numbers, by benchmarks/noise.py. Fewer runs leave the model overconfident. After many,
-# an interval that is a few times as wide will do.
-_FEWEST_RUNS, _MANY_RUNS, _WIDE = 18, 40, 3
-_LEAST_PASSING = 0.75
+_PASSES_AT_A_STEP = 5  # They let a plateau show.
 
 
 class Ending(NamedTuple):
@@ -42,12 +37,12 @@ class Ending(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """An ending, or else the runs that must come next, or neither if the choice is free."""
+    """An ending, a proposed last pass or the runs to make next, unless the choice is free."""
 
     ending: Ending | None = None
     runs: tuple[int, ...] = ()
     misfit: Misfit | None = None
-    sureness: float = 0  # Of an ending that is not the posterior's likeliest step.
+    proposal: int | None = None
 
 
 def _ending(last_pass: int | None, first_fail: int | None, skipped: tuple[int, ...]) -> Ending:
@@ -67,25 +62,16 @@ class Endings:
         self._tally, self._count, self._wanted = ledger.tally(values), values.count, wanted
         self._are_commits = values.ancestry is not None
         self._eggs_left = ledger.eggs_left
+        self._aim = rate_to_aim_at(ledger.options, ledger.eggs_left)
 
     def decide(self, odds: Posterior | Curves) -> Decision:
         if decision := self._check_the_rig():
             return decision
-        return self._conclude(odds) if isinstance(odds, Posterior) else self._by_numbers(odds)
+        return self._by_verdicts(odds) if isinstance(odds, Posterior) else self._by_numbers(odds)
 
     def _first_not_skipped(self, index: int, direction: int) -> int | None:
         index = first_not_skipped(self._tally, index, direction)
         return index if 0 <= index < (self._count or index + 1) else None
-
-    def _witnessed(self, ending: Ending, sureness: float = 0, passes: int = 2) -> Decision:
-        """The ending, once its last pass has so many `passes`, one of them in the last run."""
-        tally, last = self._tally, ending.last_pass
-        if last is None or (tally.passes[last] >= passes and tally.has_just_passed(last)):
-            return Decision(ending, sureness=sureness)
-        return Decision(runs=(last,))
-
-    def _gradual_at(self, safe: int) -> Ending:
-        return Ending("gradual", None, safe, self._tally.next_failure(safe))
 
     def _check_the_rig(self) -> Decision | None:
         for sign in (
@@ -96,57 +82,49 @@ class Endings:
                 return _no_boundary(sign) if isinstance(sign, Misfit) else Decision(runs=(sign,))
         return None
 
-    def _conclude(self, posterior: Posterior) -> Decision:
-        """An ending needs the confidence, and then runs that witness it."""
+    def _by_verdicts(self, posterior: Posterior) -> Decision:
         for answer in posterior.answers(1):
             if answer.chance >= self._needed(posterior, answer.first_fail):
-                return self._step(posterior, answer)
-        if posterior.rise >= max(_SURE_OF_A_RISE, 1 - (1 - self._wanted) * _DOUBT_LEFT_TO_A_RISE):
-            return self._gradual(posterior)
-        if posterior.flat >= min(self._wanted, _LOOKS_FLAT):
+                return self._step(answer)
+        if posterior.rise >= _NO_STEP:
+            count = posterior.cells.count
+            too_risky = least(lambda it: it >= count or posterior.heights([it])[0] > self._aim)
+            return self._propose(max(0, too_risky - 1))
+        if posterior.flat >= min(self._wanted, _NO_STEP):
             return self._flat(posterior)
         return Decision()
 
     def _by_numbers(self, curves: Curves) -> Decision:
-        tally, middle, runs = self._tally, curves.crossing.value, len(self._tally.order)
-        safest = self._first_not_skipped(0, 1) or 0
-        if curves.passing(safest) < _LEAST_PASSING:
-            sure = curves.chance_between(None, safest)
-            if sure >= 1 - curves.doubt and tally.fails[safest] > 1:
-                return Decision(_ending(None, safest, tuple(range(safest))), sureness=sure)
-            if runs >= _FEWEST_RUNS and tally.fails[safest] > 2:
-                return _no_boundary(Misfit.NO_SAFE_VALUE)
-            return Decision(runs=(safest,) if middle <= safest else ())
-        below, above = self._first_not_skipped(middle, -1), self._first_not_skipped(middle + 1, 1)
-        safe, sure = self._first_not_skipped(curves.safe, -1), curves.chance_between(below, above)
-        if safe is None:
-            return Decision(runs=(safest,))
-        if sure >= 1 - 2 * curves.doubt and safe == below and (above or self._count):
-            if above is not None and tally.fails[above] < (1 if self._eggs_left == 1 else 2):
-                return Decision(runs=(above,))
-            skipped = tuple(range(safe + 1, above or self._count or 0))
-            return self._witnessed(_ending(safe, above, skipped), sure, passes=2)
-        # A last egg that broke with a number leaves no further run, but shows a rig that works.
-        is_spent = self._eggs_left == 0 and bool(tally.order[-1].end.seen.numbers)
-        widest = _WIDE if is_spent or runs >= _MANY_RUNS else 1
-        if curves.is_a_step or curves.width > widest or (runs < _FEWEST_RUNS - 1 and not is_spent):
+        tally, safe = self._tally, curves.riskiest(self._aim)
+        if (safest := self._first_not_skipped(0, 1)) is not None and safest not in tally.latest:
+            return Decision(runs=(safest,))  # Its number sets the scale for all of the others.
+        if self._count is None and curves.crossing.high is None and self._eggs_left != 1:
             return Decision()
-        latest = tally.order[-1].position
-        if is_spent:
-            latest = max((index for index in tally.passes if index <= safe), default=latest)
-        elif not tally.has_just_passed(latest):
-            return Decision(runs=(safe,))
-        is_near = latest == safe or curves.is_near_the_safe_value(latest)
-        if not is_near or tally.passes[latest] <= 3 * tally.fails[latest]:
-            return Decision(runs=(safe,))
-        return Decision(self._gradual_at(latest), sureness=self._wanted)
+        middle = curves.crossing.value
+        below, above = self._first_not_skipped(middle, -1), self._first_not_skipped(middle + 1, 1)
+        if (before := curves.answer(None, safest)).chance >= 1 - curves.doubt:
+            return self._step(before)
+        step = curves.answer(below, above)
+        is_exact = step.chance >= 1 - 2 * curves.doubt
+        if is_exact and below is not None and safe >= below:
+            return self._step(step)
+        is_stuck = self._eggs_left == 1 and safe <= max(tally.passes, default=0)
+        if is_exact or is_stuck or curves.is_located:
+            # One stray among exact numbers is no reason to step back, so look for more noise first.
+            if is_stuck or curves.has_varied_twice:
+                return self._propose(safe)
+            return Decision(runs=(self._unrepeated(safe),))
+        return Decision()
 
-    def _step(self, posterior: Posterior, answer: Answer) -> Decision:
-        _, last_pass, first_fail, skipped = answer
-        if first_fail is not None and self._needs_to_fail_again(posterior, first_fail):
-            return Decision(runs=(first_fail,))
-        ending = _ending(last_pass, first_fail, skipped)
-        return self._settle_a_plateau(last_pass) or self._tested(ending, 0, _PASSES_AT_A_STEP)
+    def _unrepeated(self, safe: int) -> int:
+        """The pass nearest to `safe` that has run only once."""
+        passes, fails = self._tally.passes, self._tally.fails
+        once = (index for index in passes if passes[index] + fails[index] == 1)
+        return min(once, key=lambda index: abs(index - safe), default=safe)
+
+    def _propose(self, index: int) -> Decision:
+        safe = self._first_not_skipped(index, -1)
+        return Decision(proposal=self._first_not_skipped(0, 1) if safe is None else safe)
 
     def _needed(self, posterior: Posterior, first_fail: int | None) -> float:
         """The odds run high if the test errs both ways, or if one failure can't be rechecked."""
@@ -157,47 +135,36 @@ class Endings:
             return 1 - (1 - self._wanted) * _DOUBT_LEFT_TO_HIGH_ODDS
         return self._wanted
 
-    def _needs_to_fail_again(self, posterior: Posterior, first_fail: int) -> bool:
-        """A stray failure at the first fail is the commonest way to a wrong answer."""
-        passes, fails = self._tally.passes, self._tally.fails
-        rarely = passes[first_fail] > 1 and (posterior.rates() or (0, 1))[1] < _RARELY_FAILS
-        if self._eggs_left == 1:
-            return not fails[first_fail]
-        return fails[first_fail] < (3 if rarely and self._eggs_left is None else 2)
+    def _step(self, answer: Answer) -> Decision:
+        """The ending, once its ends are witnessed and no plateau lies before it."""
+        (_, last_pass, first_fail, skipped), tally = answer, self._tally
+        if first_fail is not None and tally.fails[first_fail] < self._failures_needed(first_fail):
+            return Decision(runs=(first_fail,))
+        if last_pass is not None:
+            looks_clean = min(tally.fails, default=inf) > last_pass
+            if not looks_clean and (decision := self._settle_a_plateau(last_pass)):
+                return decision
+            has_passed_enough = tally.passes[last_pass] >= (_PASSES_AT_A_STEP if looks_clean else 2)
+            if not (has_passed_enough and tally.has_just_passed(last_pass)):
+                return Decision(runs=(last_pass,))
+        return Decision(_ending(last_pass, first_fail, skipped))
 
-    def _settle_a_plateau(self, last_pass: int | None) -> Decision | None:
-        """None if the last pass is as safe as the values before it, or no good value has failed."""
-        tally = self._tally
-        if last_pass is None or self._are_commits or min(tally.fails, default=inf) > last_pass:
-            return None
-        plateau = Plateau(tally, last_pass, self._wanted)
-        if plateau.is_ruled_out:
+    def _failures_needed(self, first_fail: int) -> int:
+        """A stray failure at the first fail is the commonest way to a wrong answer."""
+        if self._eggs_left == 1:
+            return 1
+        return 3 if self._tally.passes[first_fail] > 1 and self._eggs_left is None else 2
+
+    def _settle_a_plateau(self, last_pass: int) -> Decision | None:
+        """None if the last pass is as safe as the values before it."""
+        if (
+            self._are_commits
+            or (plateau := Plateau(self._tally, last_pass, self._wanted)).is_ruled_out
+        ):
             return None
         if (safe := plateau.last_before()) is None:
             return Decision(runs=(plateau.most_telling(),))
-        return self._witnessed(self._gradual_at(safe), plateau.chance)
-
-    def _tested(self, ending: Ending, sureness: float, passes: int) -> Decision:
-        """If no good value has failed, a few more `passes` give a plateau the chance to show."""
-        looks_clean = min(self._tally.fails, default=inf) > (ending.last_pass or 0)
-        return self._witnessed(ending, sureness, passes if looks_clean else 2)
-
-    def _gradual(self, posterior: Posterior) -> Decision:
-        most, count = min(1 - self._wanted, _MOST_RISK_ON_A_RISE), posterior.cells.count
-        too_risky = least(lambda it: it >= count or posterior.heights([it])[0] > most)
-        if (safe := self._first_not_skipped(too_risky - 1, -1)) is None:
-            safest = self._first_not_skipped(0, 1) or 0
-            if not self._tally.fails[safest] and self._tally.passes[safest] < _PASSES_AT_THE_FOOT:
-                return Decision(runs=(safest,))
-            plateau = self._settle_a_plateau(max(self._tally.passes, default=None))
-            return plateau or _no_boundary(Misfit.NO_SAFE_VALUE)
-        if decision := self._settle_a_plateau(safe):
-            return decision
-        latest = self._tally.order[-1].position
-        risk, best = posterior.heights([latest, safe])
-        if not (self._tally.has_just_passed(latest) and best / _MOST_CAUTION <= risk <= most):
-            return Decision(runs=(safe,))
-        return self._tested(self._gradual_at(latest), posterior.rise, _PASSES_ON_A_RISE)
+        return self._propose(safe)
 
     def _flat(self, posterior: Posterior) -> Decision:
         """The boundary may lie very near an end, where the odds alone would never look."""

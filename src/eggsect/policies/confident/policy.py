@@ -1,6 +1,5 @@
 """The policy for flaky trials: it doubts every result, and stops at a stated confidence."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -8,11 +7,13 @@ from typing import Any
 from eggsect.inputs.values import Values
 from eggsect.policies.advised.policy import Advised
 from eggsect.policies.base import OPEN_ENDED_TRIALS, USUAL_CONFIDENCE, Policy, Round
+from eggsect.policies.earned.bet import rate_to_aim_at
 from eggsect.policies.planned import ranks
 from eggsect.policies.planned.policy import Planned
+from eggsect.policies.scale import Scale
 from eggsect.puzzle.counts import min_drops
-from eggsect.record import Ledger
-from eggsect.record.findings import AnyDoubt, LikelyBoundary, NowFails, Outlook, Reason
+from eggsect.record import Ledger, Propose
+from eggsect.record.findings import LikelyBoundary, Outlook, Reason
 from eggsect.record.noise import Noise
 
 from . import choosing
@@ -22,7 +23,6 @@ from .endings import Decision, Ending, Endings
 from .graph_cells import GraphCells
 from .plateaus import highest_rate_of
 from .posterior import Posterior
-from .scale import Scale
 
 # Without a limit from the user there is still one, so that no search runs for ever.
 _SPARE_TRIALS, _TRIALS_A_BIT, _OPEN_ENDED_SIZE = 1000, 30, 2**20
@@ -68,7 +68,7 @@ class Confident(Policy):
         horizon = count or max(
             min(4 * max(0, tally.highest) + 16, self._furthest), tally.highest + 1
         )
-        fitted = [noise for noise in self._noises if noise.can_be_fitted]
+        fitted = [noise for noise in self._noises if noise.has_a_curve]
         if any(noise.is_usual for noise in fitted):
             return Curves(fitted, tally, self._scale, horizon, self._wanted)
         if self._graph:
@@ -104,20 +104,29 @@ class Confident(Policy):
 
     def next_round(self) -> Round:
         odds, decision = self._now()
+        if decision.proposal is not None:
+            return Round([], revision=self._proposal(odds, decision.proposal))
         if decision.ending or self._shortage():
             return Round([])
         # With few eggs, only the plan is sure to reach a step.
-        is_guided = isinstance(odds, Posterior) or (odds.is_a_step and self._options.eggs)
+        is_guided = isinstance(odds, Posterior) or (self._options.eggs and odds.is_a_step)
         guide = self._guide if is_guided and self._ledger.eggs_left != 1 else None
         guided = guide.next_round().indexes if guide else []
         return Round(guided or list(decision.runs) or self._choose(odds))
+
+    def _proposal(self, odds: Posterior | Curves, index: int) -> Propose:
+        edge = odds.crossing.value if isinstance(odds, Curves) else self._tally.next_failure(index)
+        key = self._values.key
+        return Propose(key(index), key(max(index, edge or 0)), self._ledger.last_trial)
 
     def _choose(self, odds: Posterior | Curves) -> list[int]:
         free, options = self._free_eggs(), self._options
         eggs = free and self._usable(free)
         jobs = min(options.jobs, self._trials_left, max(1, (eggs or 2**30) // 2))
         if isinstance(odds, Curves):
-            return choosing.best_numbers(odds, self._tally, free, jobs)
+            return choosing.best_numbers(
+                odds, self._tally, free, jobs, rate_to_aim_at(options, free)
+            )
         if self._values.count is None and not self._tally.fails:
             cleared = 1 + self._tally.highest
             climb = [cleared + rank - 1 for rank in ranks.climbing(eggs, cleared, 0, jobs)]
@@ -125,34 +134,41 @@ class Confident(Policy):
         return choosing.best_runs(odds, self._tally, self._ledger.weights, free, jobs)
 
     def finding(self) -> LikelyBoundary:
-        (odds, (ending, _, misfit, sureness)), tally = self._now(), self._tally
-        sides = odds.sides(tally.tried)
+        (odds, (ending, _, misfit, _)), tally = self._now(), self._tally
+        sides = odds.sides(tally.tried) if isinstance(odds, Posterior) else {}
         ending = ending or self._so_far(sides)
         finding = LikelyBoundary(
             *ending,
             trials=len(tally.order) - self._checks,
-            left=self._outlook(ending),
-            doubts=tuple(self._doubts(ending)),
-            confidence=sureness,
+            left=self._outlook(ending.last_pass, ending.first_fail),
+            confidence=0.0,
             witnesses=tuple(
                 (0, 0) if index is None else (tally.passes[index], tally.fails[index])
                 for index in (ending.last_pass, ending.first_fail)
             ),
             misfit=misfit,
+            bad_chances=tuple((index, bad) for index, (_, bad) in sides.items()),
         )
-        if isinstance(odds, Posterior):
-            chances = tuple((index, bad) for index, (_, bad) in sides.items())
-            return self._with_the_odds(replace(finding, bad_chances=chances), odds)
-        if misfit or ending.status == "all_fail":
-            return finding
-        curves = None if ending.status == "searching" else odds.drawn()
-        return replace(finding, crossing=odds.crossing, curves=curves)
-
-    def _with_the_odds(self, finding: LikelyBoundary, posterior: Posterior) -> LikelyBoundary:
         if finding.last_pass is not None:
             rate = highest_rate_of(*finding.witnesses[0], self._wanted)
             finding = replace(finding, highest_rate=rate)
-        if finding.misfit or not finding.bad_chances or finding.status == "gradual":
+        if misfit:
+            return finding
+        if isinstance(odds, Posterior):
+            return self._with_the_odds(finding, odds)
+        return self._with_the_curves(finding, odds)
+
+    def _with_the_curves(self, finding: LikelyBoundary, curves: Curves) -> LikelyBoundary:
+        if (finding.last_pass, finding.first_fail) != (None, None):
+            step = curves.answer(finding.last_pass, finding.first_fail)
+            finding = replace(finding, confidence=step.chance)
+        if finding.status == "all_fail":
+            return finding
+        left = self._outlook(curves.crossing.low, curves.crossing.high)
+        return replace(finding, crossing=curves.crossing, curves=curves.drawn(), left=left)
+
+    def _with_the_odds(self, finding: LikelyBoundary, posterior: Posterior) -> LikelyBoundary:
+        if not finding.bad_chances:
             return finding
         answers = posterior.answers(2)
         reached = answers[0].chance if answers else 0.0
@@ -162,26 +178,31 @@ class Confident(Policy):
         rates = posterior.rates() if self._tally.passes and self._tally.fails else None
         return replace(finding, confidence=reached, likeliest=likeliest, rates=rates)
 
-    def _doubts(self, ending: Ending) -> Iterator[AnyDoubt]:
-        if ending.status == "inconclusive":
-            lapsed = (it for it in self._tally.since_the_last_pass() if self._tally.passes[it])
-            yield from map(NowFails, sorted(lapsed)[:1])
-
     def _so_far(self, sides: dict[int, tuple[float, float]]) -> Ending:
         sure = (1 + self._wanted) / 2  # Each bound may take half of the doubt.
         tally, reason = self._tally, self._shortage()
         return Ending(
             "inconclusive" if reason else "searching",
             reason,
-            max((index for index in tally.passes if sides[index][0] >= sure), default=None),
-            min((index for index in tally.fails if sides[index][1] >= sure), default=None),
+            max(
+                (
+                    index
+                    for index, (good, _) in sides.items()
+                    if good >= sure and tally.passes[index]
+                ),
+                default=None,
+            ),
+            min(
+                (index for index, (_, bad) in sides.items() if bad >= sure and tally.fails[index]),
+                default=None,
+            ),
             tuple(sorted(tally.skipped)) if reason == "skips" else (),
         )
 
-    def _outlook(self, ending: Ending) -> Outlook:
+    def _outlook(self, low: int | None, high: int | None) -> Outlook:
         count, limit = self._values.count, self._trials_left if self._options.max_trials else None
-        first = ending.last_pass or 0
-        last = (count and count - 1) if ending.first_fail is None else ending.first_fail
+        first = low or 0
+        last = (count and count - 1) if high is None else high
         untried = None if last is None else abs(last - first) + 1
         if self._values.ancestry:
             return Outlook(untried, None, None, limit)

@@ -88,7 +88,7 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
 
 def _adjustable(wanted: Options) -> set[str]:
     """These say how far to go, not what the search is. Python has no resume to add a confidence."""
-    in_python = ["confidence", "min_change"] * wanted.from_python
+    in_python = ["confidence", "reliability", "min_change"] * wanted.from_python
     return {"max_trials", "expect", "on_crash", "check", *in_python}
 
 

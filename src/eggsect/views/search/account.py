@@ -4,10 +4,10 @@ from typing import Protocol
 
 from eggsect.numerals import brief
 from eggsect.record import End, Timings
-from eggsect.record.findings import Boundary, Changes, Finding, LikelyBoundary
+from eggsect.record.findings import Boundary, Changes, Earned, Finding, LikelyBoundary
 from eggsect.search.report import Report
 
-from . import boundary, changes, commits, doubts, likely, words
+from . import boundary, changes, commits, doubts, earned, likely, words
 from .doubts import Command
 from .picture import Picture
 
@@ -27,11 +27,26 @@ class View(Protocol):
     def draw(self, report: Report, picture: Picture) -> None: ...
 
 
-_VIEWS: dict[type[Finding], View] = {Boundary: boundary, LikelyBoundary: likely, Changes: changes}
+_VIEWS: dict[type[Finding], View] = {
+    Boundary: boundary,
+    LikelyBoundary: likely,
+    Earned: earned,
+    Changes: changes,
+}
 
 
 def view(report: Report) -> View:
     return _VIEWS[type(report.finding)]
+
+
+def new_stage(before: Report, now: Report) -> str:
+    """What to tell whoever is watching, if the search has just changed its course."""
+    was, finding = before.finding, now.finding
+    if isinstance(finding, Earned):
+        is_new = not isinstance(was, Earned) or len(was.attempts) < len(finding.attempts)
+        return earned.opening(now) if is_new and finding.status == "searching" else ""
+    is_now_weighed = isinstance(was, Boundary) and isinstance(finding, LikelyBoundary)
+    return likely.taking_over(now) if is_now_weighed else ""
 
 
 def _headline(report: Report) -> str:

@@ -45,9 +45,10 @@ def opening(report: Report) -> str:
     if trials := bound.trials if bound else left.trials:
         counts += [counted(trials, "trial"), *words.most_checks(options)]
     if report.finding.due and not left.untried:
-        return "Only the checks are left."
+        return f"Only the checks are left.{words.then_a_bet(options)}"
     span = words.span(report, examples=True)
-    return f"Searching {span}{words.promise(counts, not bound or bound.exact, report.eggs_left)}."
+    promise = words.promise(counts, not bound or bound.exact, report.eggs_left)
+    return f"Searching {span}{promise}.{words.then_a_bet(options)}"
 
 
 def headline(report: Report) -> str:

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
-from math import exp
 from statistics import quantiles
 
 from eggsect.inputs.amounts import Amount
 from eggsect.record import Outcome, Tried
-from eggsect.record.findings import Changes, LikelyBoundary
+from eggsect.record.findings import Changes
 from eggsect.search.report import Report
 from eggsect.views.axes import in_order, of_numbers, of_values
 
@@ -70,7 +69,7 @@ def outcomes(runs: list[Tried]) -> dict[str, str]:
 
 def against_limits(report: Report, picture: Picture, runs: list[Tried]) -> None:
     finding, key = report.finding, outcomes(runs)
-    curves = (finding.curves or {}) if isinstance(finding, LikelyBoundary) else {}
+    curves = finding.curves or {}
     indexes = [run.position for run in runs] + [it for fit in curves.values() for it, _ in fit]
     values = names(report, indexes + [it for it in finding.crossing or () if it is not None])
     across = (in_order if report.are_commits else of_values)(values, "Value")
@@ -98,7 +97,7 @@ def against_limits(report: Report, picture: Picture, runs: list[Tried]) -> None:
             picture.line("limit", *((x, picture.y(bound)) for x in (picture.left, picture.right)))
             key["limit"], sign = "limit", 1 if limits[place].at_most else -1
             if curve := curves.get(place):
-                picture.curve((index, bound * exp(sign * excess)) for index, excess in curve)
+                picture.curve((index, bound + sign * excess) for index, excess in curve)
                 key["typical"] = "typical"
     picture.key(key)
 

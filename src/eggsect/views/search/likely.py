@@ -23,10 +23,6 @@ _MISFITS = {
         "the test fails at random, whatever the value",
         "Check that the test depends on the value, or search a wider range.",
     ),
-    Misfit.NO_SAFE_VALUE: (
-        "failures grow likelier from the very first value",
-        "Begin again from a safer first value.",
-    ),
 }
 
 
@@ -43,21 +39,21 @@ def _sure(report: Report) -> str:
 
 
 def taking_over(report: Report) -> str:
-    cause = "The numbers have noise" if report.finding.crossing else "The runs disagree"
-    return f"{cause}, so values are now tried again until {_sure(report)} sure."
+    if report.finding.crossing:
+        return "The numbers have noise, so the search now looks for where half of the runs fail."
+    return f"The runs disagree, so values are now tried again until {_sure(report)} sure."
 
 
 def opening(report: Report) -> str:
     span, sure = words.span(report, examples=True), _sure(report)
     slow = " It keeps an egg for the last check, so it goes one value at a time."
     promise = words.promise([], True, report.eggs_left)
-    return f"Searching {span} until {sure} sure{promise}.{slow * (report.options.eggs in (1, 2))}"
+    slow = slow if report.options.eggs in (1, 2) else ""
+    return f"Searching {span} until {sure} sure{promise}.{slow}{words.then_a_bet(report.options)}"
 
 
 def headline(report: Report) -> str:
     misfit = _finding(report).misfit
-    if report.finding.crossing and report.finding.status == "gradual":
-        return "Found a safe value, short of where the noisy numbers cross the limit"
     return f"Inconclusive: {_MISFITS[misfit][0]}" if misfit else boundary.headline(report)
 
 
@@ -68,15 +64,8 @@ def next_steps(report: Report, command: Command) -> list[str]:
 
 def fields(report: Report) -> dict[str, str]:
     finding, fields = _finding(report), boundary.fields(report)
-    if finding.crossing and finding.status not in ("found", "all_pass"):
-        fields["Crossing"] = f"{words.crossing(report)}, with {_sure(report)} confidence"
-        if finding.status == "gradual":
-            fields["Meaning"] = (
-                f"Size for the last pass, where an estimated {_sure(report)} of runs keep to the "
-                "limit. At the crossing, every second run misses it."
-            )
-        return fields
-    if not finding.confidence:
+    fields |= words.crossing_field(report)
+    if not finding.confidence or finding.status == "gradual":
         return fields
     fields["Confidence"] = words.percent(finding.confidence)
     chances = dict(finding.likeliest)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from eggsect.numerals import counted
+from eggsect.policies.earned.bet import Wager
 from eggsect.record import End, Options, Outcome, Timings
 from eggsect.record.findings import Check, Excuse, Why
 from eggsect.search.report import Report
@@ -106,13 +107,29 @@ def crossing(report: Report) -> str:
     return f"about {value or 'the end'} ({low or 'before the start'} to {high or 'past the end'})"
 
 
+def crossing_field(report: Report) -> dict[str, str]:
+    if not report.finding.crossing or report.finding.status in ("found", "all_pass"):
+        return {}
+    return {"Crossing": f"{crossing(report)}, an estimate of where half of all runs fail"}
+
+
+def reliability(options: Options) -> str:
+    return percent(Wager(options, 1).reliability)
+
+
+def then_a_bet(options: Options) -> str:
+    """The end of an opening line, if a reliability was asked for."""
+    if not options.reliability:
+        return ""
+    runs, share = Wager(options, 1).passes_needed(0, 0), reliability(options)
+    return f" Then {runs} runs or more must show that the last pass is {share} reliable."
+
+
 def remaining(report: Report, timings: Timings) -> str:
     """The values that are left, and the eggs and the time if they matter."""
     outlook = report.finding.left
     is_unverified = report.are_commits and not report.finding.due  # GOOD has yet to be tried.
     parts = ["the checks" if outlook.untried == 0 and not is_unverified else span(report)]
-    if report.finding.crossing:
-        parts = [f"a crossing at {crossing(report)}"]
     if report.eggs_left is not None:
         parts.append(counted(report.eggs_left, "egg"))
     if report.finding.confidence and not report.finding.crossing:
@@ -122,8 +139,12 @@ def remaining(report: Report, timings: Timings) -> str:
         passes = timings.mean(Outcome.PASS) or means[0]
         fails = timings.mean(Outcome.FAIL) or passes
         seconds = bound.rounds * passes + min(bound.failures, bound.rounds) * max(0, fails - passes)
-        parts += [f"up to about {duration(seconds)}"] * (seconds >= _WORTH_TELLING)
+        parts += [f"up to {it}" for it in wait(seconds)]
     return ", ".join(parts)
+
+
+def wait(seconds: float) -> list[str]:
+    return [f"about {duration(seconds)}"] if seconds >= _WORTH_TELLING else []
 
 
 def tally(report: Report) -> str:

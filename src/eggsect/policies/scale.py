@@ -1,4 +1,4 @@
-"""Where each value lies along the curve of a noisy number."""
+"""Where each value lies on a scale, for curves to be fitted along and for steps back."""
 
 from decimal import Decimal
 from functools import cache

@@ -1,0 +1,1 @@
+"""The policy by which a proposed last pass earns its name."""
