@@ -14,7 +14,13 @@ from pathlib import Path
 from measure import EGGSECT, SHARE, row, run, share_is_at_least
 
 SERVER = Path(__file__).resolve().parent.parent / "examples/server.py"
-SEARCHES, RERUNS = 5 if SHARE == 1 else 1, 20
+SEARCHES, RERUNS = 3 if SHARE == 1 else 1, 20
+HOG = """
+import random, time
+while True:
+    if random.Random(int(time.time() / 1.5)).random() > 1 / 3:
+        time.sleep(0.02)
+"""
 P99, LIMIT = r"99% +(\d+)", 150
 
 
@@ -26,6 +32,20 @@ def server(folder):
         yield (folder / "server.url").read_text().strip()
     finally:
         os.kill(int((folder / "server.pid").read_text()), signal.SIGTERM)
+
+
+@contextmanager
+def bursts(is_on):
+    """Another program that takes every core for a third of the time."""
+    hogs = [
+        subprocess.Popen([sys.executable, "-c", HOG]) for _ in range(2 * os.cpu_count() * is_on)
+    ]
+    try:
+        yield
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
 
 
 def load(url, connections):
@@ -43,8 +63,8 @@ def keeps_to_limit(url, connections):
     return int(re.search(P99, run(*load(url, connections)))[1]) <= LIMIT
 
 
-def report():
-    with tempfile.TemporaryDirectory() as name, server(Path(name)) as url:
+def report(is_busy):
+    with tempfile.TemporaryDirectory() as name, server(Path(name)) as url, bursts(is_busy):
         result = search(name, url)
         last_pass, crossing = result["last_pass"], result["crossing"]
         passes = [bool(last_pass) and keeps_to_limit(url, last_pass) for _ in range(RERUNS)]
@@ -56,8 +76,9 @@ def report():
 
 if __name__ == "__main__":
     if shutil.which("ab"):
-        row("A real server", "Last pass", "Its reruns that pass", "Runs, failures", True)
-        for _ in range(SEARCHES):
-            report()
+        for is_busy, title in enumerate(["A real server", "The same, with bursts of other work"]):
+            row(title, "Last pass", "Its reruns that pass", "Runs, failures", True)
+            for _ in range(SEARCHES):
+                report(is_busy)
     else:
         print("Skipped the real server, which needs ab (Debian's apache2-utils).")

@@ -23,7 +23,7 @@ def test_the_crossing_is_explained_and_expect_asks_about_it(shell):
 
     saved = night(100)
     assert int(saved["crossing"]["low"]) <= 80 <= int(saved["crossing"]["high"]) + 1
-    assert "every second run misses it" in shell("status").stdout
+    assert "where half of all runs fail" in shell("status").stdout
     for _ in range(3):
         saved = night(100, "--guess", saved["last_pass"], "--expect", saved["last_pass"])
     night(118, "--guess", saved["last_pass"], "--expect", saved["last_pass"], code=1)

@@ -7,7 +7,7 @@ from math import inf
 import pytest
 
 from eggsect.inputs.amounts import Amount
-from eggsect.record.events import Cancel, Discount, End, Rejudge
+from eggsect.record.events import Cancel, Discount, End, Propose, Rejudge
 from eggsect.record.limits import Limit, Reading
 from eggsect.record.observations import Cause, Observation, Outcome, no_result
 from eggsect.runner.disk.encoding import decode, encode
@@ -54,3 +54,8 @@ def test_an_observation_comes_back_whole(seen):
 @pytest.mark.parametrize("trials", [(), (3,), (1, 2, 7)])
 def test_a_discount_comes_back_whole(trials):
     assert round_trip(Discount(trials)) == (Discount, Discount(trials))
+
+
+@pytest.mark.parametrize("event", [Propose("1800", "2000", 11), Propose(0, 0, 3, "all_pass")])
+def test_a_proposal_comes_back_whole(event):
+    assert round_trip(event) == (Propose, event)

@@ -78,5 +78,6 @@ def test_the_sample_of_format_5_opens_and_is_only_added_to(shell):
     old = place(shell, "5")
     result = shell.json("status")
     assert (*bounds(result), result["checked"]) == ("found", "3", "4", True)
+    assert result["reliability"] == 0.6
     assert bounds(shell.json("resume --range 1..12")) == ("found", "3", "4")
     assert shell.journal.read_bytes().startswith(old)

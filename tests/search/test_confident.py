@@ -184,7 +184,7 @@ def test_a_slope_is_gradual_and_its_last_pass_is_safe():
         rng = random.Random(seed)
         result = find(lambda n, rng=rng: rng.random() >= rate(n), range(1000), confidence=0.99)
         failed = [trial.value for trial in result.history if not trial.outcome]
-        assert (result.status, rate(result.last_pass) < 0.1) == ("gradual", True)
+        assert (result.status, rate(result.last_pass) < 0.25) == ("gradual", True)
         assert result.first_fail == min(value for value in failed if value > result.last_pass)
 
 

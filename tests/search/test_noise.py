@@ -4,13 +4,21 @@ import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
-from itertools import count
+from fractions import Fraction
+from itertools import count, pairwise, product
 
 import numpy as np
 import pytest
 
 from eggsect import SKIP, Search, Steps, find, find_limits
-from eggsect.policies.confident import curves
+from eggsect.inputs.amounts import Amount
+from eggsect.inputs.values import Items
+from eggsect.policies.confident import shapes
+from eggsect.policies.confident.crossing import Curves
+from eggsect.policies.scale import Scale
+from eggsect.record import End, Limit, Tally
+from eggsect.record.noise import Noise
+from eggsect.record.observations import by_numbers
 from support import bounds
 
 VALUES = range(100, 10_001)
@@ -26,21 +34,87 @@ def holds(result, crossing):
     return result.crossing.low <= crossing <= result.crossing.high
 
 
-def test_the_fit_matches_a_sum_over_every_shape():
-    places, excess = np.array([0.2, 0.45, 0.5, 0.7]), np.array([-0.5, 0.02, -0.03, 0.4])
-    fit = curves.Fit(places, excess, np.array([0.9]), (0, 1))
-    slow = []
-    for low, high in zip(fit.edges, fit.edges[1:], strict=False):
-        centre, weight = (low + high) / 2, 0
-        [typical] = curves._typical(np.array([places - centre]))
-        for width in curves._WIDTHS:
-            scale, errors = np.hypot(width, 0.25 * typical), excess - typical
-            density = 3 / 8 * (1 + (errors / scale) ** 2 / 4) ** -2.5 / scale + 1e-4
+def recorded(limit, runs):
+    """The noise and the tally of these indexes and numbers. A share is of 100."""
+    noise, tally = Noise((limit,), 0, in_a_row=True), Tally()
+    base = Amount(Fraction(100)) if limit.share_of else None
+    for trial, (index, number) in enumerate(runs, 1):
+        seen = by_numbers((limit.judge(Amount(Fraction(number)), base),))
+        tally.add(index, End(trial, trial, 0, index, seen, False))
+        noise.add(tally.order[-1])
+    return noise, tally
+
+
+SCALE, DRAWS = Scale(Items(range(10, 110))), 20_000
+LIMIT = Limit(Fraction(150), at_most=True)
+RUNS = [(0, 101), (70, 188), (35, 152), (40, 149), (20, 290)]
+RUNS += [(30, 131 + 2 * n) for n in range(6)]
+
+
+def t_density(errors, width):
+    return 3 / 8 * (1 + (errors / width) ** 2 / 4) ** -2.5 / width
+
+
+def slowly_weighed(edges):
+    """The chance of each cell, width, shape before the crossing and shape past it."""
+    every, chances = np.arange(len(shapes._SHAPES)), []
+    headroom = 150 - min(number for _, number in RUNS)
+    for (low, high), width in product(pairwise(edges), shapes._WIDTHS):
+        before, past = np.ones((2, len(every)))
+        for index, number in RUNS:
+            distance = SCALE.place(index) - (low + high) / 2
+            typical = shapes._typical(every, distance)
+            # Whole numbers fail from 150.5 on, and their rounding adds to the noise.
+            errors = np.arcsinh((number - 150.5) / headroom) - typical
+            spread = np.sqrt(width**2 + (0.25 / headroom) ** 2 + (0.25 * typical) ** 2)
+            density = t_density(errors, spread) + 0.04**3
             density += 0.04 * np.exp(-errors) * (errors > 0)
-            before, past = (density[:, side].prod(1) for side in (places < centre, places > centre))
-            weight += before @ curves._PRIOR @ past
-        slow.append(weight * (high - low) * (50 if centre < 0.9 else 1))
-    assert np.allclose(fit.crossed_by(fit.edges[1:]), np.cumsum(slow) / sum(slow), atol=1e-4)
+            side = past if distance > 0 else before
+            side *= density ** (4 / 6 if index == 30 else 1)  # Its six runs count as four.
+        chances.append((high - low) * width**0.5 * np.outer(before, past) * shapes._PRIOR)
+    return np.reshape(chances, (len(edges) - 1, -1, *shapes._PRIOR.shape)) / np.sum(chances)
+
+
+def fitted():
+    noise, _ = recorded(LIMIT, RUNS)
+    return shapes.Shapes(noise, SCALE, 100, np.random.default_rng(0), DRAWS)
+
+
+def test_the_weighing_matches_a_sum_over_every_pair_of_shapes():
+    fit = fitted()
+    slow = slowly_weighed(fit.edges)
+    assert np.allclose(fit._before, slow.sum(axis=3), rtol=0.001, atol=1e-7)
+    assert np.allclose(fit._past, slow.sum(axis=2), rtol=0.001, atol=1e-7)
+    drawn, _ = np.histogram(fit._crossings, fit.edges)
+    assert np.allclose(drawn / DRAWS, slow.sum(axis=(1, 2, 3)), atol=0.001)
+
+
+@pytest.mark.parametrize("index", [0, 30, 37, 70])
+def test_the_chance_of_passing_matches_the_area_under_the_noise(index):
+    fit, steps = fitted(), (np.arange(2000) + 0.5) / 2000
+    place = SCALE.place(index)
+    fast = fit.passing(place)
+    for draw in range(50):
+        room = -shapes._typical(fit._shapes[draw], place - fit._crossings[draw])
+        # The density is even, so half of it lies below 0. Far out, too little is left to count.
+        width = fit._widths[draw]
+        reach = np.clip(room, -50 * width, 50 * width)
+        area = 0.5 + reach * t_density(reach * steps, width).mean()
+        assert fast[draw] == pytest.approx(area, abs=1e-4)
+
+
+def test_the_bounds_for_a_share_of_the_first_number_allow_for_its_error():
+    # So many runs pin the curve down, but no number of them improves the baseline.
+    rng = random.Random(0)
+    runs = [(index, 100 + 1.25 * index + rng.gauss(0, 3)) for index in [0] * 5 + [*range(10, 70)]]
+
+    def bounds_for(limit):
+        noise, tally = recorded(limit, runs)
+        return Curves([noise], tally, SCALE, 100, 0.95).crossing[1:]
+
+    low, high = bounds_for(LIMIT)
+    wider_low, wider_high = bounds_for(Limit(Fraction(3, 2), at_most=True, share_of="first"))
+    assert wider_low < low <= 40 <= high < wider_high
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -176,7 +250,8 @@ def test_a_limit_of_zero_noisy_errors():
 
 @pytest.mark.parametrize(("crossing", "status"), [(10**6, "all_pass"), (10, "all_fail")])
 def test_a_crossing_beyond_the_values(crossing, status):
-    assert find(line(crossing, 0.2), VALUES, at_most=250).status == status
+    result = find(line(crossing, 0.2), VALUES, at_most=250)
+    assert (result.status, result.failures < 12) == (status, True)
 
 
 def test_a_rig_that_dies_under_noise_is_inconclusive():

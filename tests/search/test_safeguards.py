@@ -32,8 +32,8 @@ def test_only_a_test_that_errs_both_ways_needs_more_evidence_than_was_asked_for(
         search, test = Search(range(64), confidence=0.8), flaky(20 + seed, good, bad, seed)
         # These runs show the two rates, so that the ending doesn't hang on a lucky estimate.
         for run in range(100):
-            search.tell(63, run >= 100 * bad)
-            search.tell(0, run >= 100 * good)
+            search.tell(63, run * 37 % 100 >= 100 * bad)
+            search.tell(0, run * 61 % 100 >= 100 * good)
         while not search.done:
             search.tell(value := search.ask(), test(value))
         return search.result.confidence if search.result.status == "found" else None

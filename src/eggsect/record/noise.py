@@ -107,8 +107,8 @@ class Noise:
 
     @property
     def has_a_curve(self) -> bool:
-        """Not with merges, nor if the best runs only just pass, as under a limit of no errors."""
-        return bool(self.points and self.best and self._in_a_row) and not self.improves_with_risk
+        """Only in a row of values, and once a run has had room to spare, which "0 errors" lacks."""
+        return self.best < 0 and self._in_a_row and not self.improves_with_risk
 
     @property
     def is_usual(self) -> bool:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from eggsect.inputs.values import Values
-from eggsect.record import Cause, Ledger, Options, Outcome, last_result
-from eggsect.record.findings import AnyDoubt, Doubt, Finding, NowFails
+from eggsect.record import Cause, Ledger, Options, Outcome, Tally, last_result
+from eggsect.record.findings import AnyDoubt, Doubt, Earned, Finding, NowFails
+
+_FAILURES_TO_LOSE_A_BET = 4  # A bet on a live rig may well end with so many in a row.
 
 
 def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[AnyDoubt]:
@@ -18,16 +20,22 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[An
     if [run.end.seen.cause for run in order if run[:2] == sides[1]] == [Cause.NEVER_ENDED]:
         yield Doubt.NEVER_ENDED
     yield from finding.doubts
-    # A limit that wobbles is ordinary, so only the safest pass can suggest a dead rig.
-    safest = min(tally.passes, default=None)
-    if finding.status == "inconclusive" and safest in tally.since_the_last_pass():
-        yield NowFails(safest)
+    if finding.status == "inconclusive":
+        yield from _signs_of_a_dead_rig(finding, tally)
     if ledger.unrecovered:
         yield Doubt.UNRECOVERED
     if ledger.options.command and not _is_given_the_value(ledger.options, values):
         alike = len({end.seen.outcome for end in ledger.results}) == 1
         if alike and finding.status not in ("found", "gradual"):
             yield Doubt.VALUE_UNUSED
+
+
+def _signs_of_a_dead_rig(finding: Finding, tally: Tally) -> Iterator[NowFails]:
+    """A limit that wobbles is ordinary. So it takes many failures in a row, or the safest pass."""
+    lately = tally.since_the_last_pass()
+    turned = [it for it in tally.passes if 0 < lately.count(it) == tally.fails[it]]
+    if (turned and len(lately) > _FAILURES_TO_LOSE_A_BET) or (min(tally.passes, default=None) in turned and not isinstance(finding, Earned)):
+        yield NowFails(min(turned))
 
 
 def _is_given_the_value(options: Options, values: Values[Any]) -> bool:

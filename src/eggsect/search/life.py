@@ -37,9 +37,7 @@ BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half 
 class Life(Policy):
     def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
         self._ledger, self._values, self._options = ledger, values, ledger.options
-        # A bet can't begin without an egg, so the plan keeps one back for it.
-        kept = 1 if self._options.reliability else 0
-        self._plan = Planned(ledger, values, lambda eggs: max(1, eggs - kept))
+        self._plan = Planned(ledger, values, self._eggs_to_plan_with)
         self._planner = Advised(self._plan) if self._options.has_advice else self._plan
         self._weigher: Policy | None = None
         self._earner: Policy | None = None
@@ -50,6 +48,10 @@ class Life(Policy):
         self._read = self._checks = self._baseline_runs = 0
         self._disagrees = self._rules_matter = False
         self._weigh_if_in_doubt()
+
+    def _eggs_to_plan_with(self, left: int) -> int:
+        """A bet can't begin without an egg, so the plan keeps one back for it."""
+        return max(1, left - 1) if self._options.reliability else left
 
     # What a session asks.
 
@@ -146,7 +148,7 @@ class Life(Policy):
         if self._weigher or not self._options.check:
             return None
         # Seeing noise early saves the runs, and the eggs, that a plan would waste on it.
-        can_show_noise = any(noise.best for noise in self._noises)  # No errors is always 0.
+        can_show_noise = any(it.best or it.limit.bound for it in self._noises)  # Not "0 errors".
         if can_show_noise and not self._checks and self._first_pass is not None:
             return Check(self._first_pass, Why.NOISE)
         if planned.indexes or not is_an_answer(finding := self._planner.finding()):

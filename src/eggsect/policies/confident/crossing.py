@@ -5,6 +5,7 @@ rig that could have given the runs, so the spread over those rigs is what is sti
 The tuning cases of benchmarks/noise.py set the numbers here.
 """
 
+from collections.abc import Callable
 from math import prod
 
 import numpy as np
@@ -16,11 +17,12 @@ from eggsect.record.findings import Crossing
 from eggsect.record.noise import Noise
 
 from .cells import Answer, Array
-from .shapes import Shapes
+from .shapes import MOST_RUNS, Shapes, to_weigh
 from .strays import Strays
 
+Passing = Callable[[Array | float], Array]  # At a place, the chance of passing in each draw.
+
 _DRAWS = 1000
-_LATEST = 80  # Older runs are left out, so that a choice takes a bounded time.
 _OVERCONFIDENCE = 5  # The model's 99% interval is reported as 95%.
 _RUNS_TO_LOCATE = 7  # After so many, the bounds may be one safe margin apart, and soon more.
 _SHEER = 1e-6  # A safe margin that is narrower is none.
@@ -33,16 +35,19 @@ class Curves:
     ) -> None:
         self._noises, self._tally, self._scale, self.count = noises, tally, scale, count
         rng = np.random.default_rng(0)  # The same runs must always give the same answer.
-        self._fits = [Shapes(noise, _LATEST, scale, count, rng, _DRAWS) for noise in noises]
+        self._fits = [Shapes(noise, scale, count, rng, _DRAWS) for noise in noises]
         runs = [
             (it.position, self._strayed(it))
-            for it in tally.order[-_LATEST:]
+            for it in to_weigh(tally.order)
             if it.outcome is not SKIP
         ]
-        self._causes: list[Shapes | Strays] = [*self._fits]
+        causes: list[Passing] = [fit.passing for fit in self._fits]
+        self._slopes = [*causes]  # The causes that a step back makes rarer.
         if any(strayed for _, strayed in runs):
-            self._causes.append(Strays(runs, scale, count, rng, _DRAWS))
-        self._crossings = self._where_passing_falls_to(0.5, self._causes)
+            strays = Strays(runs, scale, count, rng, _DRAWS)
+            causes.append(strays.passing)
+            self._slopes.append(strays.passing_the_slope)
+        self._crossings = self._where_passing_falls_to(0.5, causes)
         self.doubt = (1 - wanted) / _OVERCONFIDENCE
         self._low, middle, self._high = np.quantile(
             self._crossings, [self.doubt / 2, 0.5, 1 - self.doubt / 2]
@@ -63,13 +68,13 @@ class Curves:
                 return False
         return True
 
-    def _where_passing_falls_to(self, chance: float, causes: "list[Shapes | Strays]") -> Array:
+    def _where_passing_falls_to(self, chance: float, causes: list[Passing]) -> Array:
         """For each draw, by bisection."""
         edges = self._fits[0].edges
         places, step = np.full(_DRAWS, edges[0]), edges[-1] - edges[0]
         for _ in range(44):  # That is as fine as a float's place can be.
             step /= 2
-            places += step * (prod(cause.passing(places + step) for cause in causes) >= chance)
+            places += step * (prod(cause(places + step) for cause in causes) >= chance)
         return places
 
     def _index(self, place: float) -> int:
@@ -78,13 +83,12 @@ class Curves:
     def failing(self, index: int) -> float:
         """The chance that a run fails. Rare strays are left out, as they may be anywhere."""
         place = self._scale.place(index)
-        return 1 - float(
-            np.mean(prod(fit.passing(place) for fit in self._fits) * (place <= self._crossings))
-        )
+        passing = prod(slope(place) for slope in self._slopes) * (place <= self._crossings)
+        return 1 - float(np.mean(passing))
 
     def riskiest(self, failing: float) -> int:
-        """The riskiest index that fails at most so much more often than the first, the safest."""
-        failing += self.failing(0)
+        """The riskiest index that fails at most this share of the runs that the first passes."""
+        failing = min(1 - (1 - failing) * (1 - self.failing(0)), 1 - self.doubt)
         return max(0, least(lambda it: it >= self.count or self.failing(it) > failing) - 1)
 
     def answer(self, below: int | None, above: int | None) -> Answer:
@@ -104,13 +108,13 @@ class Curves:
 
     def _margin(self) -> float:
         """How far short of the crossing a value must be to fail only one run in ten."""
-        safe = np.minimum(self._where_passing_falls_to(0.9, [*self._fits]), self._crossings)
+        safe = np.minimum(self._where_passing_falls_to(0.9, self._slopes), self._crossings)
         return float(np.median(self._crossings - safe))
 
     @property
     def is_located(self) -> bool:
         """Whether more runs would do little for the last pass. The more there are, the less."""
-        overtime = min(len(self._tally.order) - _RUNS_TO_LOCATE, _LATEST)
+        overtime = min(len(self._tally.order) - _RUNS_TO_LOCATE, MOST_RUNS)
         return bool(self._high - self._low <= max(self._margin(), _SHEER) * 2 ** (overtime / 2))
 
     @property
@@ -132,7 +136,7 @@ class Curves:
         """For each limit's place, its typical excess over the indexes that were tried."""
         tried = self._tally.tried
         places = np.linspace(self._scale.place(tried[0]), self._scale.place(tried[-1]), 24)
-        indexes = sorted({*map(self._index, places), *tried[:_LATEST], self.crossing.value})
+        indexes = sorted({*map(self._index, places), *tried[:MOST_RUNS], self.crossing.value})
         return {
             noise.place: [(it, fit.typical_excess(self._scale.place(it))) for it in indexes]
             for noise, fit in zip(self._noises, self._fits, strict=True)

@@ -15,14 +15,19 @@ The tuning cases of benchmarks/noise.py set the numbers here.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 
 from eggsect.policies.scale import Scale
-from eggsect.record.noise import Noise
+from eggsect.record import Tried
+from eggsect.record.noise import Noise, Point
 
 from .cells import Array
+
+Run = TypeVar("Run", Point, Tried)
 
 # A curve is depth * (e^(steepness * distance) - 1), and a jump has a level and a slope.
 _CURVES = [*product((0.6, 1, 1.25, 2, 5), np.geomspace(0.15, 150, 12))]
@@ -32,7 +37,8 @@ _WIDTHS = np.geomspace(0.0007, 0.9, 11, dtype=np.float32)
 _MISFIT, _SPIKES = 0.25, 0.04
 _FAR = 3  # A number that is ten headrooms off says no more than one that is further.
 _FULL_REPEATS = 4  # More runs of a value tell its level, but nothing more about the shape.
-_CUTS, _HEAVY = 4, 0.06  # How often the cells with so much of the chance are cut in three.
+MOST_RUNS, _MOST_REPEATS = 80, 20  # That are weighed, so that a choice takes a bounded time.
+_CUTS, _HEAVY = 5, 0.06  # How often the cells with so much of the chance are cut in three.
 _BASELINE_ERROR = 0.56  # Of a median of five runs, in widths of the noise.
 
 _SHAPES = np.array(_CURVES + _JUMPS, np.float32)
@@ -65,6 +71,16 @@ def _typical(shapes: Array, distances: Array) -> Array:
     return typical
 
 
+def to_weigh(runs: Sequence[Run]) -> list[Run]:
+    """The latest runs, but so few of each value that a long bet can't crowd out the others."""
+    kept, repeats = list[Run](), Counter[int]()
+    for run in reversed(runs):
+        repeats[run.position] += 1
+        if repeats[run.position] <= _MOST_REPEATS and len(kept) < MOST_RUNS:
+            kept.append(run)
+    return kept
+
+
 def first_edges(scale: Scale, count: int, places: Array) -> Array:
     """Of cells that part at each of `places`, and reach a little beyond the values."""
     first, last, beyond = scale.place(0), scale.place(count - 1), np.array([0.02, 0.1, 0.5])
@@ -88,13 +104,7 @@ class Shapes:
     """So many `draws` of a crossing, a width and a shape, each as often as it is likely."""
 
     def __init__(
-        self,
-        noise: Noise,
-        latest: int,
-        scale: Scale,
-        count: int,
-        rng: np.random.Generator,
-        draws: int,
+        self, noise: Noise, scale: Scale, count: int, rng: np.random.Generator, draws: int
     ) -> None:
         self._headroom, self._half_a_tick = abs(noise.best), 0.0
         self._threshold = 0.0
@@ -103,7 +113,7 @@ class Shapes:
             bound = noise.limit.bound * (1 if noise.limit.at_most else -1)
             self._half_a_tick = float(noise.tick / 2)
             self._threshold = self._half_a_tick - float(bound % noise.tick)
-        positions, excess = zip(*noise.points[-latest:], strict=True)
+        positions, excess = zip(*to_weigh(noise.points), strict=True)
         repeats = Counter(positions)
         self._weights = np.array(
             [min(1, _FULL_REPEATS / repeats[it]) for it in positions], np.float32
@@ -132,10 +142,16 @@ class Shapes:
                 weighed.update(zip(fresh, self._log_likelihoods(np.array(fresh)), strict=True))
             sides = self._weigh(np.array([weighed[centre] for centre in centres]))
             if cuts_left:
-                heavy = np.flatnonzero(sides[0].sum(axis=(1, 2)) > _HEAVY)
-                starts, thirds = self.edges[heavy], np.diff(self.edges)[heavy] / 3
-                self.edges = np.unique([*self.edges, *(starts + thirds), *(starts + 2 * thirds)])
+                self._cut(is_heavy=sides[0].sum(axis=(1, 2)) > _HEAVY)
         return sides
+
+    def _cut(self, is_heavy: Array) -> None:
+        """A wide cell beside a heavy one is cut too, as its centre says little about its edge."""
+        thirds = np.diff(self.edges) / 3
+        heavy = np.pad(np.where(is_heavy, 3 * thirds, np.inf), 1, constant_values=np.inf)
+        is_cut = is_heavy | (thirds > np.minimum(heavy[:-2], heavy[2:]))
+        starts, thirds = self.edges[:-1][is_cut], thirds[is_cut]
+        self.edges = np.unique([*self.edges, *(starts + thirds), *(starts + 2 * thirds)])
 
     def _log_likelihoods(self, centres: Array) -> Array:
         """By cell, side of the crossing, width and shape."""

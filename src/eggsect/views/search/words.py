@@ -130,6 +130,10 @@ def remaining(report: Report, timings: Timings) -> str:
     outlook = report.finding.left
     is_unverified = report.are_commits and not report.finding.due  # GOOD has yet to be tried.
     parts = ["the checks" if outlook.untried == 0 and not is_unverified else span(report)]
+    if report.finding.crossing:  # Its bounds widen and narrow, so they are not what is "left".
+        parts = [
+            f"placing the crossing, near {short(report, report.at(report.finding.crossing.value))}"
+        ]
     if report.eggs_left is not None:
         parts.append(counted(report.eggs_left, "egg"))
     if report.finding.confidence and not report.finding.crossing:

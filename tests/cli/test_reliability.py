@@ -1,0 +1,82 @@
+"""--reliability, and what a result says of a last pass that was earned."""
+
+import subprocess
+
+import pytest
+
+from support import ROOT, SH, bounds, program
+
+PLAIN = *SH, "test {} -le 40"
+LOAD_TEST = "--measure", "p99 (.*)", "--", "python3", "-S", ROOT / "examples/load_test.py", "{}"
+
+
+def test_it_says_beforehand_how_many_runs_it_needs(shell):
+    done = shell("run --range 1..99 --reliability 90", *PLAIN)
+    assert "Then 35 runs or more must show that the last pass is 90% reliable." in done.stderr
+    assert "it passed 35 of 35 runs of its own" in done.stdout
+    assert done.stdout.count("the rig as it was") == 1
+
+
+def test_resume_puts_a_finished_answer_to_the_test(shell):
+    before = shell.json("run --range 1..99", *PLAIN)
+    assert before["reliability"] is None
+    after = shell.json("resume --reliability 80")
+    assert (*bounds(after), after["reliability"]) == ("found", "40", "41", 0.8)
+    assert after["trials"] == before["trials"] + 17
+    more = shell.json("resume --reliability 90%")
+    assert more["reliability"] == 0.9
+    assert more["trials"] >= before["trials"] + 35
+
+
+def test_a_bet_survives_a_crash_and_an_undo(shell):
+    crash = "echo >>runs; test $(wc -l <runs) != 15 || kill -9 $PPID; test {} -le 40"
+    assert shell.start("run --range 1..99 --reliability 80", *SH, crash).wait() == -9
+    finished = shell.json("resume --on-crash retry")
+    assert (finished["last_pass"], finished["reliability"]) == ("40", 0.8)
+    shell("undo")
+    assert shell.json("status")["reliability"] is None
+    again = shell.json("resume")
+    assert (again["trials"], again["reliability"]) == (finished["trials"], 0.8)
+
+
+def test_jobs_share_the_runs_of_a_bet(shell):
+    result = shell.json("run --range 1..99 --reliability 90 --jobs 4", *PLAIN)
+    assert (result["last_pass"], result["reliability"]) == ("40", 0.9)
+    assert result["rounds"] < 20
+
+
+def test_a_search_by_hand_asks_for_the_same_value_until_it_is_shown(shell):
+    state, asked = shell.json("start --range 1..4 --reliability 50"), []
+    while state["status"] == "searching":
+        asked.append(int(state["next"][0] if isinstance(state["next"], list) else state["next"]))
+        state = shell.json("pass" if asked[-1] <= 2 else "fail")
+    assert (*bounds(state), state["reliability"]) == ("found", "2", "3", 0.5)
+    assert asked[-6:] == [2] * 6
+
+
+def test_a_table_takes_it(shell):
+    test = "test $(({} * {n})) -le 60"
+    shell("sweep --for n=1,2 --range 1..99 --reliability 75", *SH, f"echo {{}} >>runs; {test}")
+    assert shell.lines("runs").count("60") >= 13 <= shell.lines("runs").count("30")
+
+
+@pytest.mark.parametrize("flags", ["--git HEAD~1..HEAD", "--range 1..9 --find-change"])
+def test_it_is_refused_where_no_value_is_to_be_used(shell, flags):
+    program("git")
+    commit = "git -c user.name=a -c user.email=a@example.org commit -q --allow-empty -m a"
+    subprocess.run(f"git init -q && {commit} && {commit}", shell=True, cwd=shell.folder, check=True)
+    assert "--reliability" in shell.refused(f"run {flags} --reliability 90 -- true")
+
+
+def test_a_limit_that_even_the_first_value_often_misses_names_nothing(shell):
+    done = shell("run --range 100..1100 --step 10 --at-most 66ms", *LOAD_TEST, code=1)
+    assert "Inconclusive: no value could be shown to pass 75% of runs" in done.stdout
+    assert "100 passed " in done.stdout
+    assert "Last pass" not in done.stdout
+    assert "died" not in done.stdout + done.stderr
+
+
+def test_three_eggs_are_enough_for_a_load_test(shell):
+    result = shell.json("run --range 100..1100 --step 10 --at-most 250ms --eggs 3", *LOAD_TEST)
+    assert (result["status"], result["warnings"]) == ("gradual", [])
+    assert 500 < int(result["last_pass"]) <= 880
