@@ -137,3 +137,19 @@ def test_each_row_of_a_table_earns_its_own():
 def test_a_reliability_is_a_share_within_its_limits(share):
     with pytest.raises(ValueError, match="reliability"):
         find(bool, range(9), reliability=share)
+
+
+def test_a_step_among_spikes_must_be_earned_too():
+    def search(spikes, seed):
+        rng = random.Random(seed)
+
+        def latency(load):
+            spike = 9 if rng.random() < spikes else 1
+            return (100 if load <= 60 else 900) * rng.lognormvariate(0, 0.03) * spike
+
+        return find(latency, range(1, 101), at_most=250)
+
+    assert [search(0.35, seed).status for seed in range(4)] == ["inconclusive"] * 4
+    mild = [search(0.05, seed) for seed in range(6)]
+    assert sum((result.status, result.last_pass) == ("found", 60) for result in mild) >= 4
+    assert max(result.last_pass for result in mild) == 60

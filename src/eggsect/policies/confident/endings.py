@@ -37,7 +37,10 @@ class Ending(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """An ending, a proposed last pass or the runs to make next, unless the choice is free."""
+    """An ending, a proposed last pass or the runs to make next, unless the choice is free.
+
+    With a proposal, the ending is what its bet would confirm.
+    """
 
     ending: Ending | None = None
     runs: tuple[int, ...] = ()
@@ -107,7 +110,7 @@ class Endings:
         step = curves.answer(below, above)
         is_exact = step.chance >= 1 - 2 * curves.doubt
         if is_exact and below is not None and safe >= below:
-            return self._step(step)
+            return self._step_among_spikes(step, curves.doubt)
         is_stuck = self._eggs_left == 1 and safe <= max(tally.passes, default=0)
         if is_exact or is_stuck or curves.is_located:
             # One stray among exact numbers is no reason to step back, so look for more noise first.
@@ -115,6 +118,26 @@ class Endings:
                 return self._propose(safe)
             return Decision(runs=(self._unrepeated(safe),))
         return Decision()
+
+    def _step_among_spikes(self, step: Answer, doubt: float) -> Decision:
+        """If safer runs fail too, a few spikes could pass for a step, so both ends need more."""
+        last_pass, first_fail, tally = step.last_pass or 0, step.first_fail, self._tally
+        passes, fails = (
+            sum(runs for index, runs in counts.items() if index <= last_pass)
+            for counts in (tally.passes, tally.fails)
+        )
+        if not fails or first_fail is None:
+            return self._step(step)
+        by_chance = (fails / (passes + fails)) ** tally.fails[first_fail]
+        if passes and by_chance > doubt and self._eggs_left != 1:
+            return Decision(runs=(first_fail,))
+        decision = self._step(step)
+        is_found = decision.ending and decision.ending.status == "found"
+        return (
+            decision._replace(proposal=last_pass)
+            if is_found and not self._are_commits
+            else decision
+        )
 
     def _unrepeated(self, safe: int) -> int:
         """The pass nearest to `safe` that has run only once."""

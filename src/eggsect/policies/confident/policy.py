@@ -105,7 +105,7 @@ class Confident(Policy):
     def next_round(self) -> Round:
         odds, decision = self._now()
         if decision.proposal is not None:
-            return Round([], revision=self._proposal(odds, decision.proposal))
+            return Round([], revision=self._proposal(odds, decision.proposal, decision.ending))
         if decision.ending or self._shortage():
             return Round([])
         # With few eggs, only the plan is sure to reach a step.
@@ -114,10 +114,10 @@ class Confident(Policy):
         guided = guide.next_round().indexes if guide else []
         return Round(guided or list(decision.runs) or self._choose(odds))
 
-    def _proposal(self, odds: Posterior | Curves, index: int) -> Propose:
+    def _proposal(self, odds: Posterior | Curves, index: int, ending: Ending | None) -> Propose:
         edge = odds.crossing.value if isinstance(odds, Curves) else self._tally.next_failure(index)
-        key = self._values.key
-        return Propose(key(index), key(max(index, edge or 0)), self._ledger.last_trial)
+        key, status = self._values.key, ending.status if ending else "gradual"
+        return Propose(key(index), key(max(index, edge or 0)), self._ledger.last_trial, status)
 
     def _choose(self, odds: Posterior | Curves) -> list[int]:
         free, options = self._free_eggs(), self._options
