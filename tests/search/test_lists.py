@@ -160,6 +160,9 @@ def sort(values):
         "6.1-rt9 6.1-rt12 6.2-rt1",
         "1.8.7-p72 1.8.7-p160 1.9.1-p0",
         "2.0.0-alpha9 2.0.0-alpha10 2.0.0-next.1 2.0",
+        "2.4.6-beta1 2.4.6 2.4.6-p1 2.4.6-p10 2.4.7-beta1 2.4.7",
+        "v16.4.1-ee v16.5.0-rc42-ee v16.5.0-ee v16.5.1-ee",
+        "v1.2.0-rc1 v1.2.0-rc1-3-gabc1234 v1.2.0 v1.2.0-9-gfff1234 v1.2.0-14-g2414721 v1.2.1",
         "9.0.0-M9 9.0.0-M10 9.0.0",
         "v6.0.0 v7.0.0-0 v7.0.0 v7.0.1",
         "1.0.dev1 1.0a1 1.0rc2 1.0rc10 1.0 1.0.post1 1!0.5",
@@ -178,9 +181,6 @@ def test_where_schemes_disagree_either_order_stands_but_none_is_chosen():
         assert disorder(text.split()) is None
         with pytest.raises(EggsectError, match=r"7\.0\.0 or 7\.0\.0-1"):
             sort(text.split())
-    assert disorder(["1.8.6", "1.8.7", "1.8.7-p72"]) is None
-    with pytest.raises(EggsectError, match="can't tell"):
-        sort(["1.8.7", "1.8.7-p72"])
 
 
 @pytest.mark.parametrize("mark", ["rc1", "-rc1", "a1", "-beta.1", ".dev1"])
@@ -302,3 +302,59 @@ def test_versions_sorted_as_text_are_refused_in_python(tmp_path):
             begin(sorted(versions))
         begin(versions)
     assert find(works, ["v1.2", "v1.1", "v1.9"]).last_pass == "v1.1"
+
+
+POSTGRES = [f"REL9_6_{n}" for n in range(12)] + [
+    f"REL_{m}_{n}" for m in (10, 11) for n in range(23)
+]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [f"{2**power}k" for power in range(8)],
+        ["128m", "256m", "1g"],
+        ["512m", "1g", "2g"],
+        POSTGRES,
+        [*POSTGRES[:3], POSTGRES[10], *POSTGRES[12:22], *POSTGRES[35:45]],
+        ["run 2 of a", "run 9 of a", "run 10 of a", "run 11 of a"],
+    ],
+    ids=lambda values: values[0],
+)
+def test_any_list_that_a_text_sort_has_jumbled_is_refused(values):
+    assert disorder(values) is None
+    assert disorder(sorted(values))
+    assert disorder(sorted(values, reverse=True))
+    with pytest.raises(ValueError, match="sorted as text"):
+        Search(sorted(values))
+
+
+@pytest.mark.parametrize(
+    "text", ["0.1V 0.25V 0.5V", "x=-1 x=0 x=1", "1k 2k 4k", "alexnet resnet50 vgg16"]
+)
+def test_text_order_may_be_the_true_one(text):
+    assert disorder(text.split()) is None
+
+
+def test_a_padded_version_makes_no_decimals_of_the_others():
+    docker = ["1.8", "1.9", "1.10", "1.11", "1.12", "1.13", "17.03", "17.06"]
+    assert disorder(docker) is None
+    assert sort(sorted(docker)) == docker
+    assert disorder(["2024.9", "2024.11", "2025.01"]) is None
+    with pytest.raises(EggsectError, match=r"2024\.11 or 2024\.9"):
+        sort(["2024.9", "2024.11", "2025.01"])
+    assert sort(["0.25", "0.10", "0.5", "0.05"]) == ["0.05", "0.10", "0.25", "0.5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "pair"),
+    [
+        ("1.0.0 1.1.0-ee 1.1.0 1.2.0", "1.1.0"),
+        ("1.0.0 1.1.0-rc1 1.1.0-final 1.2.0", "1.1.0-final"),
+        ("5.9 6.1-lts 6.1 6.1-rt9 6.2", "6.1"),
+    ],
+)
+def test_a_suffix_of_unknown_meaning_orders_nothing(text, pair):
+    assert disorder(text.split()) is None
+    with pytest.raises(EggsectError, match=f"can't tell whether .*{pair}"):
+        sort(text.split())

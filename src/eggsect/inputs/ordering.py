@@ -17,7 +17,9 @@ from .values import HashableItems, Values
 
 _MOST_READ = 10_000  # Reading a version is slow, so a longer list is judged by a sample.
 _UNREAD_SHARE = 0.2  # A list of versions may hold a few odd tags too.
-_PLAIN_DECIMAL = re.compile(r"[0-9]+(\.(0|[1-9][0-9]*))?")
+_PLAIN_DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?")
+_DIGITS = r"((?<!\w)-)?([0-9]{1,300}%s)([kmgt](?![a-z]{3}))?"
+_SIZES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 
 def as_numbers(items: Sequence[str]) -> list[Decimal] | None:
@@ -34,16 +36,42 @@ def _readings(items: Sequence[str]) -> list[list[Any]]:
             if unit := notation.unit_for(list(items), None, None):
                 return [[notation.read("", item, unit) for item in items]]
         return keys_by_scheme(items)
-    decimals = {item.partition(".")[2] for item in items} - {""}
-    if not (decimals and all(map(_PLAIN_DECIMAL.fullmatch, items))):
+    if not all(map(_PLAIN_DECIMAL.fullmatch, items)):
+        return [numbers]
+    pairs = [item.split(".") for item in items if "." in item]
+    with_tenths = {whole for whole, part in pairs if len(part) == 1}
+    longer = [(whole, part) for whole, part in pairs if len(part) > 1]
+    # 0.05 beside 0.5 is a decimal, since no project would pad only some of one series.
+    if not longer or any(part[0] == "0" and whole in with_tenths for whole, part in longer):
         return [numbers]
     # 3.10 beside 3.9 is a version, since a number would have been written 3.1.
-    are_versions = 1 in map(len, decimals) and any(it[1:].endswith("0") for it in decimals)
+    are_versions = with_tenths and any(part[-1] == "0" for _, part in longer)
     return keys_by_scheme(items) if are_versions else [numbers, *keys_by_scheme(items)]
 
 
+def _by_digits(items: Sequence[str]) -> list[list[Any]]:
+    """The numbers in each item, whatever surrounds them: as whole numbers, and as decimals."""
+
+    def key(item: str, decimals: str) -> list[Decimal]:
+        found = re.findall(_DIGITS % decimals, item.lower())
+        return [Decimal(sign + digits) * _SIZES[size] for sign, digits, size in found]
+
+    whole, decimal = ([key(item, it) for item in items] for it in ("", r"(?:\.[0-9]+)?"))
+    are_versions = any(a == b for a, b in pairwise(decimal))  # 1.1 and 1.10 are one decimal.
+    return [whole] if are_versions else [whole, decimal]
+
+
+def _is_in_text_order(items: Sequence[str]) -> bool:
+    """By bytes, as git sorts, or without case and punctuation, as `ls` may."""
+    bare = [re.sub(r"[\W_]", "", item.lower()) for item in items]
+    return not (_turn(items, items) and _turn(bare, items))
+
+
 def disorder(items: Sequence[str]) -> str | None:
-    """Where numbers or versions turn back, if they neither rise nor fall. Names have no order."""
+    """Where numbers or versions turn back, if they neither rise nor fall.
+
+    Names may come in any order, unless it is that of a text sort which has jumbled their numbers.
+    """
     with suppress(OverflowError, ValueError):  # Whole numbers are quick enough to read them all.
         return _turn(array("q", map(int, items)), items)
     sample = [it for it in items[:: len(items) // _MOST_READ + 1] if re.search("[0-9]", it)]
@@ -51,8 +79,16 @@ def disorder(items: Sequence[str]) -> str | None:
         return None
     readings = _readings(sample)
     unread = min(keys.count(None) for keys in readings)
-    turns = [_turn(keys, sample) for keys in readings if keys.count(None) == unread]
-    return turns[0] if all(turns) and unread <= _UNREAD_SHARE * len(sample) else None
+    if unread and _is_in_text_order(sample) and (turn := _turn_in_all(_by_digits(sample), sample)):
+        return turn
+    if unread > _UNREAD_SHARE * len(sample):
+        return None
+    return _turn_in_all([keys for keys in readings if keys.count(None) == unread], sample)
+
+
+def _turn_in_all(readings: list[list[Any]], items: Sequence[str]) -> str | None:
+    turns = [_turn(keys, items) for keys in readings]
+    return turns[0] if all(turns) else None
 
 
 def _turn(keys: Sequence[Any], items: Sequence[str]) -> str | None:
@@ -72,10 +108,10 @@ def refuse_text_order(values: Values[Any]) -> None:
     items = values.items if isinstance(values, HashableItems) else ()
     if not all(isinstance(it, str) for it in items):
         return
-    if not _turn(items, items) and (turn := disorder(items)):
+    if _is_in_text_order(items) and (turn := disorder(items)):
         raise InputError(
             f"the list is sorted as text, so {turn}; sort it with a key such as "
-            "packaging.version.Version or float"
+            "packaging.version.Version or float, or if the order is meant, search its indexes"
         )
 
 
@@ -90,9 +126,9 @@ def in_order(name: str, items: Sequence[str]) -> list[str]:
         )
     *sorted_keys, ordered = zip(*sorted(zip(*fitting, items, strict=True)), strict=True)
     for keys in sorted_keys:
-        if pair := _first(gt, keys, ordered):
+        if pair := _first(lambda key, later: not key <= later, keys, ordered):
             raise InputError(
                 f"--sort can't tell whether {pair[0]} or {pair[1]} comes first in {name}, since "
-                "the rules for numbers or versions differ; order the list yourself"
+                "projects differ on that; order the list yourself"
             )
     return list(ordered)

@@ -11,17 +11,27 @@ from typing import Any
 
 _LONGEST = 256  # npm's limit. It also keeps every number within what `int` will read.
 _SIGN_OF_SEMVER = re.compile(r"\.\d+[-+]|(\da|\.\d+[bc]|\d[._]\d+[._]\d+z*[a-z])$")
-_SIGN_OF_DEBIAN = re.compile(r"^[\d.]+[a-z]*[-~+]|^\d+:\d+\.|\.\d+[a-z]+\d")
+_SIGN_OF_DEBIAN = re.compile(r"^[\d.]+[a-z]*[-~+]|^\d+:\d+\.|\.\d+p\d")
 _NEVER_PYTHONS = re.compile(r"\d[a-z]$|(\.\d+|\d[a-z])-\d")  # It reads 3.2a and 1.0-1 all the same.
-# After only one or two numbers, a late letter is more often a unit, as in 512m.
+_EARLY = "alpha|beta|rc|pre|preview|dev|next|canary|nightly|snapshot|milestone"
+_LATE = "p|pl|patch|post|sp|hotfix"
 _SEMVER = re.compile(
-    r"(?!\d+(?:\.\d+)?[k-z])(\d+(?:[._]\d+)*)(z*[a-z]|)(?:-([\w.-]+))?(\+[\w.-]+|)"
+    rf"""
+    (?! \d+ (?:\.\d+)? [k-z] )  # After so few numbers, a late letter is a unit, as in 512m.
+    (?P<numbers> \d+ (?:[._]\d+)* ) (?P<letter> z*[a-z] | )
+    (?: - (?P<stage> (?i: (?: {_EARLY} | (?P<late> {_LATE} ) ) (?![a-z]) | [abcm]\d+\b )
+                     (?: [\w.] | -(?!\d+-g)\d )*
+                   | \d [\d.]* (?![\w.]|-g) ) )?
+    (?: - (?P<commits> \d+ ) -g [0-9a-f]+ )?  # As `git describe` adds it.
+    (?P<unknown> [-+] [\w.+-]+ | )
+    """,
+    re.VERBOSE,
 )
 _DEBIAN = re.compile(r"(?:(\d+):)?(\d[\w.+~-]*?)(?:-([\w.+~]+))?")
-# dpkg puts these after their release, as `git tag` does. Debian itself would write 1.0~rc1.
-# A patch level, as in 1.8.7-p72 or 6.1-rt9, may well be after its release.
-_PRE_RELEASE = re.compile(
-    r"[\d._]+(-0|(-(?!(p|rt?|sp|post)\d)[a-z]|[abc]\d|rc|alpha|beta|\.?pre|\.?dev)[^-]*)", re.I
+# dpkg would put these after their release. Debian itself writes 1.0~rc1, and starts a revision
+# with a digit.
+_NEVER_DEBIANS = re.compile(
+    r"-[a-z]|^[\d._]+(-0$|([abc]\d|rc|alpha|beta|\.?pre|\.?dev)[^-]*$)", re.I
 )
 
 
@@ -42,16 +52,27 @@ def _pep_440(text: str) -> Any:
 
 
 def _semver(text: str) -> Any:
-    """What follows a hyphen is before its release, and a letter is after it."""
+    """A pre-release is before its release. A letter, a patch level and more commits are after it.
+
+    Any other suffix has no known place. Its words go in a set, since of two different sets neither
+    is the less. So 1.0-ee and 1.0 are in no order, but 1.0-rt9 is before 1.0-rt12.
+    """
     if not (found := _SEMVER.fullmatch(text)):
         return None
-    numbers, letter, early, build = found.groups()
-    release = re.sub(r"(\.0+)+$", "", numbers.replace("_", "."))  # 2.0 is 2.0.0.
-    return _natural(release + letter), not early, _natural((early or "").lower()), _natural(build)
+    release = re.sub(r"(\.0+)+$", "", found["numbers"].replace("_", "."))  # 2.0 is 2.0.0.
+    stage = (found["stage"] or "").lower()
+    return (
+        _natural(release + found["letter"]),
+        {re.sub(r"\d+", "", found["unknown"])},
+        1 if found["late"] else -1 if stage else 0,
+        _natural(stage),
+        int(found["commits"] or 0),
+        _natural(found["unknown"]),
+    )
 
 
 def _debian(text: str) -> Any:
-    if _PRE_RELEASE.fullmatch(text) or not (found := _DEBIAN.fullmatch(text)):
+    if _NEVER_DEBIANS.search(text) or not (found := _DEBIAN.fullmatch(text)):
         return None
     return [_natural(part) for part in found.groups("0")]
 
