@@ -330,3 +330,107 @@ def test_the_refusal_on_windows_names_wsl(monkeypatch):
     monkeypatch.delattr(os, "fork")
     with pytest.raises(EggsectError, match="WSL"):
         find(bool, [1], isolate=True)
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize("opener", ["open('d', 'rb')", "open('d')", "gzip.open('d.gz')"])
+def test_each_trial_reads_a_file_that_the_program_has_begun(isolating, opener, jobs):
+    program = f"""
+        import gzip, os
+        data = os.urandom(50_000).hex().encode()
+        open("d", "wb").write(data), open("d.gz", "wb").write(gzip.compress(data))
+        file = {opener}
+        file.read(16)
+        def test(n):
+            file.seek(0)
+            return len(file.read(n * 1000)) == n * 1000
+        print(find(test, range(1, 200), jobs={jobs}).last_pass, len(file.read()))
+    """
+    assert isolating(program) == ["100", "99984"]
+
+
+@pytest.mark.parametrize(
+    ("opener", "write", "read"),
+    [
+        ("gzip.open('log', 'wt')", "log.write('a')", "gzip.open('log').read()"),
+        ("lzma.open('log', 'wb')", "log.write(b'a')", "lzma.open('log').read()"),
+        (
+            "zipfile.ZipFile('log', 'w')",
+            "log.writestr('a', 'a')",
+            "zipfile.ZipFile('log').filelist",
+        ),
+    ],
+)
+def test_a_write_to_the_programs_archive_is_refused_before_it_does_harm(
+    isolating, opener, write, read
+):
+    program = f"""
+        import gzip, lzma, zipfile
+        log = {opener}
+        {write}
+        try:
+            find(lambda n: {write} and False, range(9), fails_on=Exception)
+        except eggsect.EggsectError as error:
+            print("already open" in str(error))
+        log.close()
+        print(len({read}))
+    """
+    assert isolating(program) == ["True", "1"]
+
+
+def test_a_queue_delivers_every_item_or_the_search_is_refused(isolating):
+    program = """
+        import multiprocessing
+        queue = multiprocessing.Queue()
+        queue.put("ours")
+        result = find(lambda n: queue.put(n) or n <= 20, range(64))
+        tried = [trial.value for trial in result.history]
+        print([queue.get(timeout=5) for _ in range(1 + len(tried))] == ["ours", *tried])
+        try:
+            find(lambda n: queue.put(bytes(10**6)) or True, range(64), timeout=0.5)
+        except eggsect.EggsectError as error:
+            print("queue" in str(error))
+    """
+    assert isolating(program) == ["True", "True"]
+
+
+def test_jobs_keep_the_state_of_the_callers_thread(isolating):
+    program = """
+        import decimal, threading
+        decimal.getcontext().prec, local = 50, threading.local()
+        local.extra = 2
+        test = lambda n: n <= decimal.getcontext().prec + local.extra
+        print(find(test, range(99), jobs=2, repeat=2).last_pass)
+    """
+    assert isolating(program) == ["52"]
+
+
+@pytest.mark.parametrize("slots", [False, True])
+def test_frozen_exceptions_and_groups_arrive_as_themselves(isolating, slots):
+    program = f"""
+        import dataclasses, threading
+        @dataclasses.dataclass(frozen=True, slots={slots})
+        class Full(Exception):
+            size: int
+        def raising(error):
+            def test(n):
+                raise error
+            try:
+                find(test, range(9))
+            except Exception as arrived:
+                return arrived
+        print(raising(Full(size=7)).size)
+        group = raising(ExceptionGroup("two", [Full(3), KeyError(threading.Lock())]))
+        print(type(group).__name__, group.message, *(type(it).__name__ for it in group.exceptions))
+    """
+    assert isolating(program) == ["7", "ExceptionGroup", "two", "Full", "KeyError"]
+
+
+def test_a_generator_spawns_other_children_in_each_run(isolating):
+    program = """
+        import numpy
+        rng = numpy.random.default_rng(0)
+        result = find(lambda n: rng.spawn(1)[0].random(), range(9), at_most=9, max_trials=4)
+        print(len({trial.measured for trial in result.history}) == len(result.history) > 1)
+    """
+    assert isolating(program) == ["True"]

@@ -4,6 +4,8 @@ import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from queue import Empty, SimpleQueue
+from threading import get_ident
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from eggsect.errors import Stopped
@@ -38,6 +40,7 @@ class Halt(Stopped):
 PAUSED = Verdict(no_result("eggsect kept being paused, so the run could not be timed"))
 INTERRUPTED = Verdict(no_result("interrupted"))
 _MOST_PAUSES = 3
+_TICK_SECONDS = 0.1  # So that a wait sees a signal that another thread took.
 
 
 class Trials(Protocol):
@@ -82,23 +85,50 @@ def as_finished(futures: dict[Future[T], Begin]) -> Iterator[tuple[Begin, Future
     """Unlike `as_completed`, this sees a future that was cancelled behind its executor's back."""
     pending = list(futures)
     while pending:
-        wait(pending, timeout=0.1, return_when=FIRST_COMPLETED)
+        wait(pending, timeout=_TICK_SECONDS, return_when=FIRST_COMPLETED)
         for future in [future for future in pending if future.done()]:
             pending.remove(future)
             yield futures[future], future
 
 
+class Caller:
+    """The thread that waits for a round. Its trials' threads can ask it to `do` things."""
+
+    def __init__(self, stop: "Stop") -> None:
+        self.stop, self._thread = stop, get_ident()
+        self.inbox: SimpleQueue[Future[Verdict] | Callable[[], None]] = SimpleQueue()
+
+    def do(self, errand: Callable[[], T]) -> T:
+        if get_ident() == self._thread:
+            return errand()
+        done: Future[T] = Future()
+        self.inbox.put(lambda: done.set_result(errand()))
+        while not wait([done], _TICK_SECONDS).done:
+            self.stop.obey()
+        return done.result()
+
+
 def in_threads(
-    trial: Callable[[Begin], Verdict], begun: list[Begin], stop: "Stop"
+    trial: Callable[[Begin], Verdict], begun: list[Begin], caller: Caller
 ) -> Iterator[tuple[Begin, Verdict]]:
-    """`stop` makes the trials end soon, if the wait for them is cut short."""
+    """If the wait for the trials is cut short, the caller's `stop` makes them end soon."""
     if len(begun) == 1:
         yield begun[0], trial(begun[0])
         return
     with ThreadPoolExecutor(len(begun)) as pool:
         try:
-            for begin, future in as_finished({pool.submit(trial, it): it for it in begun}):
-                yield begin, future.result()
+            running = {pool.submit(trial, it): it for it in begun}
+            for future in running:
+                future.add_done_callback(caller.inbox.put)
+            while running:
+                try:
+                    news = caller.inbox.get(timeout=_TICK_SECONDS)
+                except Empty:
+                    continue
+                if isinstance(news, Future):
+                    yield running.pop(news), news.result()
+                else:
+                    news()
         except BaseException:
-            stop.signal = stop.signal or signal.SIGTERM
+            caller.stop.signal = caller.stop.signal or signal.SIGTERM
             raise

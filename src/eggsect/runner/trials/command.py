@@ -17,7 +17,7 @@ from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop, start
 from eggsect.runner.processes.tracing import Orphans, write_note
 from eggsect.runner.saved.search import SavedSearch
 
-from .base import INTERRUPTED, Halt, Trials, Verdict, checked, in_threads, repeated
+from .base import INTERRUPTED, Caller, Halt, Trials, Verdict, checked, in_threads, repeated
 from .programs import same_programs
 
 _SUDO_REFUSED = re.compile(
@@ -73,7 +73,7 @@ class CommandTrials(Trials):
         self._stop.obey()
 
     def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
-        return in_threads(self._trial, begun, self._stop)
+        return in_threads(self._trial, begun, Caller(self._stop))
 
     def _trial(self, begin: Begin) -> Verdict:
         try:

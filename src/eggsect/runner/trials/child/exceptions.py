@@ -20,23 +20,36 @@ def _classes(kind: type[BaseException]) -> list[type[BaseException]]:
     return [kind, *(it for child in kind.__subclasses__() for it in _classes(child))]
 
 
+def _attributes(error: BaseException) -> dict[str, Any]:
+    state: Any = object.__getstate__(error)  # With slots, it has two parts.
+    parts = state if isinstance(state, tuple) else [state]
+    return {name: it for part in parts if part for name, it in part.items()}
+
+
 class Packed:
     def __init__(self, error: BaseException) -> None:
-        self._whole, self._args = _portable(error), tuple(map(_portable, error.args))
-        self._attributes = {name: _portable(it) for name, it in vars(error).items()}
+        members = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
+        self._members = [Packed(member) for member in members]
+        self._whole = None if members else _portable(error)
+        self._args = tuple(map(_portable, error.args))
+        self._message = error.message if isinstance(error, BaseExceptionGroup) else ""
+        self._attributes = {name: _portable(it) for name, it in _attributes(error).items()}
         # A local class doesn't pickle, but a fork has it at the same address.
         self._kinds = [(id(kind), kind.__name__) for kind in type(error).__mro__]
         self._trace = "".join(traceback.format_exception(error)).rstrip()
 
     def unpacked(self) -> BaseException:
-        error = self._whole
+        error, args = self._whole, self._args
+        if self._members:
+            args = self._message, [member.unpacked() for member in self._members]
         known = {(id(kind), kind.__name__): kind for kind in _classes(BaseException)}
         for kind in filter(None, map(known.get, self._kinds)):
             if not isinstance(error, BaseException):
                 with suppress(Exception):
-                    error = kind.__new__(kind, *self._args)
+                    error = (BaseExceptionGroup if self._members else kind).__new__(kind, *args)
         assert isinstance(error, BaseException)
-        error.args = self._args  # Unpickling calls `__init__`, which may word the message twice.
-        vars(error).update(self._attributes)
-        error.__cause__ = ChildTraceback(f"in the trial's process:\n{self._trace}")
+        cause = ChildTraceback(f"in the trial's process:\n{self._trace}")
+        # The arguments too, since unpickling calls `__init__`, which may word the message twice.
+        for name, it in (self._attributes | {"args": args, "__cause__": cause}).items():
+            BaseException.__setattr__(error, name, it)  # A frozen dataclass refuses its own.
         return error

@@ -11,6 +11,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from time import monotonic, perf_counter
 from typing import IO, Any, NoReturn
 
@@ -23,18 +24,19 @@ from eggsect.runner.trials.base import Trials, Verdict
 from eggsect.runner.trials.function import Test, failure, raised
 
 from .exceptions import Packed
-from .inheritance import Inheritance
+from .inheritance import Inheritance, has_fed_a_queue, queues_drain
 from .threads import OtherThreads
 
 _UNKNOWN_CODE = sys.maxsize
 _ANSWER_SECONDS = 1  # For a hung fork to say why. One that is in native code never does.
 _TIMED_OUT = Verdict(Observation(Outcome.FAIL, Cause.TIMED_OUT))
 _NEEDS_THREAD = "seems to need a thread that was already running"
+_FULL_QUEUE = "fills a queue that nothing is reading"
 
 
 def _refusal(trouble: str) -> InputError:
     return InputError(
-        f"the test {trouble}, which an isolated trial's fork can't use; start it only inside the "
+        f"the test {trouble}, and an isolated trial's fork can't share that; make it inside the "
         "test, leave out isolate and timeout, or run a script with 'eggsect run'"
     )
 
@@ -46,7 +48,8 @@ class IsolatedTrials(Trials):
         self._inheritance, self._threads = Inheritance(), OtherThreads()
 
     def run(self, begun: list[Begin]) -> Iterator[tuple[Begin, Verdict]]:
-        return base.in_threads(self._trial, begun, self._stop)
+        self._caller = base.Caller(self._stop)
+        return base.in_threads(self._trial, begun, self._caller)
 
     def _trial(self, begin: Begin) -> Verdict:
         value, mark = self._value_of(begin), begin.mark or tracing.new_mark()
@@ -57,10 +60,13 @@ class IsolatedTrials(Trials):
         return verdict
 
     def _once(self, value: Any, mark: int) -> Verdict:
-        self._inheritance.flush()
+        self._inheritance.files.flush()
         # A file, not a pipe: it never fills up, and no grandchild can hold it open for ever.
         with tempfile.TemporaryFile(buffering=0) as report:
-            family = _fork(lambda: self._be_the_child(value, report), mark)
+            # A fork keeps the state of only its own thread, such as the context of `decimal`.
+            family = self._caller.do(
+                partial(_fork, lambda: self._be_the_child(value, report), mark)
+            )
             try:
                 verdict = self._verdict(family, report)
             finally:
@@ -71,12 +77,20 @@ class IsolatedTrials(Trials):
     def _be_the_child(self, value: Any, report: IO[bytes]) -> NoReturn:
         child, data = os.getpid(), None
 
+        def write(said: object) -> None:
+            if os.getpid() == child:  # The test may have forked.
+                os.pwrite(report.fileno(), pickle.dumps(said), 0)
+
         def answer(said: object) -> NoReturn:
             if data and data.keys() != self._threads.data().keys():
                 said = Packed(_refusal(_NEEDS_THREAD))
-            if os.getpid() == child:  # The test may have forked.
-                pickle.dump(said, report)
+            if has_fed_a_queue():
+                write(stuck := Packed(_refusal(_FULL_QUEUE)))  # In case the time runs out now.
+                said = said if queues_drain() else stuck
+            write(said)
             self._inheritance.finish()
+            if archive := self._inheritance.files.spoiled:
+                write(Packed(_refusal(f"writes to a {archive} that was already open")))
             os._exit(0)
 
         # When asked why it hangs, it says whether it waits for news rather than for a lock.
