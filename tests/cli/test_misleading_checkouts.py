@@ -173,3 +173,19 @@ def test_a_reftable_lock_does_not_cost_the_build(shell, monkeypatch):
     script = f"test -e built || {{ echo >>{shell.folder}/.git/builds once; touch built; {lock}; }}"
     shell("run --git good..main", *SH, f"{script}; {BAD_FROM_13}")
     assert shell.lines(".git/builds") == ["once"]
+
+
+@pytest.mark.parametrize("where", [".gitattributes", "bin/.gitattributes"])
+def test_new_attributes_apply_to_files_that_did_not_change(shell, where):
+    git(folder := shell.folder, "init", "-q")
+    (folder / "bin").mkdir()
+    commit(folder, "Begin", **{"bin/a.sh": "true\n"})
+    for n in range(1, 21):
+        commit(folder, f"Change {n}", **{where: "*.sh text eol=crlf"} if n == 14 else {"n": str(n)})
+    assert "Change 14" in shell("run --git HEAD~20..", *SH, "! grep -q '\r' bin/a.sh").stdout
+
+
+def test_a_script_that_is_only_marked_to_be_added_is_copied(shell, commits):
+    write(shell.folder, {"check.sh": BAD_FROM_13})
+    git(shell.folder, "add", "-N", "check.sh")
+    assert shell.json("run --git good..main", *SH, "sh check.sh")["first_fail"] == commits[13]

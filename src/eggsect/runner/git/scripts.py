@@ -20,7 +20,7 @@ MOST_IN_A_FOLDER = 200
 MOST_BYTES = 10 * 2**20
 _LONG_AGO = range(930_000_000, 946_684_801)  # The second half of 1999.
 _LIST_HEAD = ("--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD")
-_LIST_ADDED = ("diff", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A")
+_LIST_STAGED = ("diff", "-z", "--cached", "--name-only", "--no-renames", "--ita-visible-in-index")
 
 
 class Scripts:
@@ -41,7 +41,7 @@ class Scripts:
         """Text files only, and not from a new folder so full that it can't be test scripts."""
         others = ("ls-files", "-z", "--others", "--exclude-standard")
         new_folders = set(self._listed(*others, "--directory"))
-        staged = self._listed(*_LIST_ADDED)
+        staged = self._listed(*_LIST_STAGED, "--diff-filter=A")
         homes = {
             path: next((folder for folder in path.parents if folder in new_folders), path)
             for path in [*self._listed(*others), *staged]

@@ -21,6 +21,7 @@ from .scripts import Scripts
 # Forced twice, in case git still has the path on record, or locked.
 _ADD = ("worktree", "add", "-ff", "--detach", "--no-checkout")
 _CHECK_OUT = ("checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules")
+_ATTRIBUTES = ("--", ":(top,glob)**/.gitattributes")
 _CLOCK_LAG = 0.02  # The clock that dates files is a tick or two behind.
 
 
@@ -65,14 +66,15 @@ class Worktrees:
         tree = self._tree(job)
         try:
             self._await_a_new_second(tree)
+            was_cut_short = self._claims.get(tree.name, "") is None
             self._claims[tree.name] = None
             self._save_claims()
             try:
-                self._check_out(tree, value)
+                self._check_out(tree, value, afresh=was_cut_short)
             except GitError:
                 self._remove(tree)
                 git(self._top, *self._settings, *_ADD, str(tree), value)
-                self._check_out(tree, value)
+                self._check_out(tree, value, afresh=False)
             self.cwd(job).mkdir(parents=True, exist_ok=True)
             if self._options.command:
                 hooks = self._options.hooks.values()
@@ -86,9 +88,12 @@ class Worktrees:
     def _settings(self) -> list[str]:
         return ["-c", "core.sparseCheckout=false", *no_hooks(self._top)]
 
-    def _check_out(self, tree: Path, commit: str) -> None:
+    def _check_out(self, tree: Path, commit: str, *, afresh: bool) -> None:
+        """Only the files that differ are written, unless they must all be written `afresh`."""
         # Both are named, or in a damaged worktree, git would find the user's checkout above it.
         inside = f"--git-dir={tree / '.git'}", f"--work-tree={tree}", *self._settings
+        # New attributes, such as line ends, also apply to the files that have not changed.
+        afresh = afresh or bool(git(tree, *inside, "diff", "--name-only", commit, *_ATTRIBUTES))
         try:
             git(tree, *inside, *_CHECK_OUT, commit, "--")
         except GitError:
@@ -96,6 +101,9 @@ class Worktrees:
             own = Path(git(tree, *inside, "rev-parse", "--absolute-git-dir"))
             for lock in [*own.glob("*.lock"), *own.glob("reftable/*.lock")]:
                 lock.unlink()
+            git(tree, *inside, *_CHECK_OUT, commit, "--")
+        if afresh:
+            git(tree, *inside, "read-tree", "--empty")
             git(tree, *inside, *_CHECK_OUT, commit, "--")
 
     def _await_a_new_second(self, tree: Path) -> None:
