@@ -80,7 +80,7 @@ def test_a_limit_that_faces_the_other_way_is_named(shell):
     script = "echo q $((100 - {})); echo size $((2400 / {}))"
     result = shell.json(f"run --range 1..55 {flags}", *SH, script, code=1)
     assert result["status"] == "inconclusive"
-    assert "--at-most 80 faces the other way" in result["warnings"][0]
+    assert "misses --at-most 80, but the number gets better" in result["warnings"][0]
 
 
 def test_of_several_noisy_limits_the_first_to_be_crossed_counts(shell):

@@ -265,13 +265,8 @@ ROWS = re.findall(
 def test_the_manuals_patterns_judge_real_output(tmp_path, tool, flags):
     name = tool.lower().replace("'s", "").replace(" ", "-")
     good, bad = ((SAMPLES / f"{name}-{speed}.txt").read_text() for speed in ("fast", "slow"))
-    done = command(tmp_path, f"run --range 39..42 {flags}", *up_to_40(tmp_path, good, bad))
-    if "time in" in flags:  # The slow sample's header has another unit.
-        assert (done.code, "nothing in its output matches" in done.err) == (3, True)
-        assert measured(tmp_path, flags, good) < 100
-    else:
-        result = state(tmp_path, "status")
-        assert (bounds(result), result["warnings"]) == (FOUND, [])
+    result = state(tmp_path, f"run --range 39..42 {flags}", *up_to_40(tmp_path, good, bad))
+    assert (bounds(result), result["warnings"]) == (FOUND, [])
 
 
 def test_every_sample_has_a_pattern():

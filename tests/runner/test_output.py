@@ -94,3 +94,12 @@ def test_a_full_disk_is_not_blamed_on_the_value(shell, flags):
     done = subprocess.run([*private, f"{mount}; {run}", script], capture_output=True)
     assert b"the disk is full" in done.stderr
     assert json.loads(done.stdout)["trials"] == 0
+
+
+@pytest.mark.parametrize(("length", "code"), [(70_000, 0), (900_000, 0), (5_000_000, 3)])
+def test_a_long_match_is_seen_or_refused(tmp_path, length, code):
+    filler = "head -c {} /dev/zero | tr '\\0' x;".format
+    script = f"{filler(200_000)} test {{}} -le 2 && exit; printf BEGIN; {filler(length)} echo END"
+    done = command(tmp_path, "run --json --range 1..4 --forbid BEGIN.*END", *SH, script)
+    assert done.code == code
+    assert "characters long" in done.err if code else json.loads(done.out)["last_pass"] == "2"

@@ -39,7 +39,7 @@ class Amount(NamedTuple):
             back = factors(theirs, ours) or there
             if there[0] == there[1] and back[0] == back[1]:
                 return Amount(self.number * there[0], unit)
-        elif (count := factors(ours, "k")) and (other := factors(theirs, "k")):
+        elif (count := factors(ours, "")) and (other := factors(theirs, "")):
             return Amount(self.number * count[0] / other[0], unit)
         raise InputError(
             f"its number is in {ours or 'no unit'}, and an earlier one is in {theirs or 'no unit'}"

@@ -45,7 +45,7 @@ _POWER = re.compile(
     r"[\u00b2\u00b3\u00b9\u00bc-\u00be\u2070-\u207b]|\^[-0-9]| ?[x\u00d7*] ?10[^\s\w]"
 )
 _LONE_PREFIX = re.compile(r"[u\u00b5\u03bcnp]\b")
-_LABEL = re.compile(r"(?<![\w/])(?<![0-9] )[^\W\d_]+")  # Not another number's unit.
+_LABEL = re.compile(r"(?<![\w/])(?<![0-9] )(?:[^\W\d_]+|%)")  # Not another number's unit.
 
 
 class Number(NamedTuple):
@@ -64,6 +64,20 @@ def number_in(match: "Match[str]") -> Number:
             r"change; add a group such as (\S+) for the number"
         )
     group = next((number for number, text in enumerate(match.groups(), 1) if text), 0)
+    number = _pointed_at(match, group)
+    if number["clock"]:
+        return Number(read_amount("--measure", number[0]))
+    if number["compound"]:
+        parts = (read_amount("--measure", part) for part in _PART.findall(number[0]))
+        return Number(Amount(sum(size * units.size(unit or "") for size, unit in parts), "s"))
+    _refuse_two_readings(number, match, match.end(group))
+    unit, words = _words(match, number.end())
+    may_be_decimal = bool(re.fullmatch("[^,.]+,...", number[0]))
+    return Number(Amount(_value(number[0]), unit), words, may_be_decimal)
+
+
+def _pointed_at(match: "Match[str]", group: int) -> re.Match[str]:
+    """The whole of the number that `group` touches."""
     text, (start, end) = match.string, match.span(group)
     left, right = max(0, start - _CONTEXT), end + _CONTEXT
     left = max(left, text.rfind("\n", left, start))  # No number spans two lines.
@@ -73,32 +87,39 @@ def number_in(match: "Match[str]") -> Number:
         left = start
         found = _overlapping(text, left, right, start, end)
     rest = text[end : found[-1].end()] if found else ""
-    if rest and re.search("[0-9]", rest) and _is_spelled_out(match, group, end):
+    if re.search("[0-9]", rest) and _is_spelled_out(match, group, end):
         found = _overlapping(text, left, end, start, end)
     if len(found) != 1 or _POWER.match(text, found[0].end()):
         raise InputError(
             f"--measure matched {quoted(match[group])}, not one number in plain digits; "
             "put (parentheses) round the number alone"
         )
-    [number] = found
-    if number["clock"]:
-        return Number(read_amount("--measure", number[0]))
-    if number["compound"]:
-        parts = (read_amount("--measure", part) for part in _PART.findall(number[0]))
-        return Number(Amount(sum((part.converted("s").number for part in parts), Fraction(0)), "s"))
-    if text.endswith(",", 0, number.start()) and text.startswith(",", end, number.end()):
+    return found[0]
+
+
+def _refuse_two_readings(number: re.Match[str], match: "Match[str]", group_end: int) -> None:
+    text = match.string
+    if text.endswith(",", 0, number.start()) and text.startswith(",", group_end, number.end()):
         raise InputError(
             f"the commas of {quoted(number[0])} may separate fields or thousands; for a field, end "
             "the pattern with its comma"
         )
-    if _LONE_PREFIX.match(text, number.end()) and match.end() == end:
+    if _LONE_PREFIX.match(text, number.end()) and match.end() == group_end:
         raise InputError(
             f"the {text[number.end()]} after {number[0]} may be a prefix or a unit; if the limit "
             "is in that unit, put it after the pattern's parentheses"
         )
-    unit, words = _words(match, number.end())
-    may_be_decimal = bool(re.fullmatch("[^,.]+,...", number[0]))
-    return Number(Amount(_value(number[0]), unit), words, may_be_decimal)
+
+
+def by_its_label(number: Number, text: str, wanted: str) -> Number:
+    """A bare number takes the unit in `text`, if just one there converts to `wanted`."""
+    if number.amount.unit or units.factors("", wanted):  # A count needs no unit.
+        return number
+    labels = [it for it in _LABEL.findall(text) if units.is_clear(it) and units.factors(it, wanted)]
+    if len({*map(units.usual, labels)}) != 1:
+        return number
+    words = " ".join(it for it in number.words.split() if it not in labels)
+    return number._replace(amount=Amount(number.amount.number, labels[0]), words=words)
 
 
 def _words(match: "Match[str]", end: int) -> tuple[str, str]:
@@ -149,8 +170,10 @@ def _is_spelled_out(match: "Match[str]", group: int, place: int) -> bool:
     again = match.re.match(text, match.start() - left)
     if again is None:
         return True
-    start, end = again.span(group)
-    return not start + left <= match.start(group) < match.end(group) <= end + left
+    start, end = (edge + left for edge in again.span(group))
+    if match.start() <= place < match.end():  # As the last comma of `([^,]*),` is.
+        return (start, end) != match.span(group)
+    return not start <= match.start(group) < match.end(group) <= end
 
 
 def _value(text: str) -> Fraction | float:
@@ -158,8 +181,3 @@ def _value(text: str) -> Fraction | float:
         return exact(Decimal(text.replace("\u2212", "-")))
     except ArithmeticError:  # It has thousands, or it is no number.
         return read_fraction("--measure", text)
-
-
-def names_unit(pattern: str, unit: str) -> bool:
-    """Whether a pattern has `unit` as a word of its own, and so matches in no other."""
-    return "|" not in pattern and unit in re.findall(r"[^\W\d_]+|%", re.sub(r"\\.", " ", pattern))

@@ -1,6 +1,7 @@
 """The units that eggsect knows, in flags, ranges, lists and a trial's output."""
 
 from fractions import Fraction
+from math import log
 from typing import NamedTuple
 
 # Each style's units, from the smallest up.
@@ -63,6 +64,8 @@ _COUNTED = {
     for prefix, size in COUNTS.items()
     if prefix
 }
+_ALL_COUNTS = COUNTS | _COUNTED
+_LONE_M = Unit("time", 60, SECONDS["ms"])  # Minutes to wrk, but milliseconds to benchstat.
 
 
 def usual(unit: str) -> str:
@@ -74,11 +77,15 @@ def is_unit(word: str) -> bool:
     return usual(word) in _UNITS or word in _COUNTED
 
 
+def is_clear(word: str) -> bool:
+    """Whether it would be a unit even with no number before it, as in a header. Min often isn't."""
+    return word in ("s", "W", "%") or (len(word) > 1 and word != "min")
+
+
 def is_a_label(word: str) -> bool:
-    """Whether it is a unit even with no number before it, as in a header. Min is often not."""
+    """Whether it is clearly a time or a size, which programs often change as a number grows."""
     unit = _UNITS.get(usual(word))
-    is_clear = word == "s" or (len(word) > 1 and word != "min")
-    return bool(unit and unit.kind in ("time", "size") and is_clear)
+    return bool(unit and unit.kind in ("time", "size") and is_clear(word))
 
 
 def size(unit: str) -> Fraction | int:
@@ -93,10 +100,30 @@ def factors(unit: str | None, wanted: str | None) -> tuple[Fraction, Fraction] |
     """
     if unit is None or wanted is None:
         return None
-    if (wanted == "k" or wanted in _COUNTED) and (count := _COUNTED.get(unit, COUNTS.get(unit))):
-        return (Fraction(count, _COUNTED.get(wanted, COUNTS["k"])),) * 2
-    ours, theirs = _UNITS.get(usual(unit)), _UNITS.get(usual(wanted))
+    if (wanted in ("", "k") or wanted in _COUNTED) and unit in _ALL_COUNTS:
+        return (Fraction(_ALL_COUNTS[unit], _ALL_COUNTS[wanted]),) * 2
+    ours, theirs = (_LONE_M if it == "m" else _UNITS.get(usual(it)) for it in (unit, wanted))
     if not (ours and theirs) or ours.kind != theirs.kind:
         return None
     factor = Fraction(ours.size) / theirs.size
     return factor, factor if ours.size == ours.other else Fraction(ours.other) / theirs.other
+
+
+def bringing_near(unit: str, times: Fraction) -> str:
+    """`unit`, or the same with another prefix, in which a number is nearest to so many `times` it.
+
+    >>> [bringing_near(it, Fraction(900)) for it in ("MB", "MiB", "kpps", "s", "%")]
+    ['kB', 'KiB', '', 'ms', '%']
+    """
+    steps = {Fraction(base) ** power for base in (1000, 1024) for power in range(-5, 6)}
+    others = {
+        other: both[0]
+        for other in sorted([unit, "", *_UNITS, *_COUNTED], key=lambda it: it[1:] != unit[1:])
+        if (both := factors(unit, other)) and both[0] in steps
+    }
+
+    def thousands_off(other: str) -> int:
+        top, bottom = (others[other] / times).as_integer_ratio()
+        return round(abs(log(top, 1000) - log(bottom, 1000)))
+
+    return min(others, key=thousands_off, default=unit)

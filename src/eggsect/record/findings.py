@@ -33,6 +33,8 @@ class Why(Enum):
     ROUNDING = auto()
     NOISE = auto()
     BASELINE = auto()
+    UNIT = auto()
+    LEAP = auto()
     PARENT = auto()
 
 
@@ -65,7 +67,15 @@ class FacesBackwards(NamedTuple):
     place: int
 
 
-AnyDoubt = Doubt | NowFails | FacesBackwards
+class Leap(NamedTuple):
+    """This limit's number is many times better at the riskier index."""
+
+    place: int
+    safer: int
+    riskier: int
+
+
+AnyDoubt = Doubt | NowFails | FacesBackwards | Leap
 
 
 class Bound(NamedTuple):

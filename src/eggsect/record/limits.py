@@ -8,6 +8,7 @@ from typing import NamedTuple
 from eggsect.errors import InputError
 from eggsect.inputs import units
 from eggsect.inputs.amounts import Amount
+from eggsect.inputs.printed import Number, by_its_label
 
 
 class Limit(NamedTuple):
@@ -45,19 +46,30 @@ class Limit(NamedTuple):
     def judge(self, amount: Amount, base: Amount | None = None) -> "Reading":
         """`base` is what a share is of. The very first run is its own."""
         if self.share_of:
-            number, unit = base or amount
-            if not isinstance(number, Fraction):
-                raise InputError(f"its number can't be the baseline of {self}")
-            reading = Limit(self.bound * number, self.at_most).judge(amount.converted(unit))
-            return reading._replace(base=number)
+            return self._judge_as_a_share(amount, base or amount)
         keeps_to, bound = le if self.at_most else ge, self.bound
         allowed = keeps_to(self.number(amount), bound)
         if allowed != keeps_to(self.number(amount, other_reading=True), bound):
             raise InputError(
                 f"programs disagree on what {amount.unit} means, and {self} holds only by one "
-                f"reading; write the limit in {amount.unit} too"
+                f"reading; write the limit in {amount.unit} too, or have the program print one unit"
             )
         return Reading(amount, None if allowed else self)
+
+    def _judge_as_a_share(self, amount: Amount, base: Amount) -> "Reading":
+        """A `base` whose unit is not known yet is taken to be of like size to the `amount`."""
+        number, unit = base
+        if not isinstance(number, Fraction):
+            raise InputError(f"its number can't be the baseline of {self}")
+        bound = self.bound * number
+        if unit is None:
+            unit = amount.unit
+            if unit and bound and amount.has_size:
+                unit = units.bringing_near(unit, abs(bound / Fraction(amount.number)))
+        if not units.factors(amount.unit, unit) or not unit:
+            amount = amount.converted(unit)
+        fixed = Limit(bound, self.at_most, unit or "")
+        return Reading(Amount(fixed.number(amount), unit), fixed.judge(amount).missed, number)
 
 
 class Reading(NamedTuple):
@@ -73,5 +85,8 @@ class Reading(NamedTuple):
     matches: int = 0
 
     def judged_by(self, limit: Limit) -> "Reading":
-        base = None if self.base is None else Amount(self.base, self.amount.unit)
-        return self._replace(missed=limit.judge(self.amount, base).missed)
+        words = self.words or ""
+        amount, rest, _ = by_its_label(Number(self.amount, words), words, limit.unit)
+        base = None if self.base is None else Amount(self.base, amount.unit)
+        missed = limit.judge(amount, base).missed
+        return self._replace(amount=amount, missed=missed, words=self.words and rest)

@@ -34,7 +34,9 @@ def _signs_of_a_dead_rig(finding: Finding, tally: Tally) -> Iterator[NowFails]:
     """A limit that wobbles is ordinary. So it takes many failures in a row, or the safest pass."""
     lately = tally.since_the_last_pass()
     turned = [it for it in tally.passes if 0 < lately.count(it) == tally.fails[it]]
-    if (turned and len(lately) > _FAILURES_TO_LOSE_A_BET) or (min(tally.passes, default=None) in turned and not isinstance(finding, Earned)):
+    is_long = len(lately) > _FAILURES_TO_LOSE_A_BET
+    has_the_safest = min(tally.passes, default=None) in turned and not isinstance(finding, Earned)
+    if turned and (is_long or has_the_safest):
         yield NowFails(min(turned))
 
 

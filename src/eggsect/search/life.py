@@ -26,10 +26,11 @@ from eggsect.policies.base import Claim, Policy, Round
 from eggsect.policies.earned.policy import Earning
 from eggsect.policies.planned.policy import Planned
 from eggsect.record import SKIP, Discount, Ledger, Outcome, Propose, Tried
-from eggsect.record.findings import Check, Doubt, FacesBackwards, Finding, Reason, Why
+from eggsect.record.findings import Check, Doubt, FacesBackwards, Finding, Leap, Reason, Why
 from eggsect.record.noise import Noise
 
 from .ends import Ends, is_an_answer
+from .scales import Leaps
 
 BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half the noise.
 
@@ -43,6 +44,7 @@ class Life(Policy):
         self._earner: Policy | None = None
         limits, in_a_row = self._options.limits, self._plan.merges is None
         self._noises = [Noise(limits, place, in_a_row=in_a_row) for place in range(len(limits))]
+        self._leaps = [Leaps(limits, place, values) for place in range(len(limits))]
         self._first_runs: dict[int, Tried] = {}  # Each index's first pass or failure.
         self._first_pass: int | None = None
         self._read = self._checks = self._baseline_runs = 0
@@ -60,6 +62,8 @@ class Life(Policy):
         if self._ledger.outdated and (self._weigher or self._rules_matter):
             # Results that other rules judged may steer a plan, but they are no evidence.
             return Round([], revision=Discount(tuple(sorted(self._ledger.outdated))))
+        if self._shown_leaps():
+            return Round([])
         planned = self._stage.next_round()
         if check := self._due(planned):
             return Round([check.position])
@@ -75,6 +79,10 @@ class Life(Policy):
     def finding(self) -> Finding:
         self._catch_up()
         finding = replace(self._stage.finding(), checks=self._checks)
+        if leaps := self._shown_leaps():
+            finding = replace(self._planner.finding(), checks=self._checks, conflict=())
+            finding = replace(finding, last_pass=None, first_fail=None, doubts=leaps)
+            return replace(finding, status="inconclusive", reason="conflict")
         if self._earner:
             models = self._weigher.finding() if self._weigher else finding
             return replace(finding, crossing=models.crossing, curves=models.curves)
@@ -97,6 +105,8 @@ class Life(Policy):
             self._read += 1
             for noise in self._noises:
                 noise.add(run)
+            for leaps in self._leaps if run.end.trial not in self._ledger.outdated else ():
+                leaps.add(run)
             if not (self._weigher or (proposals and run.end.trial > proposals[0].after)):
                 self._take_in(run)
                 self._weigh_if_in_doubt()
@@ -145,7 +155,15 @@ class Life(Policy):
             return Check(parent, Why.PARENT)
         if not self._has_its_baseline():
             return Check(0, Why.BASELINE)
-        if self._weigher or not self._options.check:
+        if (index := self._to_settle_the_unit()) is not None:
+            return Check(index, Why.UNIT)
+        return self._due_check(planned, eggs) if self._options.check else None
+
+    def _due_check(self, planned: Round, eggs: int | None) -> Check | None:
+        for leaps in self._leaps:
+            if leaps.unrepeated is not None:
+                return Check(leaps.unrepeated, Why.LEAP)
+        if self._weigher:
             return None
         # Seeing noise early saves the runs, and the eggs, that a plan would waste on it.
         can_show_noise = any(it.best or it.limit.bound for it in self._noises)  # Not "0 errors".
@@ -164,6 +182,13 @@ class Life(Policy):
         is_noisy = any(noise.varied for noise in self._noises)
         wanted = BASELINE_RUNS if is_noisy else 2
         return self._baseline_runs >= (wanted if self._options.check else 1)
+
+    def _to_settle_the_unit(self) -> int | None:
+        """Under overload, 612 MB/s could pass for 612,000 kB/s. So a safe value must go first."""
+        if self._first_runs or not any(it.share_of == "{}" for it in self._options.limits):
+            return None
+        index = 1 if self._values.number(0) == 0 and self._values.count != 1 else 0
+        return None if index in self._plan.tally.latest else index
 
     def _ends(self, finding: Finding) -> Ends:
         ends = finding.last_pass, finding.first_fail
@@ -202,6 +227,9 @@ class Life(Policy):
             return replace(unsure, last_pass=last_pass, first_fail=first_fail)
         may_be_luck = any(noise.matters for noise in self._noises) and any(ends.excuses().values())
         return unsure if finding.status == "found" and may_be_luck else finding
+
+    def _shown_leaps(self) -> tuple[Leap, ...]:
+        return tuple(it.suspect for it in self._leaps if it.suspect and it.unrepeated is None)
 
     def _facing_backwards(self) -> tuple[FacesBackwards, ...]:
         """The limits that get easier to keep with risk, so that riskier values may pass."""

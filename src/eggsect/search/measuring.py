@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from eggsect.errors import InputError, quoted
 from eggsect.inputs.amounts import Amount
-from eggsect.inputs.printed import Number, number_in
+from eggsect.inputs.printed import Number, by_its_label, number_in
 from eggsect.inputs.units import factors
 from eggsect.record import Limit, Reading
 
@@ -35,6 +35,9 @@ def measure(
 ) -> Reading:
     """Without a `limit`, the number is only read."""
 
+    def read(match: "Match[str]") -> Number:
+        return by_its_label(number_in(match), match[0], limit.unit if limit else "")
+
     def judged(number: Number) -> Reading:
         reading = limit.judge(number.amount, base) if limit else Reading(number.amount)
         return reading._replace(words=number.words)
@@ -47,7 +50,7 @@ def measure(
     if take != "first" and next(matches, None):
         raise InputError(f"it has over {_MOST_MATCHES:,} matches; print fewer, or give --take last")
     uses_all = take in ("min", "max", "median")
-    number = _of_all([*map(number_in, taken)], take, limit) if uses_all else number_in(taken[-1])
+    number = _of_all([*map(read, taken)], take, limit) if uses_all else read(taken[-1])
     reading = judged(number)
     if limit and number.may_be_decimal:
         _refuse_a_decimal_comma(reading, limit)
@@ -56,7 +59,7 @@ def measure(
     verdicts = set()
     for match in taken:
         with suppress(InputError):  # Only the last has to be a number.
-            verdicts.add(bool(judged(number_in(match)).missed))
+            verdicts.add(bool(judged(read(match)).missed))
     if len(verdicts) > 1:
         raise InputError(
             f"--measure {quoted(pattern)} matches numbers on both sides of its limit; choose one "

@@ -71,7 +71,8 @@ class Question:
         bases = {}
         for place, limit in enumerate(self.options.limits):
             if limit.share_of == "{}":
-                bases[place] = read_amount("the value", str(value))
+                number, unit = read_amount("the value", str(value))
+                bases[place] = Amount(number, unit or _unit_of_the_values(place, ledger))
             elif limit.share_of and (amounts := _at_the_first_value(place, ledger, values)):
                 bases[place] = amounts[len(amounts) // 2]
             elif limit.share_of and value != values.key(0):
@@ -229,6 +230,13 @@ def _at_the_first_value(place: int, ledger: Ledger, values: Values[Any]) -> list
     )
     readings = filter(None, (it for run in runs for it in run.seen.numbers[place : place + 1]))
     return sorted(reading.amount for reading in islice(readings, BASELINE_RUNS))
+
+
+def _unit_of_the_values(place: int, ledger: Ledger) -> str | None:
+    """For a share of a plain value, the first number that can tell settles it for good."""
+    runs = (it for it in ledger.results if it.trial not in ledger.outdated)
+    readings = filter(None, (it for run in runs for it in run.seen.numbers[place : place + 1]))
+    return next((it.amount.unit for it in readings if it.base and it.amount.has_size), None)
 
 
 def _is_failure(code: int, options: Options) -> bool:

@@ -6,7 +6,6 @@ is moved to the nearest value that keeps that promise. So no advice can make the
 
 from dataclasses import replace
 
-from eggsect.inputs.printed import names_unit
 from eggsect.policies.base import Claim, Policy, Round
 from eggsect.policies.planned import ranks
 from eggsect.policies.planned.policy import Planned
@@ -46,12 +45,8 @@ class Advised(Policy):
         all_passed = self._space.untried == 0 and not (self._tally.fails or 0 in self._tally.latest)
         if not all_passed or self._plan.trials_left == 0:
             return []
-        options, readings = self._options, self._ledger.results[-1].seen.numbers
-        for pattern, limit, it in zip(options.measure, options.limits, readings, strict=False):
-            unit = it and (it.amount.unit or it.words)
-            if unit and limit.bound and not (limit.unit or names_unit(pattern, unit)):
-                return [0]
-        return []
+        may_mislead = any(it.bound and not (it.unit or it.share_of) for it in self._options.limits)
+        return [0] if may_mislead and self._options.measure else []
 
     def _advice(self) -> list[int]:
         """Empty where the plan's own round should stand."""

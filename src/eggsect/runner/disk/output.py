@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _CHUNK = 2**18
 # Of processor time. An ordinary pattern takes a tenth of a second at most, and a signal waits.
 _SECONDS_A_CHUNK = 3
-_LONGEST_MATCH = 2**16
+_OVERLAP = 2**16  # What is read again with the next chunk, for a look-ahead to see.
+_LONGEST_MATCH = 2**22
 # Colours, cursor moves and character sets, and titles and links.
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]{0,99}[ -/]?[@-~]|\(B|\][^\a\x1b\n]{0,999}(?:\a|\x1b\\))")
 _LONGEST_ESCAPE = 1024
@@ -52,21 +53,28 @@ class Output:
         text, position = "", 0
         for chunk, last in self._chunks(plain=not re.search(r"\x1b|\\(x1[bB]|033)", pattern)):
             text += chunk
-            # A match that begins near the cut may go on, so it waits for the next chunk.
-            settled = len(text) + 1 if last else max(position, len(text) - _LONGEST_MATCH)
+            settled = len(text) + 1 if last else max(position, len(text) - _OVERLAP)
             self._obey_signal()
             try:
-                found = [*compiled.finditer(text, position, timeout=_SECONDS_A_CHUNK)]
+                found = [
+                    *compiled.finditer(text, position, partial=not last, timeout=_SECONDS_A_CHUNK)
+                ]
             except TimeoutError:
                 raise InputError(
                     f"the pattern {quoted(pattern)} is too slow on its output; begin it with the "
                     "words before what you want, and use .* sparingly"
                 ) from None
             for match in found:
-                if match.start() >= settled:
+                if match.start() >= settled or (match.end() == len(text) and not last):
+                    settled = min(settled, match.start())  # It may go on in the next chunk.
                     break
                 yield match
                 position = match.end()
             position = max(position, settled)
+            if len(text) - position > _LONGEST_MATCH:
+                raise InputError(
+                    f"a match of {quoted(pattern)} may be over {_LONGEST_MATCH:,} characters long; "
+                    "make the pattern match less, or print shorter lines"
+                )
             dropped = max(0, position - 256)  # Some is kept for ^ and look-behinds to see.
             text, position = text[dropped:], position - dropped

@@ -20,7 +20,7 @@ _HEADLINES = {
     "skips": "Inconclusive: skipped values hide the boundary",
     "no_eggs": "Inconclusive: no egg is left",
     "trial_limit": "Inconclusive: reached the trial limit",
-    "conflict": "Inconclusive: a limit faces the other way",
+    "conflict": "Inconclusive: a number gets better as the values get riskier",
 }
 _FIX_HEADLINES = {
     "found": "Found the earliest value that works, which is the last pass",

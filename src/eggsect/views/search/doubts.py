@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from eggsect.record import flag
-from eggsect.record.findings import AnyDoubt, Doubt, FacesBackwards, NowFails
+from eggsect.record.findings import AnyDoubt, Doubt, FacesBackwards, Leap, NowFails
 from eggsect.search.report import Report
 
 from .words import short
@@ -54,6 +54,13 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
         case FacesBackwards(place):
             limit = report.options.limits[place]
             return (
-                f"The limit {limit} faces the other way: its number improves with risk, so riskier "
-                "values may keep to it. Search without it, or from the other end with it alone."
+                f"The first value misses {limit}, but the number gets better at riskier values, "
+                "so those may keep to it. Search without that limit, or from the other end."
+            )
+        case Leap(place, safer, riskier):
+            low, high = (short(report, report.at(it)) for it in (safer, riskier))
+            return (
+                f"The number for {report.options.limits[place]} is many times better at {high} "
+                f"than at {low}, each time, so it may have changed its unit. Put the unit in the "
+                "pattern and in the limit, or have the program print one unit."
             )

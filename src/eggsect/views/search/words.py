@@ -19,6 +19,8 @@ _REASONS_TO_CHECK = {
     Why.ROUNDING: "The numbers are coarse enough to hide noise, so {} is tried again.",
     Why.NOISE: "To see whether the numbers have noise, {} is tried again.",
     Why.BASELINE: "The limit is a share of the number at {}, so that is measured first.",
+    Why.UNIT: "To see which unit the values are in, {} is measured first.",
+    Why.LEAP: "A riskier value measured far better than a safer one, so {} is tried again.",
     Why.PARENT: "The suspect may only have inherited its result, so {} is tried too.",
 }
 _END_NAMES = {Outcome.PASS: "the last pass", Outcome.FAIL: "the first fail"}
