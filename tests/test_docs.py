@@ -143,7 +143,7 @@ def test_the_picture_of_a_capacity_is_current(shell):
     script = ["sh", ROOT / "examples/draw_capacity.sh", "capacity.svg"]
     subprocess.run(script, cwd=shell.folder, env=shell.env, check=True, capture_output=True)
     kept, drawn = (
-        re.sub(r", [0-9.]+m?s(?=\)?<)", "", (folder / "capacity.svg").read_text())
+        re.sub(r" [0-9.]+m?s(?=\)?<)", "", (folder / "capacity.svg").read_text())
         for folder in (ROOT / "docs", shell.folder)
     )
     assert kept == drawn, "run: make picture"

@@ -51,7 +51,7 @@ def test_a_measurement_is_judged_shown_and_survives_a_kill(shell):
     )
     done = shell("resume --on-crash retry")
     assert "Last pass:  1800" in done.stdout
-    assert "(measured 1001MB, over 1000, " in done.stderr
+    assert "(measured 1001MB, over 1000; run time " in done.stderr
     history = shell.json("log -o search.svg")["history"]
     assert [it["measured"] for it in history] == [100 + int(it["value"]) // 2 for it in history]
     assert len(history) <= 7

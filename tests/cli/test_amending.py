@@ -20,7 +20,7 @@ def repeats(shell):
 
 def test_a_wider_range_a_finer_step_and_more_eggs(shell):
     done = shell("run --range 1..4096 --step 100 --eggs 2", *up_to(5555), code=1)
-    assert "a wider --range" in done.stdout
+    assert "resume --range=1..40960" in done.stdout
     assert "Last pass:  5501" in shell("resume --range 1..65536").stdout
     assert "give 2 or more" in shell.refused("resume --eggs 1")
     assert shell.json("resume --step 7", code=1)["reason"] == "no_eggs"

@@ -276,7 +276,7 @@ def test_every_sample_has_a_pattern():
 def test_every_limit_must_hold(shell):
     limits = shlex.split(r"--measure 'err (\d+)' --at-most 0 --measure 'p99 (\d+)' --at-most 50")
     done = shell("run --range 1..100", *limits, *SH, "echo err $(({}/10)) p99 {}")
-    assert r"measured 1 by 'err (\d+)', over 0" in done.stdout
+    assert "err: 1, over 0" in done.stdout
     result = shell.json("log")
     assert bounds(result) == ("found", "9", "10")
     assert result["measured"] == {"last_pass": [0, 9], "first_fail": [1, 10]}

@@ -77,7 +77,7 @@ def test_a_mistyped_pattern_is_noticed_and_can_be_mended(shell):
 @pytest.mark.parametrize("pattern", ["ab+a", "^b.$", "é\\nb", "a$"])
 def test_output_in_chunks_matches_as_it_does_whole(tmp_path, monkeypatch, pattern):
     monkeypatch.setattr(output, "_CHUNK", 7)
-    monkeypatch.setattr(output, "_LONGEST_MATCH", 20)
+    monkeypatch.setattr(output, "_OVERLAP", 20)
     text = "".join(random.Random(0).choices(["a", "b", "é", "\n", "\r\n"], k=3000))
     coloured = text.replace("b", "\x1b[1;32mb\x1b(B\x1b[m")
     (tmp_path / "log").write_bytes(b"abba" + coloured.encode())
@@ -166,7 +166,7 @@ def test_flags_with_one_reading_just_work(shell, words):
 def test_no_boundary_points_at_the_ends_and_the_log(shell):
     done = shell("run --range 9..1", *SH, "echo broke at {}; false", code=1)
     assert "swapped" in done.stdout
-    assert "broke at 9" in done.stderr
+    assert "broke at 9" in done.stdout
 
 
 def test_a_search_that_loses_its_folder_leaves_the_new_one_alone(shell):

@@ -6,18 +6,18 @@ import re
 import subprocess
 from html import unescape
 
+import cmarkgfm
 import pytest
-from markdown_it import MarkdownIt
 
 import histories
 from support import SH, bounds, program
 
-NASTY = "=a|b `c` <b>d</b> *e* [f](g) &amp; \\"
+NASTY = "=a|b `c` <b>d</b> *e* [f](g) &amp; https://example.org/a_b#c www.example.org/d_e \\"
 
 
 def rendered(shell):
     shell("log -o report.md")
-    return MarkdownIt("commonmark").enable("table").render((shell.folder / "report.md").read_text())
+    return cmarkgfm.github_flavored_markdown_to_html((shell.folder / "report.md").read_text())
 
 
 def cells(html):
@@ -27,7 +27,7 @@ def cells(html):
 
 def repeated(shell):
     """The state after the report's own command has run."""
-    [line] = re.findall('<code class="language-sh">(.*?)</code>', rendered(shell), re.DOTALL)
+    [line] = re.findall('<pre lang="sh"><code>(.*?)</code>', rendered(shell), re.DOTALL)
     done = subprocess.run(unescape(line), shell=True, cwd=shell.folder, env=shell.env)
     assert done.returncode == 0
     return shell.json("status")
@@ -107,6 +107,24 @@ def test_a_tables_report(shell):
     assert (shell.folder / ".eggsect/rows-1").exists()
 
 
+def test_odd_values_and_rows_come_back_as_they_were(shell):
+    values = ["# a", "b ", "-O0 -g"]
+    shell(
+        "run --values - --as-listed", *SH, 'test "$EGGSECT_VALUE" != "b "', input=json.dumps(values)
+    )
+    repeated(shell)
+    assert settings(shell.journal)["values"]["list"] == values
+    shell("sweep --range 1..99 --measure .+ --at-most {m} --for", "m=10, 020", "--", "echo", "{}")
+    rows = repeated(shell)["rows"]
+    assert [(it["row"], it["last_pass"]) for it in rows] == [("10", "10"), ("020", "20")]
+
+
+def test_a_report_advises_in_commands(shell):
+    shell("run --range 1..3 --no-check -- test {} -le 1")
+    shell("resume --setup true")
+    assert "eggsect resume --confidence 95" in rendered(shell)
+
+
 def test_an_unknown_ending_is_refused_with_those_that_work(shell):
     shell("start --range 1..9")
     assert ".svg or .md or .csv" in shell.refused("log -o report.txt")
@@ -143,7 +161,25 @@ COMPLETING = {
 }
 
 
-@pytest.mark.parametrize(("words", "offered"), [("-- cat do", "done"), ("--on-crash r", "retry")])
+@pytest.mark.parametrize("words", ["--values = do", "--values =", "--path do", "--path = do"])
+def test_bash_completes_a_file_after_an_equals_sign(shell, words):
+    (shell.folder / "done").write_text(shell("completion bash").stdout)
+    script = (
+        f"source ./done; COMP_WORDS=(eggsect run {words}); COMP_CWORD={len(words.split()) + 1};"
+    )
+    script += "_shtab_eggsect; echo ${COMPREPLY[@]}"
+    assert subprocess.check_output([program("bash"), "-c", script], cwd=shell.folder) == b"done\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("-- cat do", "done"),
+        ("--on-crash r", "retry"),
+        ("--values=do", "--values=done"),
+        ("--path do", "done"),
+    ],
+)
 def test_a_trials_files_and_a_flags_choices_complete(shell, words, offered):
     (shell.folder / "done").write_text(shell("completion fish").stdout)
     script = [program("fish"), "-Nc", f"source ./done; complete -C 'eggsect run {words}'"]

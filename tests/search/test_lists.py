@@ -234,7 +234,7 @@ MADISON = """\
 def test_layout_that_stays_in_the_values_is_refused(text):
     values = read_list("list", text.encode())
     with pytest.raises(EggsectError, match="more than a value"):
-        refuse_unless_bare("list", values)
+        refuse_unless_bare("list", text.encode(), values)
 
 
 @pytest.mark.parametrize("text", [NPM, "[ '1.0.0', '1.0.1' ]", MADISON.splitlines()[0]])
@@ -258,7 +258,7 @@ def test_layout_that_gives_no_list_is_refused(text):
     ],
 )
 def test_plain_values_are_taken(text):
-    refuse_unless_bare("list", read_list("list", text.encode()))
+    refuse_unless_bare("list", text.encode(), read_list("list", text.encode()))
 
 
 def test_a_saved_jumbled_list_goes_on(shell):

@@ -10,6 +10,7 @@ from eggsect.views.table.plot import picture
 from eggsect.views.table.text import Row
 
 VERSIONS = ["3.8", "3.9", "3.10", "3.13", "3.14"]
+NAMES = ["minimal", "standard", "extended", "thorough", "paranoid"]
 MODELS = [f"meta-llama/Meta-Llama-3.1-{size}-Instruct-AWQ" for size in ("8B", "70B", "405B")]
 
 
@@ -41,6 +42,16 @@ _SEARCHES = {
     "noisy": lambda: find(noisy(lambda n: 60 / (1 - n / 1200)), range(100, 1100), at_most=250),
     "noisy floor": lambda: find(noisy(lambda n: 9000 / n), range(100, 1100), at_least=20),
     "open": lambda: find(noisy(lambda n: 3 * n), Steps(1), at_most=90_000),
+    "open at the start": lambda: find(
+        noisy(lambda n: 60 / (1 - n / 1200)), range(890, 1101, 10), at_most=250
+    ),
+    "all passed": lambda: find(
+        noisy(lambda n: 60 / (1 - n / 1200)), range(100, 501, 10), at_most=250
+    ),
+    "far over": lambda: find(noisy(lambda n: 50 if n < 300 else 90_000), range(1000), at_most=250),
+    "tiny limit": lambda: find(lambda n: n * 5e-324, range(9), at_most=5e-324),
+    "lone run": lambda: change(lambda n: SKIP if n else 1e16, range(2)),
+    "five names": lambda: find(NAMES.index, NAMES, 1, at_most=3),
     "falling": lambda: find(noisy(lambda n: 9000 / n), range(900, 9, -1), at_most=50),
     "crashes": lambda: find(
         lambda n: n if n < 30 else 1 / 0, range(99), at_most=70, fails_on=Exception

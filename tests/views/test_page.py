@@ -9,7 +9,7 @@ import pytest
 from eggsect import Plan, min_drops
 from eggsect.views.summary import headline, title
 from eggsect.views.wording import Wording
-from support import slow_best, slow_option, wait_for
+from support import ROOT, slow_best, slow_option, wait_for
 from views import pictures
 from views.samples import PLANS
 
@@ -533,3 +533,13 @@ def test_the_picture_turns_dark(visit, pretend):
     page = visit(PLANS[0], "plan.svg")
     pretend(color_scheme="dark")
     assert page.js("getComputedStyle(one('.paper')).fill") == "rgb(20, 23, 29)"
+
+
+@in_one_browser
+@pytest.mark.parametrize("name", ["capacity", "plan"])
+def test_a_picture_by_itself_fills_a_phones_width(tab, name):
+    size = {"width": 390, "height": 700}
+    with tab.page.context.browser.new_page(is_mobile=True, viewport=size, screen=size) as phone:
+        phone.goto((ROOT / f"docs/{name}.svg").as_uri())
+        share = "document.querySelector('.paper').getBoundingClientRect().width / innerWidth"
+        assert phone.evaluate(share) > 0.99

@@ -77,9 +77,9 @@ def test_runs_curve_and_crossing_agree_with_the_limit_and_the_result(name):
         return pytest.approx(low + (high - low) * (x - left) / (right - left), abs=1)
 
     band, curve, flag = (points(elements(result, it)[0]) for it in ("band", "typical", "flag"))
-    kept = max(x for x, y in curve if sign * (y - limit) >= -0.5)
+    first_over = min(x for x, y in curve if sign * (y - limit) < 0)
     assert (value_at(band[0][0]), value_at(band[1][0])) == result.crossing[1:]
-    assert band[0][0] <= kept <= band[1][0]
+    assert flag[0][0] < first_over <= band[1][0]
     assert value_at(flag[0][0]) == result.last_pass
 
 
@@ -92,7 +92,7 @@ def test_a_result_draws_the_same_after_pickling(name):
 def test_a_failure_without_a_number_has_a_line_of_its_own():
     result = pictures.RESULTS["crashes"]()
     [y] = [int(it.get("y")) - 5 for it in elements(result, "value") if it.text == "none"]
-    assert {round(height) for *_, height in marks(result, "fail")} == {y}
+    assert max(abs(height - y) for *_, height in marks(result, "fail")) <= 1
 
 
 def test_each_measure_has_a_panel_and_a_share_is_in_percent(shell):
@@ -176,3 +176,51 @@ def test_trials_keep_their_numbers_after_an_undo(shell):
     assert (
         [int(ticks[round(x)]) for _, x, _ in marks(picture, "pass", "fail")] == trials == [1, 3, 4]
     )
+
+
+def test_a_crossing_has_an_edge_only_where_it_has_a_bound():
+    result = pictures.RESULTS["open at the start"]()
+    assert (result.crossing.low, "before the start" in result._repr_svg_()) == (None, True)
+    [band] = elements(result, "open")
+    assert points(band)[0][0] < min(x for _, x, _ in marks(result, "pass", "fail"))
+    assert len(elements(result, "edge")) == (result.crossing.high is not None)
+    assert not elements(pictures.RESULTS["all passed"](), "band")
+
+
+def test_the_line_keeps_to_the_runs():
+    result = pictures.RESULTS["far over"]()
+    line = [y for _, y in points(elements(result, "typical")[0])]
+    failures = [y for *_, y in marks(result, "fail")]
+    assert min(failures) <= min(line) <= max(failures)
+
+
+def test_the_line_of_a_limit_that_no_run_missed_stays_under_it(shell):
+    flags = [
+        "--measure",
+        r"p99 (\d+)",
+        "--at-most",
+        "500",
+        "--measure",
+        r"err (\d+)",
+        "--at-most",
+        "0",
+    ]
+    script = "echo >>n; echo p99 $((300 + {} / 9 + $(wc -l <n) * 37 % 60)) err $(({} > 600))"
+    shell("run --range 100..1100 --step 10", *flags, *SH, script)
+    shell("log -o a.svg")
+    picture = (shell.folder / "a.svg").read_text()
+    [(_, limit), _] = points(elements(picture, "limit")[0])
+    assert all(y > limit for _, y in points(elements(picture, "typical")[0]))
+
+
+def test_every_short_name_is_labelled():
+    assert {*pictures.NAMES} <= {*texts(pictures.RESULTS["five names"](), "middle")}
+
+
+def test_a_note_is_nearer_to_its_own_row_than_to_the_next():
+    table = pictures.mixed_table()
+    [note] = [
+        int(it.get("y")) for it in elements(table, "warning") if it.text == "short of --expect"
+    ]
+    own, following = (int(it.get("y")) for it in elements(table, "bold")[1:3])
+    assert following - note > note - own

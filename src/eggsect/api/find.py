@@ -15,11 +15,11 @@ from eggsect.inputs.sequences import values_of
 from eggsect.inputs.steps import Steps
 from eggsect.puzzle.costs import Cost
 from eggsect.record import Begin, Ledger, options_among
-from eggsect.runner.drive import Listener, drive
+from eggsect.runner.drive import drive
 from eggsect.runner.trials import function
 from eggsect.runner.trials.base import Trials
 from eggsect.search.question import question_of
-from eggsect.search.session import Session, Store
+from eggsect.search.session import Listener, Session, Store
 
 from .result import Result, result_of
 
@@ -50,6 +50,7 @@ def find(
     guess: T | None = None,
     at_most: SupportsFloat | None = None,
     at_least: SupportsFloat | None = None,
+    progress: bool = False,
 ) -> Result[T]:
     """Find where `test` turns from passing to failing on `values`, with at most `eggs` failures.
 
@@ -57,7 +58,8 @@ def find(
     `at_least`. An exception in `fails_on` whose text has `match` is a failure; others propagate.
     With a `confidence` such as 0.95, `test` may be flaky. With a `reliability` such as 0.99, the
     last pass is shown to pass that share of runs. With `state`, the search is kept in that folder.
-    With `isolate` or `timeout`, each run is a fork, whose death is one failure.
+    With `isolate` or `timeout`, each run is a fork, whose death is one failure. With `progress`,
+    each run gets a line on standard error.
 
     >>> find(lambda batch: batch <= 1500, range(1, 4097), eggs=3).last_pass
     1500
@@ -76,6 +78,7 @@ def find_change(
     on_crash: Literal["fail", "retry", "skip"] | None = None,
     isolate: bool = False,
     timeout: Cost | None = None,
+    progress: bool = False,
 ) -> Result[T]:
     """Find the `values` at which a noisy number steps up or down by `min_change` or more.
 
@@ -101,7 +104,7 @@ class Call:
         question, match = question_of(self.options), function.pattern(given.get("match"), fails_on)
         self._judging = fails_on, question, match
         self._isolate = given.get("isolate") or self.options.timeout is not None
-        self._executor = given.get("executor")
+        self._executor, self.progress = given.get("executor"), given.get("progress")
         question.check(self.values)
         if self.state is None:
             refuse_text_order(self.values)
@@ -120,7 +123,7 @@ class Call:
                 self.run(test, search)
         return self.result(search)
 
-    def run(self, test: Callable[[Any], object], search: Session) -> None:
+    def run(self, test: Callable[[Any], object], search: Session, row: str = "") -> None:
         def value_of(begin: Begin) -> Any:
             return self.values.at(search.values.position(begin.value))
 
@@ -134,7 +137,15 @@ class Call:
             elif (pool := self._executor) is not None or self.options.jobs > 1:
                 pool = pool or stack.enter_context(ThreadPoolExecutor(self.options.jobs))
                 trials = function.ExecutorTrials(runner, value_of, pool, self.state is None)
-            drive(search, trials, Listener())
+            drive(search, trials, self._listener(search, row))
+
+    def _listener(self, search: Session, row: str) -> Listener:
+        if not self.progress:
+            return Listener()
+        from eggsect.views.search.narrator import Narrator
+        from eggsect.views.search.progress import Progress
+
+        return Narrator(search, Progress(), row)  # A live line would need a thread.
 
     def result(self, search: Session) -> Result[Any]:
         return result_of(replace(search.report(), at=self.values.at))

@@ -16,7 +16,8 @@ from eggsect.search.session import Session, Store
 from eggsect.tables.rows import Rows, check
 from eggsect.tables.saved import SavedTable
 from eggsect.tables.table import Table, unchecked
-from eggsect.views.table.text import UNCHECKED
+from eggsect.views.table.text import UNCHECKED, row_line
+from eggsect.views.text import say
 
 from .find import Call, find
 from .journalled import settle, stable_text, to_save
@@ -54,8 +55,11 @@ def find_limits(
     def run(place: int, search: Any) -> None:
         if state is not None:
             settle(search, call.options)
-        call.run(partial(test, rows[place]), search)
+        is_a_check = search.round.vouches_for
+        call.run(partial(test, rows[place]), search, texts[place])
         search.finish()
+        if call.progress and not is_a_check:
+            say(row_line(texts[place], place, len(texts), search.report()))
 
     with ExitStack() as stack:
         if state is None:

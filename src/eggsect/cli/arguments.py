@@ -60,7 +60,7 @@ def _refuse_two_readings(args: Namespace, source: Source | None, placeholder: st
     if isinstance(source, Range) and args.range:
         ranges.refuse_versions(source)
     if isinstance(source, Listed) and args.values and not args.as_listed:
-        lists.refuse_unless_bare(_list_name(args), source.items)
+        lists.refuse_unless_bare(_list_name(args), args.list_data, source.items)
         if turn := ordering.disorder(source.items):
             raise InputError(
                 f"{_list_name(args)} is not in order: {turn}; add --sort to put the lowest first, "
@@ -155,6 +155,7 @@ def _list(args: Namespace, name: str) -> list[str]:
         raise InputError(
             f"can't read {name}: {error.strerror}; give --values a file, or -"
         ) from None
+    args.list_data = data  # Standard input can't be read again to find a line's number.
     items = lists.read_list(name, data, as_listed=args.as_listed)
     if args.command:
         lists.refuse_unless_passable(name, items)

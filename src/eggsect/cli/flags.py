@@ -55,7 +55,8 @@ class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see '{self.prog} --help'")
 
-    def refuse_mistyped(self, words: list[str], hint: str) -> None:
+    def refuse_mistyped(self, words: list[str], hint: str, run: Callable[[], Parser]) -> None:
+        """`run` makes the parser of that command, which has the most flags."""
         known = self._option_string_actions
         for flag in (word.partition("=")[0] for word in takewhile("--".__ne__, words)):
             if (
@@ -65,6 +66,8 @@ class Parser(ArgumentParser):
             ):
                 from difflib import get_close_matches
 
+                if flag in run()._option_string_actions:
+                    self.error(f"{flag} is a flag of 'eggsect run', and not of '{self.prog}'")
                 for nearest in get_close_matches(flag.lower(), known, 1):
                     self.error(f"there is no {flag}; the nearest flag is {nearest}{hint}")
 

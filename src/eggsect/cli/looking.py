@@ -48,21 +48,17 @@ def _log_search(search: SavedSearch, args: Namespace) -> None:
     open_trials = [Cancelled(begin, seen) for begin in search.ledger.undecided.values()]
     unfinished = [*search.ledger.cancelled, *open_trials]
 
-    def log_file(trial: int) -> str | None:
-        path = search.log(trial)
-        if not path.exists():
-            return None
-        return str(path if args.json else search.folder.name / path.relative_to(search.folder.path))
-
-    history = record.history_json(report, unfinished, log_file)
+    history = record.history_json(report, unfinished)
     if args.output is not None:
         files = {
             ".svg": lambda: account.picture(report, show.command_for(search)),
-            ".md": lambda: document.markdown(report),
+            ".md": lambda: document.markdown(report, show.command_for(search)),
             ".csv": lambda: record.as_csv(history),
         }
         write_whole(args.output, files[check_name(args.output)]())
     if args.json:
+        for entry in (it for part in history.values() for it in part if it["log"]):
+            entry["log"] = str(search.log(entry["trial"]))  # A program needs the whole path.
         print(as_json(show.state(search, report) | history))
     else:
         rows = record.rows(report, history)

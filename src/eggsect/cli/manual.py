@@ -2,16 +2,20 @@
 
 from argparse import Namespace
 
-from eggsect.errors import InputError
-from eggsect.record import Cause, Observation, Outcome, Undo
-from eggsect.runner.disk.folder import StateFolder
+from eggsect.errors import InputError, Stopped
+from eggsect.record import Begin, Cause, Observation, Outcome, Undo
+from eggsect.runner.disk.folder import StateFolder, save_json
+from eggsect.runner.drive import stop_if_setup_never_works
+from eggsect.runner.processes.tracing import Orphans
 from eggsect.runner.saved.opening import open_search
 from eggsect.runner.saved.search import SavedSearch
-from eggsect.views.search import account
+from eggsect.runner.trials.command import CommandTrials
+from eggsect.views.search import account, words
+from eggsect.views.search.doubts import resume_with
 from eggsect.views.search.observations import outcome_name
 from eggsect.views.text import say
 
-from . import arguments, show
+from . import arguments, show, signals
 
 
 def start(args: Namespace) -> int:
@@ -22,7 +26,36 @@ def start(args: Namespace) -> int:
         report = search.report()
         say(account.view(report).opening(report))
         say(f"After each trial, type {folder.command('pass')}, or the same with fail or skip.")
-        return show.conclude(search, json=args.json)
+        return conclude(search, args)
+
+
+def conclude(search: SavedSearch, args: Namespace) -> int:
+    """Make the next value ready. As in `run`, one whose set-up fails is skipped."""
+    while search.options.setup and not search.options.command:
+        search.set_up_note.unlink(missing_ok=True)
+        show.tidy(search)
+        if search.finished or not (failure := _set_up(search)):
+            break
+        search.tell(search.next_round()[0], failure)
+        say(words.trial_line(search.report(), end := search.ledger.results[-1]))
+        show.log_end(search.log(end.trial))
+        stop_if_setup_never_works(search, 1)
+    return show.conclude(search, json=args.json)
+
+
+def _set_up(search: SavedSearch) -> Observation | None:
+    """How it failed, if it did."""
+    value = search.awaited()[0]
+    say(f"Running --setup for {value}.")
+    begin = Begin(search.ledger.last_trial + 1, 0, 0, value, *search.store.stamp())
+    with signals.deferred() as stop, Orphans() as orphans:
+        trouble = CommandTrials(search, stop, orphans).set_up(begin)
+    if trouble and not trouble.seen.outcome:
+        again = f"; to set {value} up, use {search.folder.command('resume')}"
+        raise stop.error(again) if stop.signal else Stopped(trouble.seen.note + again)
+    if not trouble:
+        save_json(search.set_up_note, value)
+    return trouble.seen if trouble else None
 
 
 def tell(args: Namespace) -> int:
@@ -39,20 +72,24 @@ def tell(args: Namespace) -> int:
             seen = search.question.admit(Observation(outcome, Cause.TOLD), search.ledger)
             news = search.tell(index, seen)
         except InputError as error:
-            raise InputError(
-                f"{error}; {folder.command('undo')} takes back the last result"
-            ) from None
+            remedy = f"{folder.command('undo')} takes back the last result"
+            if outcome is Outcome.FAIL and search.ledger.eggs_left == 0:
+                remedy += f", and {folder.command(resume_with(before.to_go_on))} allows more"
+            raise InputError(f"{error}; {remedy}") from None
         value = search.values.at(index)
         say(f"{'Recorded' if news else 'Already recorded'}: {outcome_name(seen)} at {value}.")
         if stage := account.new_stage(before, search.report()):
             say(stage)
-        return show.conclude(search, json=args.json)
+        return conclude(search, args)
 
 
 def _named(search: SavedSearch, text: str) -> int:
     trees = search.worktrees
     if (index := search.values.named(trees.named(text) if trees else text)) is None:
-        raise InputError(f"{text!r} is not one of this search's values")
+        hint = ""
+        if (safer := search.values.near(text)) is not None:
+            hint = f"; the nearest are {search.values.at(safer)} and {search.values.at(safer + 1)}"
+        raise InputError(f"{text!r} is not one of this search's values{hint}")
     return index
 
 
@@ -65,6 +102,11 @@ def _only_awaited(search: SavedSearch) -> int:
         raise InputError(f"the trials of {', '.join(awaited)} all lack a result; name one")
     if search.worktrees and not search.options.command:
         search.worktrees.check_tested(awaited[0])
+    if search.lacks_its_set_up():
+        raise InputError(
+            f"--setup has not finished for {awaited[0]}, so that can't have been tried; run it "
+            f"with {search.folder.command('resume')}, or name the value that you tried"
+        )
     return search.values.position(awaited[0])
 
 
@@ -86,4 +128,4 @@ def undo(args: Namespace) -> int:
         last = search.ledger.results[-1]
         search.write(Undo(last.trial))
         say(f"Took back the {outcome_name(last.seen)} at {last.value}.")
-        return show.conclude(search, json=args.json)
+        return conclude(search, args)

@@ -11,7 +11,7 @@ from eggsect import __version__
 from .flags import Parser
 
 _METHODS = "recursion, table, memo, moves, moves-1d, binomial, two-eggs or fast"
-_TAKE_A_COMMAND = ("run", "resume", "sweep")
+TAKE_A_COMMAND = ("run", "resume", "sweep")
 _NUMBERS = "Counts may be written 1000000, 1_000_000, 1,000,000, 1e6, 10^6 or 10**6."
 
 
@@ -72,11 +72,11 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
     "undo": ("manual.undo", _search, "take back the last result"),
     "status": ("looking.status", _search, "show where a search stands"),
     "log": ("looking.log", _search, "list a search's trials, or write a report or a picture"),
-    "completion": ("parser.completion", _completion, "print a script that completes the flags"),
+    "completion": ("completion.completion", _completion, "print a script that completes the flags"),
 }
 
 
-def _parsers(names: Iterable[str]) -> tuple[Parser, list[Parser]]:
+def parsers(names: Iterable[str] = _COMMANDS) -> tuple[Parser, list[Parser]]:
     """The whole command's, and then one for each of these commands."""
     parser = Parser(
         prog="eggsect",
@@ -101,33 +101,19 @@ def _parsers(names: Iterable[str]) -> tuple[Parser, list[Parser]]:
 def parse(argv: list[str]) -> Namespace:
     # Only the chosen command's flags are built, to keep the start quick.
     chosen = argv[0] if argv and argv[0] in _COMMANDS else None
-    parser, [command, *_] = _parsers([chosen] if chosen else _COMMANDS)
-    end = argv.index("--") if chosen in _TAKE_A_COMMAND and "--" in argv else len(argv)
+    parser, [command, *_] = parsers([chosen] if chosen else _COMMANDS)
+    end = argv.index("--") if chosen in TAKE_A_COMMAND and "--" in argv else len(argv)
     lacks_it = chosen in ("run", "sweep") and end == len(argv)
     hint = "; a trial's command goes after --" if lacks_it else ""
     # Before parsing, which would only say that the flag that was meant is missing.
-    (command if chosen else parser).refuse_mistyped(argv[:end], hint)
+    (command if chosen else parser).refuse_mistyped(
+        argv[:end], hint, lambda: parsers(["run"])[1][0]
+    )
     args, unknown = parser.parse_known_args(_attach_negatives(argv[:end]))
     if unknown:
         command.error(f"unknown arguments: {' '.join(unknown)}{hint}")
     args.command = argv[end + 1 :]
     return args
-
-
-def completion(args: Namespace) -> int:
-    import shtab
-
-    parser, commands = _parsers(_COMMANDS)
-    for command in commands:
-        if command.get_default("name") in _TAKE_A_COMMAND:
-            command.add_argument("command", nargs="...", metavar="FILE")
-        for action in command._actions:
-            if action.metavar in ("FILE", "DIR"):
-                vars(action)["complete"] = shtab.FILE
-            elif "|" in (choices := str(action.metavar)):
-                action.choices = choices.split("|")
-    print(shtab.complete(parser, args.shell))
-    return 0
 
 
 def _attach_negatives(argv: list[str]) -> list[str]:

@@ -3,9 +3,9 @@
 import shlex
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from eggsect.errors import InputError, OutOfTime, Stopped
-from eggsect.record import Outcome
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.drive import TimeLimit, drive
 from eggsect.runner.processes.tracing import Orphans
@@ -15,11 +15,11 @@ from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.base import Halt
 from eggsect.runner.trials.command import CommandTrials
 from eggsect.views.search import observations, words
+from eggsect.views.search.narrator import Narrator
 from eggsect.views.search.progress import Progress
 from eggsect.views.text import say
 
-from . import arguments, show, signals
-from .narrator import Narrator
+from . import arguments, manual, show, signals
 
 
 def run(args: Namespace) -> int:
@@ -41,6 +41,8 @@ def resume(args: Namespace) -> int:
         changes = arguments.settings(args, search.options)
         changes.pop("on_crash", None)  # It holds for this call alone.
         amend(search, changes)
+        if search.options.setup and not search.options.command:
+            return manual.conclude(search, args)
         return _go_on(search, args)
 
 
@@ -76,8 +78,8 @@ def advance(search: SavedSearch, args: Namespace, limit: TimeLimit, row: str = "
             with signals.deferred() as stop, Orphans() as orphans, Progress() as progress:
                 search.folder.notify = progress.say
                 trials = CommandTrials(search, stop, orphans)
-                drive(search, trials, Narrator(search, progress, row), limit)
-            _show_why_nothing_passed(search)
+                logs = Path(search.folder.name, "logs", search.options.id)
+                drive(search, trials, Narrator(search, progress, row, logs), limit)
     except Stopped as error:
         if isinstance(error, Halt):
             show.log_end(search.log(error.trial.trial))
@@ -115,11 +117,3 @@ def _choose(search: SavedSearch, on_crash: str | None) -> str:
             if answer.strip().lower() in (choice, choice[0]):
                 return choice
     raise Stopped(f"the {lost}")
-
-
-def _show_why_nothing_passed(search: SavedSearch) -> None:
-    report = search.report()
-    passes = search.ledger.tally(search.values).passes
-    if report.finding.status in ("all_fail", "inconclusive") and not passes:
-        last = report.last_result(report.finding.first_fail, Outcome.FAIL)
-        show.log_end(search.log(last.trial if last else search.ledger.last_trial))

@@ -26,8 +26,9 @@ _RUN_EPILOG = (
     "or a time-out is a failure. Anything else stops the search."
 )
 _SWEEP_EPILOG = (
-    "Each {NAME} becomes the row, which is also in EGGSECT_ROW. The options count for each row, "
-    "except --max-time. The same command goes on after a stop; a finished table is searched afresh."
+    "Each {NAME} in the command or in a limit becomes the row, which is also in EGGSECT_ROW. The "
+    "options count for each row, except --max-time. The same command goes on after a stop; a "
+    "finished table is searched afresh."
 )
 _RESUME_EPILOG = (
     "An option replaces the saved one, and the results so far are kept. --fail-code adds to the "
@@ -54,7 +55,7 @@ def add_flags(parser: Parser, command: str) -> None:
     if command in ("run", "resume", "start", "sweep"):
         first = parser.add_argument_group("what most searches need")
         _values(parser, first, required=command != "resume")
-        _options(parser, first, by_hand=command == "start")
+        _options(parser, first, command)
         _life(parser, command)
     parser.add_argument(
         "--state", metavar="DIR", help="where the search is kept (default: .eggsect)"
@@ -107,9 +108,9 @@ def _switch(group: Any, flag: str, help: str, *, hidden: bool = False, **more: A
     group.add_argument(flag, action="store_true", help=SUPPRESS if hidden else help, **more)
 
 
-def _options(parser: Parser, first: Any, *, by_hand: bool) -> None:
+def _options(parser: Parser, first: Any, command: str) -> None:
     """One that is not typed stays out of the arguments, so that `resume` keeps the saved one."""
-    offered = {name: it for name, it in DECLARED.items() if it.by_hand or not by_hand}
+    offered = {name: it for name, it in DECLARED.items() if it.by_hand or command != "start"}
     headings = dict.fromkeys(option.group for option in offered.values())
     groups = {heading: parser.add_argument_group(heading) for heading in headings}
     for name, option in offered.items():
@@ -119,6 +120,8 @@ def _options(parser: Parser, first: Any, *, by_hand: bool) -> None:
             if kind.read:
                 action = "append" if kind.repeatable else "store"
                 how = {"action": action, "type": reader(flag, kind.read), "metavar": kind.metavar}
+            if (command, name) == ("sweep", "limits"):  # It is read once its row is filled in.
+                how["type"] = f"{flag}={{}}".format
             group = first if name in _MOST_NEEDED else groups[option.group]
             group.add_argument(flag, dest=name, default=SUPPRESS, help=text, **how)
 

@@ -83,6 +83,8 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
             words.field("Left", account.view(report).remaining(report, search.ledger.timings))
         )
     if search.finished:
+        caption, output = account.evidence(report)
+        lines += [caption, *(f"  | {line}" for line in output)] if caption else []
         return lines + account.view(report).next_steps(report, search.folder.command)
     fields = {}
     values = search.awaited()
@@ -98,6 +100,8 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
             search.options.command or search.worktrees.is_ready(values[0])
         ):
             fields["Worktree"] = f"not ready; check it out with {search.folder.command('resume')}"
+        elif search.lacks_its_set_up():
+            fields["Set-up"] = f"not done; run it with {search.folder.command('resume')}"
     elif search.is_running():
         fields["Running"] = awaited
     else:

@@ -27,7 +27,13 @@ _SCRIPT_BYTES = 2**20
 def sweep(args: Namespace) -> int:
     rows, table = args.rows, SavedTable(StateFolder(args.state))
     is_saved = args.go_on and table.row_folder(rows.texts[0]).journal.exists()
+    templates = tuple(getattr(args, "limits", ()))
+    limits = [rows.limits(templates, row) for row in rows.texts]  # Every row's must be readable.
+    if templates:
+        args.limits = limits[0]
     options = arguments.options(args, is_saved=is_saved)
+    if rows.filled(templates, "") != templates:
+        options = replace(options, limit_templates=templates)
     if not is_saved:
         arguments.refuse_in_hooks(args, rows.mark, VARIABLE)
     _check(rows, options)
@@ -77,7 +83,8 @@ def _check(rows: Rows, options: Options) -> None:
                 f"{quoted(it)} clashes with the placeholder; give another --placeholder"
             )
     words, hooks = options.command or (), " ".join(options.hooks.values()).split()
-    if rows.filled(words, "") == words and not any(map(_reads_the_row, [*words, *hooks])):
+    is_mentioned = options.limit_templates or rows.filled(words, "") != words
+    if not is_mentioned and not any(map(_reads_the_row, [*words, *hooks])):
         raise InputError(
             f"the command never mentions {rows.mark}, so every row would be alike; add it, or "
             f"if the program reads {VARIABLE}, begin with: env {VARIABLE}={rows.mark}"

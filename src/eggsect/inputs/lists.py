@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import filterfalse, takewhile
 
 from eggsect.errors import InputError, quoted
@@ -51,7 +50,9 @@ def read_list(name: str, data: bytes, *, as_listed: bool = False) -> list[str]:
     values = values or (lines if as_listed else _unwrapped(lines))
     if len(set(values)) < len(values):
         [(value, _)] = Counter(values).most_common(1)
-        raise InputError(f"{name} repeats {quoted(value)}; give each value once, on its own line")
+        raise InputError(
+            f"{_place(name, data, value, 2)} repeats {quoted(value)}; give each value once, on its own line"
+        )
     return values
 
 
@@ -65,7 +66,7 @@ def refuse_unless_passable(name: str, values: Sequence[str]) -> None:
             )
 
 
-def refuse_unless_bare(name: str, values: Sequence[str]) -> None:
+def refuse_unless_bare(name: str, data: bytes, values: Sequence[str]) -> None:
     """A header or a bullet would be tried as a value, and its failure would be believed."""
     lines, is_csv = values[:_LINES_CHECKED], name.lower().endswith(".csv")
     odd = [line for line in lines if _LAYOUT.search(line) or (is_csv and re.search("[,;]", line))]
@@ -77,18 +78,24 @@ def refuse_unless_bare(name: str, values: Sequence[str]) -> None:
         odd.append(lines[0])  # Nothing shows whether the first of a column of names is one of them.
     if odd:
         raise InputError(
-            f"{name}: {quoted(odd[0])} may be a header, or hold more than a value; give one bare "
-            "value a line, or add --as-listed to take the lines as they stand"
+            f"{_place(name, data, odd[0])}: {quoted(odd[0])} may be a header, or hold more than a "
+            "value; give one bare value a line, or add --as-listed to take the lines as they stand"
         )
+
+
+def _place(name: str, data: bytes, value: str, nth: int = 1) -> str:
+    """The file's name, with the number of the line that holds `value` for the `nth` time."""
+    lines = enumerate(_lines(name, data), 1)
+    numbers = [number for number, line in lines if value in (line, line.strip("\"',; "))]
+    return f"{name}, line {numbers[nth - 1]}" if len(numbers) >= nth else name
 
 
 def _lines(name: str, data: bytes) -> list[str]:
     """Every line without its outer spaces, and empty if it is a comment, fence or empty cell."""
-    text = "\0"
-    with suppress(UnicodeDecodeError):
-        text = data.decode(json.detect_encoding(data))
-    if "\0" in text:
-        raise InputError(f"{name} is not text in a known encoding; save it as UTF-8")
+    text = data.decode(json.detect_encoding(data), "replace")
+    if bad := re.search("[\0\ufffd]", text):
+        line = len(text[: bad.end()].splitlines())
+        raise InputError(f"{name}, line {line} is not text in a known encoding; save it as UTF-8")
     lines = list(map(str.strip, text.splitlines()))
     if any(mark in text for mark in _INVISIBLE):
         lines = [line.strip(_INVISIBLE).strip() for line in lines]

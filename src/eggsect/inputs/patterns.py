@@ -11,11 +11,13 @@ if TYPE_CHECKING:
 
 _MOST_REPEATS = 100_000  # The regex library writes each repeat out, at some 200 bytes apiece.
 _LEADING_RUN = re.compile(
-    r"(\()? (?P<character> \. | \\[dDsSwW] | \[ \^? (?: \\. | [^]\[\\] )+ \] ) [*+]\??"
+    r"(\( (?:\?P<\w+>)? )?"
+    r"(?P<character> \. | \\[dDsSwW] | \[ \^? (?: \\. | [^]\[\\] )+ \] ) [*+]\??"
     r"(?(1) \) (?![*+?{]) )",
     re.VERBOSE,
 )
 _ESCAPE_OR_BRACE = re.compile(r"\\[pPN]\{|\\.|\{(?![0-9,]+\})")
+_LONGEST_NAME = 30
 _BACK_REFERENCE = re.compile(r"\\[1-9g]|\(\?P=")
 
 
@@ -52,3 +54,22 @@ def _guard(pattern: str) -> str:
     """
     run = _LEADING_RUN.match(pattern)
     return rf"(?:\G|(?<!{run['character']}))" if run and not _BACK_REFERENCE.search(pattern) else ""
+
+
+def given_name(pattern: str) -> str | None:
+    """That of its first group, if that has one."""
+    names = compiled("eggsect", pattern).groupindex if "(?P<" in pattern else {}
+    return next((name for name, group in names.items() if group == 1), None)
+
+
+def plain_words(pattern: str) -> str:
+    r"""
+    >>> [plain_words(it) for it in (r"Requests/sec:\s+(\S+)", r"99\.9% in (.*)", "([0-9]{2,})")]
+    ['Requests/sec', '99.9% in', '']
+    """
+    text = re.sub(r"\\.|\[.*?\]|\{[0-9,]*\}|\(\?(P<\w+>|\w*\)|<?.)", _if_plain, pattern)
+    return " ".join(re.findall(r"\w+(?:[./'-]\w+)*%?", text))[:_LONGEST_NAME]
+
+
+def _if_plain(syntax: re.Match[str]) -> str:
+    return syntax[0][1] if syntax[0] in (r"\.", r"\/", r"\-", r"\%") else " "

@@ -63,8 +63,14 @@ def refuse_versions(source: Range) -> None:
 
 def _converted(number: Decimal, unit: str, wanted: str) -> Decimal:
     """A range of plain numbers is taken to be in the `wanted` unit already."""
-    if usual(wanted) not in SECONDS | BYTES or (unit and not factors(unit, wanted)):
-        raise InputError(f"--unit can't be {quoted(wanted)}; give one such as ms or Mi that fits")
+    if usual(wanted) not in SECONDS | BYTES:
+        raise InputError(f"--unit can't be {quoted(wanted)}; give a time or size, such as ms or Mi")
+    if unit and not factors(unit, wanted):
+        remedy = "give one such as ms" if usual(unit) in SECONDS else "give one such as Mi"
+        raise InputError(
+            f"--unit {wanted} is of another kind than the range's values; "
+            f"{remedy if usual(unit) in SECONDS | BYTES else 'leave it out'}"
+        )
     return notation.read("--unit", _as_typed(f"{number:f}", unit or wanted), wanted)
 
 
@@ -99,6 +105,15 @@ def typed(source: Range) -> tuple[str, str]:
     else:
         step = _as_typed(source.step, source.unit)
     return f"{first}..{last or ''}", step
+
+
+def widened(source: Range) -> str | None:
+    """A --range that goes further the same way, if there is a plain one."""
+    if source.last is None or source.unit == notation.DATE or not (last := Decimal(source.last)):
+        return None
+    if (last < Decimal(source.first)) == (last < 0):
+        return typed(source._replace(last=f"{EXACT.multiply(last, 10):f}"))[0]
+    return None if source.ratio else typed(source._replace(last="0"))[0]  # It runs towards zero.
 
 
 class TextRange(Texts):

@@ -23,6 +23,8 @@ class Doubt(Enum):
     UNRECOVERED = auto()
     VALUE_UNUSED = auto()
     MORE_CHANGES = auto()
+    SETUP_NEVER_WORKED = auto()
+    NOTHING_MATCHED = auto()
 
 
 class Why(Enum):
@@ -124,8 +126,7 @@ class Crossing(NamedTuple, Generic[T]):
 class Finding:
     """What every result tells. `conflict` is a failure and a pass beyond it.
 
-    Blaming a merge rests on a run for each of its parents, which are the `other_ends`. With noisy
-    numbers, `curves` has for each fitted limit some indexes and their typical excess.
+    Blaming a merge rests on a run for each of its parents, which are the `other_ends`.
     """
 
     status: Status
@@ -144,7 +145,6 @@ class Finding:
     checks: int = 0
     due: Check | None = None
     other_ends: tuple[tuple[int, Outcome], ...] = ()
-    curves: dict[int, list[tuple[int, float]]] | None = None
 
     @property
     def answer(self) -> dict[str, Any]:

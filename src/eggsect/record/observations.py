@@ -47,7 +47,8 @@ class Observation(NamedTuple):
     """`outcome` is None if the trial neither passed nor failed nor was skipped.
 
     `code` is an exit code, or minus a signal. An `unmatched` failure lacks the output that
-    --fail-on asks for. `run` says which repeat ended the trial. Nothing decides on the `note`.
+    --fail-on asks for. `run` says which repeat ended the trial. Nothing decides on the `note`,
+    or on the last lines of a failure's `output`.
     """
 
     outcome: Outcome | None
@@ -57,6 +58,7 @@ class Observation(NamedTuple):
     unmatched: bool = False
     note: str = ""
     run: int | None = None
+    output: str = ""
     seconds: float | None = None
 
     def measured(self, limits: tuple[Limit, ...], place: int = 0) -> float | None:

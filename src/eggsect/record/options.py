@@ -47,6 +47,7 @@ class Options:
     from_python: bool = False
     variables: tuple[tuple[str, str], ...] = ()  # For the environment of its trials.
     template: str = ""  # For a table's row, the command before the row was filled in.
+    limit_templates: tuple[str, ...] = ()  # The same for its limits, if they have the row in them.
 
     eggs: int | None = _budget(
         types.EGGS, "failures that you can afford (default: unlimited)", by_hand=True
@@ -131,10 +132,12 @@ class Options:
         "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
         1,
     )
-    setup: str | None = _running(types.SHELL, "run before each trial; non-zero skips the value")
+    setup: str | None = _running(
+        types.SHELL, "run before each trial; non-zero skips the value", by_hand=True
+    )
     recover: str | None = _running(types.SHELL, "run after each failure; non-zero stops the search")
     hook_timeout: float | None = _running(
-        types.TIME, "end a --setup or --recover that takes longer, and stop"
+        types.TIME, "end a --setup or --recover that takes longer, and stop", by_hand=True
     )
     placeholder: str = _running(
         types.TEXT, "stands for the value in place of {}, which is then left alone", "{}"

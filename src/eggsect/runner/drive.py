@@ -11,7 +11,6 @@ from eggsect.record import (
     Begin,
     Cancel,
     Cause,
-    End,
     Outcome,
     Owed,
     Recover,
@@ -19,20 +18,11 @@ from eggsect.record import (
     Undo,
     no_result,
 )
-from eggsect.search.session import Session
+from eggsect.search.session import Listener, Session
 
 from .trials.base import Halt, Trials, Verdict
 
 _MOST_FAILED_SETUPS = 24  # Enough for a search to get round a long stretch of real skips.
-
-
-class Listener:
-    """Hears what the loop does. This one ignores it; the command's `Narrator` prints it."""
-
-    def starting(self) -> None: ...
-    def trying(self, begun: list[Begin]) -> None: ...
-    def recovering(self, failure: End) -> None: ...
-    def ended(self, end: End) -> None: ...
 
 
 class TimeLimit:
@@ -68,7 +58,7 @@ def drive(
         if limit and not session.round.vouches_for:  # A late check of the rig would prove nothing.
             limit.obey()
         if ledger.options.setup:
-            _stop_if_setup_never_works(session, len(indexes))
+            stop_if_setup_never_works(session, len(indexes))
         for job, index in enumerate(indexes):
             trials.prepare(job, index)
         _round(session, trials, listener, session.begin(indexes, trials.programs))
@@ -142,7 +132,7 @@ def _count_new_fail_codes(session: Session, listener: Listener) -> None:
             listener.ended(session.end(begin, seen._replace(outcome=Outcome.FAIL)))
 
 
-def _stop_if_setup_never_works(session: Session, coming: int) -> None:
+def stop_if_setup_never_works(session: Session, coming: int) -> None:
     """Its skips are taken back, so that they can't hide the boundary once it is mended."""
     results = session.ledger.results
     if not results or len(results) + coming <= _MOST_FAILED_SETUPS:

@@ -24,10 +24,19 @@ def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[An
         yield from _signs_of_a_dead_rig(finding, tally)
     if ledger.unrecovered:
         yield Doubt.UNRECOVERED
-    if ledger.options.command and not _is_given_the_value(ledger.options, values):
-        alike = len({end.seen.outcome for end in ledger.results}) == 1
-        if alike and finding.status not in ("found", "gradual"):
-            yield Doubt.VALUE_UNUSED
+    if finding.status not in ("found", "gradual"):
+        yield from _signs_of_a_wrong_command(ledger, values)
+
+
+def _signs_of_a_wrong_command(ledger: Ledger, values: Values[Any]) -> Iterator[Doubt]:
+    results = [end.seen for end in ledger.results]
+    are_alike = len({seen.outcome for seen in results}) == 1
+    if {seen.cause for seen in results} == {Cause.SETUP_FAILED}:
+        yield Doubt.SETUP_NEVER_WORKED
+    elif not ledger.failures and any(seen.unmatched for seen in results):
+        yield Doubt.NOTHING_MATCHED
+    elif are_alike and ledger.options.command and not _is_given_the_value(ledger.options, values):
+        yield Doubt.VALUE_UNUSED
 
 
 def _signs_of_a_dead_rig(finding: Finding, tally: Tally) -> Iterator[NowFails]:

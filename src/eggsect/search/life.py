@@ -85,7 +85,7 @@ class Life(Policy):
             return replace(finding, status="inconclusive", reason="conflict")
         if self._earner:
             models = self._weigher.finding() if self._weigher else finding
-            return replace(finding, crossing=models.crossing, curves=models.curves)
+            return replace(finding, crossing=models.crossing)
         if check := self._due(self._stage.next_round()):
             return replace(finding, status="searching", reason=None, due=check)
         if finding.status == "all_fail" and (backwards := self._facing_backwards()):

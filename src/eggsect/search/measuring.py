@@ -24,6 +24,7 @@ class Printed(Protocol):
     """What a run printed."""
 
     def matches(self, pattern: str) -> "Iterator[Match[str]]": ...
+    def last_lines(self) -> str: ...
 
 
 def first_match(patterns: tuple[str, ...], output: Printed) -> str | None:

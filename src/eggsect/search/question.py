@@ -88,7 +88,10 @@ class Question:
     ) -> Observation:
         """How a command's run came out. `code` is None after a time-out."""
         options = self.options
-        failure = Observation(Outcome.FAIL, Cause.TIMED_OUT if code is None else Cause.EXITED, code)
+        cause = Cause.TIMED_OUT if code is None else Cause.EXITED
+        failure = Observation(
+            Outcome.FAIL, cause, code, output=output.last_lines() if code != 0 else ""
+        )
         if (forbidden := first_match(options.forbid, output)) is not None:
             failure = failure._replace(cause=Cause.FORBIDDEN, note=forbidden[:_LONGEST_NOTE])
         elif code == 0:

@@ -34,6 +34,7 @@ class Report:
     length: int
     recommended: int | None
     as_expected: bool | None
+    log: Callable[[int], str | None]  # A trial's, as a person would type its path.
 
     @cached_property
     def history(self) -> list[Tried]:
@@ -104,12 +105,11 @@ class Report:
         indexes += self.finding.crossing or ()
         if isinstance(self.finding, Earned):
             indexes += [attempt.position for attempt in self.finding.attempts]
-        if self.finding.curves:
-            indexes += [index for curve in self.finding.curves.values() for index, _ in curve]
         return replace(
             self,
             options=replace(self.options, source=None),
             at={index: self.at(index) for index in indexes if index is not None}.__getitem__,
             about=Values().about,
             order=self.history,
+            log=dict[int, str]().get,
         )

@@ -56,6 +56,15 @@ class Store:
         return None
 
 
+class Listener:
+    """Hears what the loop does. This one ignores it, and a `Narrator` prints it."""
+
+    def starting(self) -> None: ...
+    def trying(self, begun: list[Begin]) -> None: ...
+    def recovering(self, failure: End) -> None: ...
+    def ended(self, end: End) -> None: ...
+
+
 class Session:
     def __init__(self, ledger: Ledger, store: Store, values: Values[Any] | None = None) -> None:
         self.ledger, self.store, self._values = ledger, store, values
@@ -241,4 +250,8 @@ class Session:
             len(order),
             recommended(values, finding.last_pass, ledger.options.margin),
             as_expected(values, finding, ledger.options.expect),
+            self.log_name,
         )
+
+    def log_name(self, trial: int) -> str | None:
+        return None

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from eggsect.errors import InputError, quoted
 from eggsect.inputs import units
 from eggsect.inputs.amounts import read_amount
+from eggsect.record import Limit
+from eggsect.record.option_types import read_limit
 
 MOST_ROWS = 10_000
 VARIABLE = "EGGSECT_ROW"
@@ -28,6 +30,10 @@ class Rows(NamedTuple):
         """A command for one row. With a dollar before it, the mark is a shell's own variable."""
         mark = re.compile(rf"(?<!\$){re.escape(self.mark)}")
         return tuple(mark.sub(lambda _: row, word) for word in words)
+
+    def limits(self, templates: Sequence[str], row: str) -> tuple[Limit, ...]:
+        """The limits for one row. A template is a flag, an equals sign and its text."""
+        return tuple(read_limit(*it.split("=", 1)) for it in self.filled(templates, row))
 
 
 def read_rows(flag: str, text: str) -> Rows:

@@ -77,6 +77,8 @@ class SavedTable:
             own = replace(options, guess=searches[row].options.guess if row in searches else None)
             if command:
                 own = replace(own, command=rows.filled(command, row), variables=((VARIABLE, row),))
+            if options.limit_templates:
+                own = replace(own, limits=rows.limits(options.limit_templates, row))
             with folders[row].locked(create=True):
                 searches[row] = open_search(folders[row], own, go_on=True)
         with self.folder.writing():

@@ -22,6 +22,7 @@ class Axis(NamedTuple):
     place: Callable[[Any], float]
     labels: dict[Any, str]
     title: str
+    has_names: bool = False  # A name that is left out can't be worked out from its neighbours.
 
 
 def of_numbers(numbers: Collection[float | None], write: Callable[[Any], str], title: str) -> Axis:
@@ -47,7 +48,7 @@ def of_numbers(numbers: Collection[float | None], write: Callable[[Any], str], t
 def in_order(names: dict[Any, str], title: str) -> Axis:
     places = {key: (rank + 0.5) / len(names) for rank, key in enumerate(names)}
     labels = shortened(names.values())
-    return Axis(places.__getitem__, {key: labels[name] for key, name in names.items()}, title)
+    return Axis(places.__getitem__, {key: labels[name] for key, name in names.items()}, title, True)
 
 
 def of_values(names: dict[Any, str], title: str) -> Axis:

@@ -4,6 +4,7 @@ from fractions import Fraction
 from math import ceil, floor, log10
 
 _USUAL_STEPS = 6
+_FINEST = Fraction(1, 10**300)  # Floats could not tell finer ticks apart.
 
 
 def round_step(least: Fraction) -> Fraction:
@@ -17,6 +18,8 @@ def round_ticks(low: float, high: float) -> list[float]:
     >>> round_ticks(0.97, 1.26)
     [0.95, 1.0, 1.05, 1.1, 1.15, 1.2, 1.25, 1.3]
     """
-    step = round_step((Fraction(high) - Fraction(low)) / _USUAL_STEPS or Fraction(1))
-    first = floor(low / step)
-    return [float(n * step) for n in range(first, max(first + 1, ceil(high / step)) + 1)]
+    start, end = Fraction(low), Fraction(high)
+    span = end - start or max(Fraction(_USUAL_STEPS), abs(start))
+    step = round_step(max(span / _USUAL_STEPS, _FINEST))
+    first = floor(start / step)
+    return [float(n * step) for n in range(first, max(first + 1, ceil(end / step)) + 1)]

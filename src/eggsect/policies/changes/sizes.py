@@ -18,10 +18,11 @@ from .noise import Array
 from .wagers import Pair
 
 _DIGITS = 7  # Fewer than rounding errors reach, so that exact numbers give a plain ratio.
+_EXACT_DIGITS = 14  # As many as survive a log.
 
 
-def _tidy_exp(log: float) -> float:
-    return float(f"{np.exp(np.clip(log, -700, 700)):.{_DIGITS}g}")
+def _tidy_exp(log: float, digits: int = _DIGITS) -> float:
+    return float(f"{np.exp(np.clip(log, -700, 700)):.{digits}g}")
 
 
 def tick(logs: list[float]) -> float:
@@ -70,5 +71,8 @@ class Sizes:
     def change(self, pair: Pair) -> Change:
         size, _ = self.estimate(pair)
         before, after = (self._logs[self._places == self._tried.index(it)] for it in pair)
+        if len({*before}) == len({*after}) == 1:
+            first, second = (_tidy_exp(it[0], _EXACT_DIGITS) for it in (before, after))
+            return Change(*pair, self.ratio(pair), (first, second))
         typical = float(np.median([*before, *(after - size)]))
         return Change(*pair, self.ratio(pair), (_tidy_exp(typical), _tidy_exp(typical + size)))

@@ -131,13 +131,3 @@ class Curves:
         index = self.riskiest(chance)
         is_known = index in self._tally.passes and chance >= 0.5
         return [min(index + is_known, self.count - 1)]
-
-    def drawn(self) -> dict[int, list[tuple[int, float]]]:
-        """For each limit's place, its typical excess over the indexes that were tried."""
-        tried = self._tally.tried
-        places = np.linspace(self._scale.place(tried[0]), self._scale.place(tried[-1]), 24)
-        indexes = sorted({*map(self._index, places), *tried[:MOST_RUNS], self.crossing.value})
-        return {
-            noise.place: [(it, fit.typical_excess(self._scale.place(it))) for it in indexes]
-            for noise, fit in zip(self._noises, self._fits, strict=True)
-        }

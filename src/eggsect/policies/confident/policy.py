@@ -165,7 +165,7 @@ class Confident(Policy):
         if finding.status == "all_fail":
             return finding
         left = self._outlook(curves.crossing.low, curves.crossing.high)
-        return replace(finding, crossing=curves.crossing, curves=curves.drawn(), left=left)
+        return replace(finding, crossing=curves.crossing, left=left)
 
     def _with_the_odds(self, finding: LikelyBoundary, posterior: Posterior) -> LikelyBoundary:
         if not finding.bad_chances:

@@ -191,9 +191,6 @@ class Shapes:
         chances = np.where(distances > 0, self._past.sum(axis=1), self._before.sum(axis=1))
         return float((chances * _typical(np.arange(len(_SHAPES)), distances)).sum())
 
-    def typical_excess(self, place: float) -> float:
-        return float(np.sinh(self.typical(place)) * self._headroom + self._threshold)
-
     def is_a_spike(self, place: float, excess: float) -> bool:
         """Whether a number is four times further above the curve than its noise would take it."""
         typical = self.typical(place)

@@ -28,7 +28,7 @@ from eggsect.record.option_types import LIMITS
 from .journal_file import Record
 
 _BY_NAME: dict[str, Any] = {kind.__name__.lower(): kind for kind in Event.__args__}
-_FACTS = ("cause", "code", "numbers", "unmatched", "note", "run")
+_FACTS = ("cause", "code", "numbers", "unmatched", "note", "run", "output")
 _ABSENT = Observation._field_defaults
 
 
@@ -89,7 +89,7 @@ def decode_settings(saved: Record) -> Record:
             settings["source"] = sources.decode(value)
         elif name in DECLARED:
             settings[name] = DEFAULTS[name] if value is None else DECLARED[name].kind.load(value)
-        elif name == "command":
+        elif name in ("command", "limit_templates"):
             settings[name] = value and tuple(value)
         elif name == "variables":
             settings[name] = tuple(map(tuple, value))

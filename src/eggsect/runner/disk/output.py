@@ -21,6 +21,7 @@ _LONGEST_MATCH = 2**22
 # Colours, cursor moves and character sets, and titles and links.
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]{0,99}[ -/]?[@-~]|\(B|\][^\a\x1b\n]{0,999}(?:\a|\x1b\\))")
 _LONGEST_ESCAPE = 1024
+_LINES_KEPT, _LONGEST_LINE = 4, 160  # Enough for a compiler's error and what make adds to it.
 
 
 class Output:
@@ -32,6 +33,14 @@ class Output:
     def tail(self) -> str:
         start = max(self._start, os.fstat(self._descriptor).st_size - 4096)
         return os.pread(self._descriptor, 4096, start).decode(errors="replace")
+
+    def last_lines(self) -> str:
+        """The last few that say something, as plain text."""
+        lines = (line.expandtabs().rstrip() for line in _ESCAPES.sub("", self.tail()).splitlines())
+        telling = [line for line in lines if any(map(str.isalpha, line))][-_LINES_KEPT:]
+        return "\n".join(
+            it if len(it) < _LONGEST_LINE else f"{it[:_LONGEST_LINE]}..." for it in telling
+        )
 
     def _chunks(self, *, plain: bool) -> Iterator[tuple[str, bool]]:
         """Pieces of text with plain line ends, and whether each is the last."""

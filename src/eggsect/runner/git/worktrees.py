@@ -76,7 +76,7 @@ class Worktrees:
                 git(self._top, *self._settings, *_ADD, str(tree), value)
                 self._check_out(tree, value, afresh=False)
             self.cwd(job).mkdir(parents=True, exist_ok=True)
-            if self._options.command:
+            if self._options.command or self._options.setup:
                 hooks = self._options.hooks.values()
                 self._copy(self._scripts.uncommitted + self._scripts.named(hooks), tree)
             self._claims[tree.name] = value
@@ -108,6 +108,10 @@ class Worktrees:
 
     def _await_a_new_second(self, tree: Path) -> None:
         """Python takes a file with the same size and the same whole second to be unchanged."""
+        if self._used is None and self._may_have_python and self._options.command:
+            self._folder.notify(
+                "Each checkout waits up to a second, so that Python sees it as new."
+            )
         if self._used is None or tree in self._used:
             self._used = set()
             if self._may_have_python:

@@ -1,5 +1,6 @@
 """A search in a state folder: its values, its files, its processes and its worktrees."""
 
+import json
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -78,6 +79,10 @@ class SavedSearch(Session):
     def log(self, trial: int) -> Path:
         return self.folder.logs(self.options.id) / f"{trial:04}.log"
 
+    def log_name(self, trial: int) -> str | None:
+        path = self.log(trial)
+        return str(self.folder.name / path.relative_to(self.folder.path)) if path.exists() else None
+
     def note(self, trial: int) -> Path:
         """The file that names a trial's leading process while it runs."""
         return self.log(trial).with_suffix(".pid")
@@ -133,6 +138,17 @@ class SavedSearch(Session):
         if self.options.command or not (self.worktrees and self.awaited()):
             return None
         return self.worktrees.offered(self.awaited()[0])
+
+    @property
+    def set_up_note(self) -> Path:
+        """By hand, it names the value that --setup has made ready."""
+        return self.folder.logs(self.options.id) / "ready.json"
+
+    def lacks_its_set_up(self) -> bool:
+        if self.options.command or not (self.options.setup and self.awaited()):
+            return False
+        note = self.set_up_note
+        return not note.exists() or note.read_text() != json.dumps(self.awaited()[0])
 
     def tidy(self) -> None:
         """After a change: record any ending, and clear the worktrees or get one ready."""

@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from eggsect.errors import InputError, Stopped
@@ -58,7 +59,8 @@ class CommandTrials(Trials):
             "PWD": str(cwd),
         }
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a+b") as log:
+        path.parent.chmod(0o700)  # A trial may print secrets.
+        with open(path, "a+b", opener=partial(os.open, mode=0o600)) as log:
             output = Output(log.fileno(), log.tell(), self._stop.obey)
             family = start(argv, cwd, variables, log, mark, self._orphans)
             write_note(note := self._search.note(trial.trial), family.leader)
@@ -106,16 +108,21 @@ class CommandTrials(Trials):
         options, mark, started = self._options, begin.mark, time.perf_counter()
         kept = self._trees if isinstance(self._trees, KeptWorktrees) else None
         if options.setup and not (kept and kept.is_set_up()):
-            seen = self._hook("--setup", begin, mark)
-            if self._stop.signal:
-                return INTERRUPTED
-            if seen.code != 0:
-                skip = seen._replace(outcome=Outcome.SKIP, cause=Cause.SETUP_FAILED)
-                return Verdict(skip if seen.code else seen)
+            if trouble := self.set_up(begin):
+                return trouble
             if kept:
                 kept.note_set_up()
             mark = self._search.ready(begin)
         return repeated(lambda: self._run_command(begin, mark), options.repeat, started)
+
+    def set_up(self, begin: Begin) -> Verdict | None:
+        """None if it worked."""
+        seen = self._hook("--setup", begin, begin.mark)
+        if self._stop.signal:
+            return INTERRUPTED
+        if seen.code:
+            return Verdict(seen._replace(outcome=Outcome.SKIP, cause=Cause.SETUP_FAILED))
+        return None if seen.code == 0 else Verdict(seen)
 
     def _run_command(self, begin: Begin, mark: int) -> Verdict:
         if self._stop.signal:
@@ -151,6 +158,7 @@ class CommandTrials(Trials):
                 return no_result(f"{flag} took longer than --hook-timeout")
             family.leave()
             exited = Observation(Outcome.FAIL, Cause.EXITED, code, seconds=family.seconds)
+            exited = exited._replace(output=output.last_lines())
             return _stopped_by_sudo(code, output) or exited
 
     def recover(self, failure: End, mark: int) -> Verdict:

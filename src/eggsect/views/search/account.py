@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from eggsect.numerals import brief
-from eggsect.record import End, Timings
+from eggsect.record import Cause, End, Outcome, Timings
 from eggsect.record.findings import Boundary, Changes, Earned, Finding, LikelyBoundary
 from eggsect.search.report import Report
 
@@ -68,6 +68,18 @@ def _warnings(report: Report, command: Command | None) -> list[str]:
 def summary(report: Report, command: Command | None) -> list[str]:
     """The result, or what is known so far."""
     return [_headline(report), *_facts(report), *_warnings(report, command)]
+
+
+def evidence(report: Report) -> tuple[str, list[str]]:
+    """A caption, and the last lines of the first fail. If none failed, those of the last skip."""
+    end, what = report.last_result(report.finding.first_fail, Outcome.FAIL), "the first fail"
+    if not end and report.finding.reason == "skips":
+        skips = [run.end for run in report.history if run.outcome is Outcome.SKIP]
+        end, what = skips[-1] if skips else None, "the last skip"
+    if not end or end.seen.cause is Cause.TOLD or not (log := report.log(end.trial)):
+        return "", []
+    lines = end.seen.output.splitlines()
+    return f"The log of {what} is {log}{', and it ends:' if lines else ''}", lines
 
 
 def picture(report: Report, command: Command | None = None) -> str:

@@ -1,8 +1,9 @@
 """The view of a `Boundary`."""
 
+from eggsect.inputs.ranges import widened
 from eggsect.inputs.sources import Listed, Range
 from eggsect.numerals import counted
-from eggsect.record import Outcome
+from eggsect.record import Cause, Outcome
 from eggsect.record.findings import Excuse
 from eggsect.search.report import Report
 
@@ -66,12 +67,11 @@ def fields(report: Report) -> dict[str, str]:
     finding, options = report.finding, report.options
     bounds = {"Last pass": finding.last_pass, "First fail": finding.first_fail}
     fields = {name: str(report.at(index)) for name, index in bounds.items() if index is not None}
-    if end := report.last_result(finding.first_fail, Outcome.FAIL):
-        fields["Failed by"] = how_it_ended(end.seen, report.options).removeprefix("by ")
-    if (options.limits or options.measure) and (
-        end := report.last_result(finding.last_pass, Outcome.PASS)
-    ):
-        fields["Passed by"] = how_it_ended(end.seen, report.options).removeprefix("by ")
+    failure = report.last_result(finding.first_fail, Outcome.FAIL)
+    if failure and (failure.seen.cause is not Cause.TOLD or failure.seen.numbers):
+        fields["Failed by"] = how_it_ended(failure.seen, options)
+    if (success := report.last_result(finding.last_pass, Outcome.PASS)) and success.seen.numbers:
+        fields["Passed by"] = how_it_ended(success.seen, options)
     fields["Checked"] = words.checked(report)
     if options.margin is not None and finding.last_pass is not None:
         back = f"{words.percent(float(options.margin))} back from the last pass"
@@ -120,6 +120,6 @@ def next_steps(report: Report, command: Command) -> list[str]:
             "Or only a window in the middle may work, which the trials missed. Find one value "
             "that passes, and search from it towards each end."
         )
-    if finding.status == "all_pass" and isinstance(source, Range) and source.last:
-        steps.append(f"To look further, give {command('resume')} a wider --range.")
+    if finding.status == "all_pass" and isinstance(source, Range) and (wider := widened(source)):
+        steps.append(f"To look further, and keep these runs: {command(f'resume --range={wider}')}")
     return steps

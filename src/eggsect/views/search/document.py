@@ -1,5 +1,6 @@
 """A search as a report in Markdown, to paste into an issue. Users' text stays text."""
 
+import json
 import re
 import shlex
 from decimal import Decimal
@@ -13,12 +14,20 @@ from eggsect.search.report import Report
 from eggsect.views.text import printable
 
 from . import account, record
+from .doubts import Command
 
 _MOST_LISTED = 500
 
 
 def escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|#~&$]", r"\\\g<0>", printable(text))
+    """An address is kept from becoming a link, inside which GitHub would show the backslashes."""
+    return re.sub(r"[\\`*_\[\]<>|#~&$]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))
+
+
+def _fenced(text: str, language: str) -> list[str]:
+    """In a fence that nothing in it can close."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", f"`` {text}"))))
+    return [f"{fence}{language}", text, fence, ""]
 
 
 def table(rows: list[dict[str, str]]) -> list[str]:
@@ -45,7 +54,7 @@ def _flags(options: Options) -> list[str]:
 
 
 def repeat(options: Options, *verb: str) -> list[str]:
-    """The command that makes the search again, in a fence that nothing in it can close."""
+    """The command that makes the search again."""
     source, feed, words = options.source, "", [*verb]
     if isinstance(source, Range):
         ends, step = typed(source)
@@ -58,30 +67,33 @@ def repeat(options: Options, *verb: str) -> list[str]:
         feed = f"cd {shlex.quote(f'./{inside}')} && " * (inside != ".")
         words += [f"--path={it if it[0] == ':' else relpath(it, inside)}" for it in source.paths]
     elif source and len(source.items) <= _MOST_LISTED:
-        feed, words = rf"printf '%s\n' {shlex.join(source.items)} | ", [*words, "--values", "-"]
+        # Only JSON keeps every value as it is, such as one that starts like a comment.
+        listed = shlex.quote(json.dumps(source.items))
+        feed, words = rf"printf '%s\n' {listed} | ", [*words, "--values", "-"]
     else:
         words += ["--values", "FILE"]
     words += ["--as-listed"] * isinstance(source, Listed)
     words += ["--find-fix"] * (isinstance(source, Listed | GitRange) and source.find_fix)
     words += [*_flags(options), *(["--", *options.command] if options.command else [])]
-    line = f"{feed}eggsect {shlex.join(words)}"
-    fence = "`" * (1 + max(map(len, re.findall("`+", f"`` {line}"))))
-    return [] if options.from_python else [f"{fence}sh", line, fence, ""]
+    return [] if options.from_python else _fenced(f"{feed}eggsect {shlex.join(words)}", "sh")
 
 
-def answer(report: Report) -> list[str]:
+def answer(report: Report, command: Command | None) -> list[str]:
     """The answer in a sentence, its facts, and the runs."""
-    headline, *facts = account.summary(report, None)
+    headline, *facts = account.summary(report, command)
     ends = {"last pass": report.finding.last_pass, "first fail": report.finding.first_fail}
     known = (f"the {name} is {report.at(it)}" for name, it in ends.items() if it is not None)
     if not report.finding.changes and (sentence := " and ".join(known)):
         is_final = report.finding.status in ("found", "gradual")
         headline += f" T{sentence[1:]}." if is_final else f" So far, {sentence}."
-    runs = record.rows(report, record.history_json(report, [], lambda _: None))
+    runs = [it | {"Log": ""} for it in record.rows(report, record.history_json(report, []))]
+    caption, output = account.evidence(report)
+    evidence = [escaped(caption), ""] if caption else []
+    evidence += _fenced("\n".join(map(printable, output)), "text") if output else []
     listed = (f"- {escaped(re.sub(': +', ': ', fact, count=1))}" for fact in facts)
-    return [escaped(headline), "", *listed, "", *table(runs), ""]
+    return [escaped(headline), "", *listed, "", *evidence, *table(runs), ""]
 
 
-def markdown(report: Report) -> str:
+def markdown(report: Report, command: Command | None) -> str:
     verb = "run" if report.options.command else "start"
-    return "\n".join([*repeat(report.options, verb), *answer(report)])
+    return "\n".join([*repeat(report.options, verb), *answer(report, command)])

@@ -19,6 +19,10 @@ _PLAIN = {
     "on, allow more trials.",
     Doubt.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
+    Doubt.SETUP_NEVER_WORKED: "--setup never worked, so every value was skipped. Give resume a "
+    "new --setup.",
+    Doubt.NOTHING_MATCHED: "No failure matched --fail-on, so they were all skipped. Give resume a "
+    "--fail-on that matches their output.",
     Doubt.VALUE_UNUSED: "Every trial came out alike, and the command never mentions the value; put "
     "{placeholder} in its arguments, or have it read EGGSECT_VALUE.",
 }

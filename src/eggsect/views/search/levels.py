@@ -1,18 +1,19 @@
 """Each run's number against its value: under the limits, or with the levels of a change."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
-from statistics import quantiles
+from statistics import median, quantiles
 
 from eggsect.inputs.amounts import Amount
 from eggsect.record import Outcome, Tried
 from eggsect.record.findings import Changes
 from eggsect.search.report import Report
-from eggsect.views.axes import in_order, of_numbers, of_values
+from eggsect.views.axes import Axis, in_order, of_numbers, of_values
 
 from . import words
-from .observations import how_it_ended, outcome_name, with_unit
+from .observations import how_it_ended, number_name, outcome_name, with_unit
 from .picture import Picture
 
 _HEIGHT = 230
@@ -68,38 +69,55 @@ def outcomes(runs: list[Tried]) -> dict[str, str]:
 
 
 def against_limits(report: Report, picture: Picture, runs: list[Tried]) -> None:
-    finding, key = report.finding, outcomes(runs)
-    curves = finding.curves or {}
-    indexes = [run.position for run in runs] + [it for fit in curves.values() for it, _ in fit]
-    values = names(report, indexes + [it for it in finding.crossing or () if it is not None])
+    """A panel for each number."""
+    finding, options, key = report.finding, report.options, outcomes(runs)
+    bounds = finding.crossing[1:] if finding.crossing and words.has_a_crossing(report) else ()
+    values = names(report, [it.position for it in runs] + [it for it in bounds if it is not None])
     across = (in_order if report.are_commits else of_values)(values, "Value")
     labels = in_order(values, "").labels
     flags = {it: f"last pass {labels[it]}" for it in values if it == finding.last_pass}
-    limits, patterns = report.options.limits, report.options.measure
-    for place in range(max(len(limits), len(patterns))):
-        numbers = [run.end.seen.compared(limits, place) for run in runs]
-        title = f"Measured by '{patterns[place]}'" if patterns[place:] else "Measured"
-        unit, factor, bound = unit_of(report, place), 1, None
-        for limit in limits[place : place + 1]:
-            unit, factor = ("%", 100) if limit.share_of else (limit.unit or unit, 1)
-            title, bound = f"{title}, with {limit}", Amount(limit.bound).for_json
-        write, bounds = partial(_tick, unit, factor), [] if bound is None else [bound]
-        up = of_numbers([*numbers, *bounds], write, title)
-        up = up._replace(labels={it: write(it) for it in bounds} | up.labels)
+    for place in range(max(len(options.limits), len(options.measure))):
+        numbers = [run.end.seen.compared(options.limits, place) for run in runs]
+        up, limit = _scale(report, place, numbers)
         picture.chart(across, up, _HEIGHT, flags)
-        if finding.crossing and finding.status != "found":
-            _, low, high = (picture.x(max(values) if it is None else it) for it in finding.crossing)
-            picture.band(low, high, picture.top, picture.bottom)
+        if bounds:
+            picture.stretch(*bounds)
             key["band"] = "crossing"
         for run, measured in zip(runs, numbers, strict=True):
             mark(report, picture, run, picture.x(run.position), picture.y(measured))
-        for bound in bounds:
-            picture.line("limit", *((x, picture.y(bound)) for x in (picture.left, picture.right)))
-            key["limit"], sign = "limit", 1 if limits[place].at_most else -1
-            if curve := curves.get(place):
-                picture.curve((index, bound + sign * excess) for index, excess in curve)
-                key["typical"] = "typical"
+        if limit is not None:
+            picture.line("limit", *((x, picture.y(limit)) for x in (picture.left, picture.right)))
+            key["limit"] = "limit"
+        if finding.crossing:
+            picture.curve(_medians(runs, numbers))
+            key["typical"] = "median"
     picture.key(key)
+
+
+def _scale(report: Report, place: int, numbers: list[float | None]) -> tuple[Axis, float | None]:
+    """The axis for one measure's numbers, and its limit."""
+    options, unit = report.options, unit_of(report, place)
+    title = number_name(options, place) if options.measure else "Measured"
+    if place >= len(options.limits):
+        return of_numbers(numbers, partial(_tick, unit, 1), title), None
+    limit = options.limits[place]
+    write = partial(_tick, "%", 100) if limit.share_of else partial(_tick, limit.unit or unit, 1)
+    if (bound := Amount(limit.bound).for_json) is None:  # It is too large to draw.
+        return of_numbers(numbers, write, title), None
+    up = of_numbers([*numbers, bound], write, f"{title}, with {limit}")
+    return up._replace(labels={bound: write(bound)} | up.labels), bound
+
+
+def _medians(runs: list[Tried], numbers: list[float | None]) -> list[tuple[int, float]]:
+    """Each value's median, evened out with those of its two neighbours. No model comes into it."""
+    by_index = defaultdict(list)
+    for run, measured in zip(runs, numbers, strict=True):
+        if measured is not None:
+            by_index[run.position].append(measured)
+    indexes = sorted(by_index)
+    own = [median(by_index[index]) for index in indexes]
+    padded = own[:1] + own + own[-1:]
+    return [(index, median(padded[at : at + 3])) for at, index in enumerate(indexes)]
 
 
 def _tick(unit: str | None, factor: int, size: float) -> str:

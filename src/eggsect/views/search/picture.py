@@ -11,8 +11,9 @@ from eggsect.views.axes import Axis
 from eggsect.views.markup import SVG, asset, tag
 from eggsect.views.text import printable
 
-_WIDTH, _MARGIN = 600, 16  # Any wider, and a phone would shrink the text too much.
+_WIDTH, _MARGIN = 520, 16  # Any wider, and a phone would shrink the text too much.
 LINE = 19
+_ROWS_OF_NAMES = 3
 _DIGIT = 7.8  # Its width. A capital takes half as much again.
 # By style. Shape as well as colour tells the outcomes apart.
 _SHAPES = {
@@ -72,8 +73,18 @@ class Picture:
         places = ((self.x(x), self.y(y)) for x, y in points)
         self.line("typical", *((x, y) for x, y in places if self.top <= y <= self.bottom))
 
-    def band(self, left: float, right: float, top: float, bottom: float) -> None:
-        self.line("band", (left, top), (right, top), (right, bottom), (left, bottom), (left, top))
+    def band(
+        self, left: float, right: float, top: float, bottom: float, style: str = "band"
+    ) -> None:
+        self.line(style, (left, top), (right, top), (right, bottom), (left, bottom), (left, top))
+
+    def stretch(self, low: int | None, high: int | None) -> None:
+        """A band between two places across. None is beyond the chart, so that side has no edge."""
+        left = self.left if low is None else self.x(low)
+        right = self.right if high is None else self.x(high)
+        self.band(left, right, self.top, self.bottom, "band open")
+        for x in (self.x(it) for it in (low, high) if it is not None):
+            self.line("edge", (x, self.top), (x, self.bottom))
 
     def mark(self, style: str, x: float, y: float, tip: str = "") -> None:
         path = f"M{x:.1f} {y:.1f}{_SHAPES.get(style, 'm-9 0h18')}"
@@ -95,15 +106,27 @@ class Picture:
         for key in _fitting(up, self.y, lambda _: LINE - 2):
             self.line("grid", (left, self.y(key)), (right, self.y(key)))
             self.text(up.labels[key], "value", left - 8, self.y(key) + 5)
-        for key in _fitting(across, self.x, lambda it: 1.3 * _width(it) + 12):
-            self.line("axis", (self.x(key), bottom), (self.x(key), bottom + 5))
-            self.text(across.labels[key], "middle", self.x(key), bottom + 20)
+        rows = self._label(across)
         for lane, (key, label) in enumerate(flags.items(), 1):
             self.line("flag", (self.x(key), self.top), (self.x(key), bottom))
             self.text(label, "middle bold", self.x(key), self._end + LINE * lane)
         self.line("axis", (left, bottom), (right, bottom))
-        self._end = bottom + 40
+        self._end = bottom + 2 + LINE * (1 + rows)
         self.text(across.title, "middle note", (left + right) / 2, self._end)
+
+    def _label(self, across: Axis) -> int:
+        """A name that doesn't fit goes a row lower. Returns the number of rows."""
+        left, rows = across.labels, 0
+        while left and rows < (_ROWS_OF_NAMES if across.has_names else 1):
+            rows += 1
+            fitting = _fitting(
+                across._replace(labels=left), self.x, lambda it: 1.3 * _width(it) + 12
+            )
+            for key in fitting:
+                self.line("axis", (self.x(key), self.bottom), (self.x(key), self.bottom + 5))
+                self.text(left[key], "middle", self.x(key), self.bottom + 1 + LINE * rows)
+            left = {key: label for key, label in left.items() if key not in fitting}
+        return rows
 
     def key(self, meanings: dict[str, str]) -> None:
         x = float(_WIDTH)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from eggsect.record import Begin, Cancelled, End, Observation, Outcome
@@ -15,7 +15,6 @@ from .doubts import Command, warnings
 from .observations import why
 from .words import short
 
-LogFile = Callable[[int], str | None]
 History = dict[str, list[dict[str, Any]]]
 _KEYS = ("trial", "round", "value", "outcome", "detail", "seconds", "measured", "log", "subject")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
@@ -49,12 +48,12 @@ def _measured(report: Report) -> dict[str, list[float | None]] | None:
     }
 
 
-def history_json(report: Report, unfinished: list[Cancelled], log_file: LogFile) -> History:
+def history_json(report: Report, unfinished: list[Cancelled]) -> History:
     def entry(trial: Begin | End, seen: Observation) -> dict[str, Any]:
         options, subject = report.options, about.get(str(trial.value), {}).get("Subject")
         what = trial.trial, trial.round, trial.value, seen.outcome and seen.outcome.value
         how = why(seen, options), seen.seconds, seen.measured(options.limits)
-        return dict(zip(_KEYS, (*what, *how, log_file(trial.trial), subject), strict=True))
+        return dict(zip(_KEYS, (*what, *how, report.log(trial.trial), subject), strict=True))
 
     ends = sorted(tried.end for tried in report.history)
     trials: list[Begin | End] = [*ends, *(it.begin for it in unfinished)]

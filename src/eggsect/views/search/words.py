@@ -109,8 +109,16 @@ def crossing(report: Report) -> str:
     return f"about {value or 'the end'} ({low or 'before the start'} to {high or 'past the end'})"
 
 
+def has_a_crossing(report: Report) -> bool:
+    """One that is worth showing: a sharp step needs none, and passes alone show none."""
+    return bool(report.finding.crossing and report.failures) and report.finding.status not in (
+        "found",
+        "all_pass",
+    )
+
+
 def crossing_field(report: Report) -> dict[str, str]:
-    if not report.finding.crossing or report.finding.status in ("found", "all_pass"):
+    if not has_a_crossing(report):
         return {}
     return {"Crossing": f"{crossing(report)}, an estimate of where half of all runs fail"}
 

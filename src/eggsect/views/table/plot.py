@@ -22,7 +22,7 @@ def picture(name: str, rows: list[Row]) -> str:
     values = {value: value for _, value in sorted(limits.values())}
     across = (in_order if rows[0].report.are_commits else of_values)(values, "Last pass")
     up = in_order({row.text: row.text for row in reversed(rows)}, name)
-    drawn.chart(across, up, 2.7 * LINE * len(rows), {})
+    drawn.chart(across, up, 3.6 * LINE * len(rows), {})
     labels = shortened(values)
     for text, report, *_ in rows:
         x, y = drawn.left + 50, drawn.y(text)

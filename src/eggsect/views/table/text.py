@@ -1,7 +1,5 @@
 """A table of limits in words, and for a spreadsheet."""
 
-import csv
-import io
 import shlex
 from dataclasses import replace
 from itertools import zip_longest
@@ -11,7 +9,7 @@ from eggsect.numerals import counted
 from eggsect.record import Outcome
 from eggsect.search.report import Report
 from eggsect.views.search import document, doubts, record, words
-from eggsect.views.search.observations import with_unit
+from eggsect.views.search.observations import number_name, with_unit
 from eggsect.views.text import printable
 
 _NOTES = {
@@ -69,12 +67,12 @@ def _shown(report: Report, index: int | None) -> str:
 
 
 def _measured(report: Report) -> dict[str, str]:
-    """The last pass's numbers, under their patterns."""
+    """The last pass's numbers, under their names."""
     end = report.last_result(report.finding.last_pass, Outcome.PASS)
     readings = zip_longest(report.options.measure, end.seen.numbers if end else ())
     return {
-        printable(f"'{pattern}'"): with_unit(it.amount) if it else ""
-        for pattern, it in readings
+        printable(f"{number_name(report.options, place)}  "): with_unit(it.amount) if it else ""
+        for place, (pattern, it) in enumerate(readings)
         if pattern
     }
 
@@ -94,7 +92,7 @@ def cells(name: str, rows: list[Row]) -> list[dict[str, str]]:
             "Last pass": _shown(report, finding.last_pass),
             "First fail": _shown(report, finding.first_fail),
             "Recommended": _shown(report, report.recommended) if has_margin else "",
-            "Crossing": words.crossing(report) if finding.crossing else "",
+            "Crossing": words.crossing(report) if words.has_a_crossing(report) else "",
             **_measured(report),
             "Trials": str(finding.trials),
             "Failures": str(report.failures),
@@ -133,15 +131,23 @@ def as_csv(name: str, rows: list[Row]) -> str:
     return record.spreadsheet(lines)
 
 
+def _quoted(row: str) -> str:
+    return '"{}"'.format(row.replace('"', '""')) if "," in row or '"' in row else row
+
+
 def markdown(name: str, rows: list[Row]) -> str:
     lines = []
     for options in (row.report.options for row in rows[:1] if row.report.options.template):
-        csv.writer(listed := io.StringIO(), lineterminator="").writerow(row.text for row in rows)
+        # The space keeps 10, 020 from reading as one number.
+        listed = ", ".join(_quoted(row.text) for row in rows)
         whole = replace(options, command=tuple(shlex.split(options.template)), guess=None)
-        lines += document.repeat(whole, "sweep", "--for", f"{name}={listed.getvalue()}")
+        whole = replace(whole, limits=()) if options.limit_templates else whole
+        lines += document.repeat(
+            whole, "sweep", "--for", f"{name}={listed}", *options.limit_templates
+        )
     lines += [*document.table(cells(name, rows)), ""]
     lines += [f"- {document.escaped(line)}" for line in remarks(name, rows)]
     for row in rows:
         lines += ["", f"### {document.escaped(f'{name}={row.text}')}", ""]
-        lines += document.answer(row.report)
+        lines += document.answer(row.report, row.command)
     return "\n".join(lines)

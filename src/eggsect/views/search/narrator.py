@@ -5,17 +5,20 @@ from pathlib import Path
 
 from eggsect.numerals import counted
 from eggsect.record import Begin, End
-from eggsect.runner.drive import Listener
-from eggsect.runner.saved.search import SavedSearch
-from eggsect.views.search import account, words
-from eggsect.views.search.observations import outcome_name
-from eggsect.views.search.progress import Progress
+from eggsect.search.session import Listener, Session
+
+from . import account, words
+from .observations import outcome_name
+from .progress import Progress
 
 
 class Narrator(Listener):
     """A table's `row` has no opening, and on a terminal no lines, so the rows stay in view."""
 
-    def __init__(self, search: SavedSearch, progress: Progress, row: str) -> None:
+    def __init__(
+        self, search: Session, progress: Progress, row: str, logs: Path | None = None
+    ) -> None:
+        self._logs = logs
         self._search, self._progress, self._prefix = search, progress, row and f"{row}: "
         self._job_limit = search.options.jobs
         self._report = search.report()
@@ -31,9 +34,8 @@ class Narrator(Listener):
         self._report = self._search.report()
         if not self._prefix:
             self._tell(account.view(self._report).opening(self._report))
-            self._tell(
-                f"Logs are in {Path(self._search.folder.name, 'logs', self._search.options.id)}"
-            )
+            if self._logs:
+                self._tell(f"Logs are in {self._logs}")
 
     def trying(self, begun: list[Begin]) -> None:
         if check := self._report.finding.due:
@@ -62,7 +64,9 @@ class Narrator(Listener):
             self._progress.say(self._prefix + line, outcome)
 
     def ended(self, end: End) -> None:
-        line = account.view(self._report).trial_line(self._report, end)
+        values = self._search.values  # A search that is not saved has only indexes on record.
+        named = end._replace(value=str(values.at(values.position(end.value))))
+        line = account.view(self._report).trial_line(self._report, named)
         before = self._report
         running = list(self._search.ledger.undecided.values())
         if not running:  # What is left is known once the whole round has ended.
