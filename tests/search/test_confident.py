@@ -14,8 +14,7 @@ from eggsect import SKIP, EggsectError, Search, Steps, find
 from eggsect.api.result import result_of
 from eggsect.inputs.values import Ancestry, Items
 from eggsect.policies.confident import posterior
-from eggsect.policies.confident.cells import LineCells
-from eggsect.policies.confident.graph_cells import GraphCells
+from eggsect.policies.confident.cells import GraphCells, LineCells
 from eggsect.record.events import End
 from eggsect.record.ledger import Ledger
 from eggsect.record.observations import Cause, Observation, Outcome

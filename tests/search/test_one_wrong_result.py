@@ -6,7 +6,7 @@ from itertools import combinations, count
 import pytest
 
 import histories
-from eggsect.inputs.sequences import values_of
+from eggsect.inputs.steps import values_of
 from eggsect.inputs.values import Ancestry, Items
 from eggsect.record import OPPOSITE, Cause, Ledger, Observation, Options, Outcome
 from eggsect.search.session import Session, Store

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from eggsect import EggsectError, Steps, find
 from eggsect.inputs.ranges import TextRange, read_range
-from eggsect.inputs.sequences import values_of
-from eggsect.inputs.steps import Numbers
+from eggsect.inputs.steps import Numbers, values_of
 from eggsect.inputs.values import Items
 from eggsect.puzzle import rounds
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from eggsect import Plan
-from eggsect.puzzle.tree import grow
+from eggsect.puzzle.plan import grow
 from support import program
 from views.samples import PLANS
 

@@ -11,8 +11,7 @@ from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.errors import InputError
 from eggsect.inputs.ordering import refuse_text_order
-from eggsect.inputs.sequences import values_of
-from eggsect.inputs.steps import Steps
+from eggsect.inputs.steps import Steps, values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.record import Begin, Ledger, options_among
 from eggsect.runner.drive import drive
@@ -142,8 +141,7 @@ class Call:
     def _listener(self, search: Session, row: str) -> Listener:
         if not self.progress:
             return Listener()
-        from eggsect.views.search.narrator import Narrator
-        from eggsect.views.search.progress import Progress
+        from eggsect.views.search.narrator import Narrator, Progress
 
         return Narrator(search, Progress(), row)  # A live line would need a thread.
 

@@ -6,8 +6,7 @@ from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeVar
 
 from eggsect.errors import InputError
 from eggsect.inputs.ordering import refuse_text_order
-from eggsect.inputs.sequences import values_of
-from eggsect.inputs.steps import Steps
+from eggsect.inputs.steps import Steps, values_of
 from eggsect.puzzle.costs import Cost
 from eggsect.record import Cause, Ledger, Outcome, options_among
 from eggsect.search.session import Session, Store

@@ -1,7 +1,11 @@
-"""Exact ranges of integers or decimals, of any length."""
+"""Exact ranges of integers or decimals, of any length, with even steps or relative ones."""
 
 import itertools
-from collections.abc import Iterator
+from array import array
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from math import ceil, floor
@@ -13,8 +17,7 @@ from eggsect.numerals import digits
 from eggsect.puzzle.checks import is_boolean
 
 from .amounts import exact
-from .ladder import Ladder
-from .values import Values
+from .values import HashableItems, Items, T, Values
 
 Number = TypeVar("Number", int, Decimal)
 
@@ -23,6 +26,56 @@ _SPARE_PLACES = 1001  # So that even the largest number may have 1,000 decimal p
 _TOO_LARGE = 10**MAX_DIGITS
 # The caller's own context may round to 28 digits, or fewer.
 EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+LARGEST = 10**1000
+_STRETCHES_PER_FOLD = 64  # A stretch changes the number by at most 1/64, so its stride stays close.
+
+
+class Ladder:
+    """From `first` to `last`, or to `LARGEST`. A rung is within `ratio` of the next, or 1 away.
+
+    Rounding makes each rung depend on the last. So that a fine ratio doesn't take a long walk,
+    rungs come in *stretches* with one stride, and only the start of each stretch is kept.
+    """
+
+    def __init__(self, first: int, last: int | None, ratio: Fraction) -> None:
+        end = LARGEST if last is None else last
+        if first * end <= 0:
+            raise InputError("relative steps can't include zero; keep to one side of it")
+        if max(abs(first), abs(end)) > LARGEST or (last is None and first * ratio**2 > LARGEST):
+            raise InputError("relative steps take numbers of at most 1000 digits; use smaller ends")
+        self._side, first, last = 1 if first > 0 else -1, abs(first), abs(end)
+        top, bottom = ratio.as_integer_ratio()
+        gain, rises = top - bottom, first < last
+        length = max(1, bottom // (_STRETCHES_PER_FOLD * gain))
+        # On the way down, the stride must suit the stretch's lowest rung too.
+        divisor = bottom if rises else top + (length - 1) * gain
+        self._sign = 1 if rises else -1
+        self._stretches: list[tuple[int, int, int]] = []  # Position, first rung and stride.
+        position, rung = 0, first
+        while rung != last:
+            stride = self._sign * (rung * gain // divisor or 1)
+            self._stretches.append((position, rung, stride))
+            end = rung + length * stride
+            if end >= last if rises else end <= last:
+                length, end = -((rung - last) // stride), last
+            position, rung = position + length, end
+        self._stretches.append((position, last, 0))
+        self.count = position + 1
+
+    def at(self, position: int) -> int:
+        if position >= self.count:
+            raise IndexError("Steps index out of range")
+        place = bisect_right(self._stretches, position, key=lambda it: it[0]) - 1
+        start, rung, stride = self._stretches[place]
+        return self._side * (rung + (position - start) * stride)
+
+    def up_to(self, number: int) -> int:
+        """The position of the last rung that is not beyond `number`. There must be one."""
+        sign, number = self._sign, abs(number)
+        place = bisect_right(self._stretches, sign * number, key=lambda it: sign * it[1]) - 1
+        start, rung, stride = self._stretches[place]
+        return start + ((number - rung) // stride if stride else 0)
 
 
 def decimal_of(units: int, places: int) -> Decimal:
@@ -175,3 +228,29 @@ class Steps(Generic[Number]):
         it = self._numbers
         apart = f"ratio={it.ratio!r}" if it.ratio else repr(it.step)
         return f"Steps({it.start!r}, {it.stop!r}, {apart})"
+
+
+def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
+    if isinstance(source, Steps):
+        return source._numbers
+    if isinstance(source, Mapping) or not (
+        hasattr(source, "__getitem__") and hasattr(source, "__len__")
+    ):
+        raise TypeError(
+            f"values must be a sequence or Steps, not {type(source).__name__}; "
+            "put them in a list, safest first"
+        )
+    if isinstance(source, range) and source:
+        return Numbers(source[0], source[-1], abs(source.step))  # len() can overflow.
+    if not len(source):
+        raise InputError("there are no values to search; give at least one")
+    if not isinstance(source, list | tuple | array | deque) and not hasattr(source, "__array__"):
+        # Perhaps computed on demand, so it is neither copied nor checked for duplicates.
+        return Items(source)
+    values = HashableItems(tuple(source))
+    with suppress(TypeError):  # They may not be hashable.
+        for index, item in enumerate(values.items):
+            if values.indexes[item] != index:
+                raise InputError(f"the value {item!r} is listed twice; remove one")
+        return values
+    return Items(values.items)

@@ -6,7 +6,7 @@ from eggsect.record import Bet, Event, Outcome
 from eggsect.record.findings import Finding
 
 USUAL_CONFIDENCE = 0.95
-OPEN_ENDED_TRIALS = 200  # Where nothing else would end a search.
+USUAL_TRIALS = 200  # Where nothing else would end a search.
 KEPT_BUILDS = 16  # Of the values last run in a search for a change. Most searches try fewer.
 
 

@@ -1,9 +1,10 @@
-"""The optimal strategy for one building."""
+"""The optimal strategy for one building, and as much of its decision tree as is worth drawing."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple, SupportsIndex
+from typing import Literal, NamedTuple, SupportsIndex
 
 from eggsect.errors import InputError
 from eggsect.numerals import brief
@@ -136,3 +137,44 @@ def opening(plan: Plan) -> Stage:
 def cost_unit(plan: Plan) -> Fraction:
     """What a weight of 1 stands for, in the plan's own costs."""
     return plan.pass_cost / opening(plan).weights.survives
+
+
+@dataclass(eq=False)
+class Node:
+    """A drop, the answer, a run of drops one floor at a time, or a branch that was cut off."""
+
+    kind: Literal["drop", "answer", "run", "cut"]
+    stage: Stage
+    depth: int
+    floor: int = 0
+    children: tuple["Node", ...] = ()  # After a break, and after a survival.
+
+
+Tree = list[Node]  # Parents before children.
+
+
+def _unopened(stage: Stage, depth: int) -> Node:
+    if not stage.floors:
+        return Node("answer", stage, depth)
+    floor = stage.drop()
+    # Once the lowest floor is the best drop, it stays so for every smaller building.
+    return Node("run" if floor == stage.low + 1 else "cut", stage, depth, floor)
+
+
+def grow(plan: Plan, most_nodes: int | None = None) -> Tree:
+    """Whole levels of the tree while they fit. Huge plans get fewer, as their labels are long."""
+    most_nodes = most_nodes or (256 if plan.floors <= 10_000 else 40)
+    level = [_unopened(opening(plan), 0)]
+    nodes = list(level)
+    while level := [node for node in level if node.kind == "cut"]:
+        if len(nodes) + 2 * len(level) > most_nodes:
+            break
+        for node in level:
+            node.kind = "drop"
+            node.children = tuple(
+                _unopened(node.stage.after(node.floor, survived=survived), node.depth + 1)
+                for survived in (False, True)
+            )
+        level = [child for node in level for child in node.children]
+        nodes += level
+    return nodes

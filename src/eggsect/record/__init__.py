@@ -1,34 +1,9 @@
 """All that a search knows: its options, its events, and what they add up to."""
 
-from .events import (
-    Amend,
-    Begin,
-    Bet,
-    Cancel,
-    Discount,
-    End,
-    Event,
-    Finish,
-    Programs,
-    Propose,
-    Ready,
-    Recover,
-    Recovered,
-    Rejudge,
-    Undo,
-)
+from .events import Amend, Begin, Bet, Discount, End, Event, Programs, Propose, Undo
 from .ledger import Cancelled, Ledger, Owed
 from .limits import Limit, Reading
-from .observations import (
-    OPPOSITE,
-    SKIP,
-    SKIP_CODE,
-    Cause,
-    Observation,
-    Outcome,
-    by_numbers,
-    no_result,
-)
+from .observations import OPPOSITE, SKIP, SKIP_CODE, Cause, Observation, Outcome, no_result
 from .options import DECLARED, DEFAULTS, Options, flag, flags, options_among
 from .tally import Tally, Tried, last_result
 from .timings import Timings

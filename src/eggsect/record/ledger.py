@@ -6,23 +6,8 @@ from typing import Any, NamedTuple
 from eggsect.inputs.values import Key, Values
 from eggsect.puzzle.costs import EQUAL, Weights
 
-from .events import (
-    Amend,
-    Begin,
-    Cancel,
-    Discount,
-    End,
-    Event,
-    Finish,
-    Programs,
-    Propose,
-    Ready,
-    Recover,
-    Recovered,
-    Rejudge,
-    Revision,
-    Undo,
-)
+from . import events
+from .events import Amend, Begin, Discount, End, Programs, Propose, Undo
 from .observations import Observation, Outcome
 from .options import Options
 from .rules import changed_rules, was_skipped_by
@@ -43,7 +28,7 @@ class Owed(NamedTuple):
     """A failure that still needs its recovery. `attempt` is one that began and never ended."""
 
     failure: End
-    attempt: Recover | None = None
+    attempt: events.Recover | None = None
 
 
 class Cancelled(NamedTuple):
@@ -60,7 +45,7 @@ class Ledger:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.earlier_options: dict[int, Options] = {}  # By the last trial that ran under them.
-        self.ending: Finish | None = None
+        self.ending: events.Finish | None = None
         self.revision = 0
         self.last_trial = 0
         self.results: list[End] = []
@@ -137,22 +122,22 @@ class Ledger:
         earlier = self.earlier_options.items()
         return next((options for last, options in earlier if trial <= last), self.options)
 
-    def apply(self, event: Event) -> None:
+    def apply(self, event: events.Event) -> None:
         if isinstance(event, Begin):
             self._begin(event)
         elif isinstance(event, End):
             self._end(event)
-        elif isinstance(event, Ready):
+        elif isinstance(event, events.Ready):
             self.undecided[event.trial] = self.undecided[event.trial]._replace(mark=event.mark)
-        elif isinstance(event, Cancel):
+        elif isinstance(event, events.Cancel):
             self._cancel(event)
-        elif isinstance(event, Recover):
+        elif isinstance(event, events.Recover):
             self.unrecovered[event.trial] = self.unrecovered[event.trial]._replace(attempt=event)
-        elif isinstance(event, Recovered):
+        elif isinstance(event, events.Recovered):
             self._recovered(event)
         elif isinstance(event, Propose):
             self.proposals.append(event)
-        elif isinstance(event, Finish):
+        elif isinstance(event, events.Finish):
             self.ending = event
         else:
             self._revise(event)
@@ -179,7 +164,7 @@ class Ledger:
         if end.recover:
             self.unrecovered[end.trial] = Owed(end)
 
-    def _cancel(self, cancel: Cancel) -> None:
+    def _cancel(self, cancel: events.Cancel) -> None:
         begin = self.undecided.pop(cancel.trial)
         self.cancelled.append(Cancelled(begin, cancel.seen))
         self.stopped.append(self.cancelled[-1])
@@ -187,7 +172,7 @@ class Ledger:
             self.held.append(begin.value)
             self.revision += 1
 
-    def _revise(self, event: Revision) -> None:
+    def _revise(self, event: events.Revision) -> None:
         """These change what earlier results mean, so everything is counted afresh."""
         if isinstance(event, Undo):
             self._take_back({event.trial})
@@ -197,7 +182,7 @@ class Ledger:
             self.discounted += [end for end in self.results if end.trial in dropped]
             self.discounted.sort(key=lambda end: end.trial)
             self.results = [end for end in self.results if end.trial not in dropped]
-        elif isinstance(event, Rejudge):
+        elif isinstance(event, events.Rejudge):
             self._rejudged_under[event.trial] = self.options
             self.results = [
                 end._replace(seen=event.seen) if end.trial == event.trial else end
@@ -239,7 +224,7 @@ class Ledger:
         self.failures += end.seen.outcome is Outcome.FAIL
         self.timings.add(end.seen)
 
-    def _recovered(self, event: Recovered) -> None:
+    def _recovered(self, event: events.Recovered) -> None:
         failure = self.unrecovered[event.trial].failure
         if not event.ok:
             self.unrecovered[event.trial] = Owed(failure)

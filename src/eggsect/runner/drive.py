@@ -6,18 +6,8 @@ Trials only say how they came out. The loop records that, through the `Session`.
 import time
 
 from eggsect.errors import InputError, Interrupted, OutOfTime, Stopped
-from eggsect.record import (
-    SKIP_CODE,
-    Begin,
-    Cancel,
-    Cause,
-    Outcome,
-    Owed,
-    Recover,
-    Recovered,
-    Undo,
-    no_result,
-)
+from eggsect.record import SKIP_CODE, Cause, Outcome, Owed, no_result
+from eggsect.record.events import Begin, Cancel, Recover, Recovered, Undo
 from eggsect.search.session import Listener, Session
 
 from .trials.base import Halt, Trials, Verdict

@@ -11,7 +11,7 @@ from eggsect.record import Options
 from eggsect.record.findings import Finding
 
 
-def check(options: Options) -> None:
+def check_margin(options: Options) -> None:
     source = options.source
     if options.margin is None or (isinstance(source, Range) and source.unit != notation.DATE):
         return

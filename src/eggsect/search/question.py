@@ -14,22 +14,11 @@ from eggsect.inputs.sources import GitRange, Listed
 from eggsect.inputs.values import Key, Values
 from eggsect.policies.base import Policy
 from eggsect.puzzle.checks import is_boolean
-from eggsect.record import (
-    SKIP,
-    SKIP_CODE,
-    Cause,
-    Ledger,
-    Observation,
-    Options,
-    Outcome,
-    Reading,
-    by_numbers,
-    flag,
-    no_result,
-)
+from eggsect.record import Cause, Ledger, Observation, Options, Outcome, Reading, flag
+from eggsect.record.observations import SKIP, SKIP_CODE, by_numbers, no_result
 
-from . import margin
 from .life import BASELINE_RUNS, Life
+from .margin import check_margin
 from .measuring import Printed, first_match, measure, refuse_unlike
 
 _LONGEST_NOTE = 60
@@ -61,7 +50,7 @@ class Question:
             raise InputError("each --at-most or --at-least needs a --measure, in the same order")
         if any(limit.share_of == "{}" for limit in options.limits):
             read_amount("a limit that is a share of {}", values.at(0))
-        margin.check(options)
+        check_margin(options)
 
     def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
         return Life(ledger, values)

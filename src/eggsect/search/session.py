@@ -6,25 +6,10 @@ from typing import Any, NamedTuple
 from eggsect.errors import InputError
 from eggsect.inputs.values import Values
 from eggsect.policies.base import Policy, Round
-from eggsect.record import (
-    OPPOSITE,
-    SKIP,
-    Begin,
-    Cancel,
-    Cancelled,
-    Cause,
-    End,
-    Event,
-    Finish,
-    Ledger,
-    Observation,
-    Options,
-    Outcome,
-    Programs,
-    Ready,
-    Tried,
-)
+from eggsect.record import OPPOSITE, SKIP, Cancelled, Cause, Ledger, Observation, Options, Outcome
+from eggsect.record.events import Begin, Cancel, End, Event, Finish, Programs, Ready
 from eggsect.record.findings import Excuse, Finding, translated
+from eggsect.record.tally import Tried
 
 from .doubts import doubts
 from .ends import Ends, is_an_answer

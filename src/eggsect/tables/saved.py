@@ -11,8 +11,7 @@ from dataclasses import replace
 from eggsect.errors import InputError
 from eggsect.record import Options
 from eggsect.runner.disk.folder import StateFolder, retire, save_json
-from eggsect.runner.saved.opening import open_search, set_aside
-from eggsect.runner.saved.rig import debtors, mind_the_rig
+from eggsect.runner.saved.opening import debtors, mind_the_rig, open_search, set_aside
 from eggsect.runner.saved.search import SavedSearch
 
 from .rows import VARIABLE, Rows, check

@@ -7,7 +7,7 @@ fill the grid, the flattest that fits a README's column is used.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from eggsect.puzzle.tree import Node
+from eggsect.puzzle.plan import Node
 
 COLUMN = 830  # The text of a README on GitHub, in pixels.
 MARGIN = 16

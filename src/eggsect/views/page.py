@@ -11,8 +11,7 @@ from html import escape
 
 from eggsect.errors import InputError
 from eggsect.inputs.amounts import read_cost
-from eggsect.puzzle.plan import Plan, cost_unit, opening
-from eggsect.puzzle.tree import grow
+from eggsect.puzzle.plan import Plan, cost_unit, grow, opening
 
 from . import charts, summary, svg
 from .markup import asset, filled, tag

@@ -3,8 +3,7 @@
 import textwrap
 from html import escape
 
-from eggsect.puzzle.plan import Plan
-from eggsect.puzzle.tree import Node, Tree, grow
+from eggsect.puzzle.plan import Node, Plan, Tree, grow
 
 from .layout import COLUMN, HEIGHT, MARGIN, Box, arrange, extent
 from .markup import SVG, asset, tag

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from eggsect.puzzle.plan import Plan
-from eggsect.puzzle.tree import Node, Tree, grow
+from eggsect.puzzle.plan import Node, Plan, Tree, grow
 
 from .summary import headline, title
 from .terminal import outline

@@ -1,18 +1,23 @@
-"""What a guess and the measurements propose to try. Nothing rests on it being right."""
+"""What a guess and the measurements propose to try. Floats only advise, so they may be wrong."""
 
-from itertools import islice
+from itertools import islice, pairwise
+from math import log2
 from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import Weights
-from eggsect.puzzle.nodes import least
+from eggsect.puzzle.nodes import best_drop, least
 from eggsect.record import Cause, Limit, Options, Tally
-from eggsect.spaces.choice import Space
+from eggsect.spaces import Space
 
-from . import curves, missed_guess
+from .extrapolation import Point, crossing, wants_a_failure
 
 _POINTS_KEPT = 12
 _LARGEST = 10**300
+
+_DECAY = 0.3  # An answer d away from the guess has a weight of about 1 / (1 + d)^1.3.
+_TRUST = 0.8  # The rest of the weight is spread evenly.
+_MOST_BITS = 300
 
 
 class Adviser:
@@ -22,10 +27,10 @@ class Adviser:
         self._options, self._values, self._space, self._tally = options, values, space, tally
         self.guess = values.near(options.guess) if isinstance(options.guess, str) else options.guess
 
-    def _points(self, place: int) -> list[curves.Point]:
+    def _points(self, place: int) -> list[Point]:
         """One measure's latest numbers. Where a trial failed for no number, a good one misleads."""
         points = (
-            curves.Point(self._place(index), number, not missed)
+            Point(self._place(index), number, not missed)
             for index, _, end in reversed(self._tally.order)
             for _, missed, *_ in filter(None, end.seen.numbers[place : place + 1])
             if (number := end.seen.compared(self._options.limits, place)) is not None
@@ -46,7 +51,7 @@ class Adviser:
             for place, limit in enumerate(self._options.limits)
             if abs(limit.bound) < _LARGEST
         ]
-        crossings = [curves.crossing(points, float(limit.bound)) for points, limit in fits]
+        crossings = [crossing(points, float(limit.bound)) for points, limit in fits]
         goods = [self._last_good(it, low, high) for it in crossings if it is not None]
         if fits and not goods and self.guess is None:
             return self._for_a_second_point(*fits[0], low, high, weights)
@@ -60,7 +65,7 @@ class Adviser:
             if index in self._space and index not in self._tally.latest:
                 return index
         answers = (self._values.count or high) + 1
-        return missed_guess.split(self.guess + 1, low, high, answers, eggs, weights)
+        return near_a_missed_guess(self.guess + 1, low, high, answers, eggs, weights)
 
     def _last_good(self, crossing: float, low: int, high: int) -> int | None:
         """The last index before `crossing`, unless the results already rule that out."""
@@ -75,7 +80,7 @@ class Adviser:
         return None if too_low or too_high else good
 
     def _for_a_second_point(
-        self, points: list[curves.Point], limit: Limit, low: int, high: int, weights: Weights
+        self, points: list[Point], limit: Limit, low: int, high: int, weights: Weights
     ) -> int | None:
         """Until there is a slope, look on the side that gives useful numbers."""
         options, failures = self._options, len(self._tally.fails)
@@ -86,6 +91,46 @@ class Adviser:
             return low + (high - low) // 8 if worth_it else None
         is_loss = limit.at_most and limit.bound == 0 and not self._tally.latest
         failing_is_cheap = options.eggs is None and weights.breaks == 1
-        if failing_is_cheap and (is_loss or curves.wants_a_failure(points, float(limit.bound))):
+        if failing_is_cheap and (is_loss or wants_a_failure(points, float(limit.bound))):
             return high - 1
         return None
+
+
+def near_a_missed_guess(
+    guess: int, low: int, high: int, total: int, eggs: int, weights: Weights
+) -> int:
+    """The index to try, if the first failure is from `low` to `high` and was guessed at `guess`.
+
+    The weights are split at the share that the plan takes of a building with as much in doubt.
+    They are summed over doubling distances, so the work grows with the logarithm of the values.
+    """
+    distances = (1 << power for power in range(min(total.bit_length(), 900)))
+    around = {edge for distance in distances for edge in (guess + distance, guess + 1 - distance)}
+    edges = sorted({low, high + 1, *(edge for edge in around if low < edge <= high)})
+    spans = list(pairwise(edges))
+    masses = [
+        _TRUST * (_near(stop - guess) - _near(start - guess))
+        + (1 - _TRUST) * ((stop - start) / total)
+        for start, stop in spans
+    ]
+    if not (whole := sum(masses)):
+        return (low + high) // 2
+    bits = sum(
+        mass / whole * (log2(stop - start) - log2(mass / whole))
+        for mass, (start, stop) in zip(masses, spans, strict=True)
+        if mass / whole > 0
+    )
+    answers = max(2, round(2 ** min(bits, _MOST_BITS)))
+    wanted = whole * best_drop(eggs, answers - 1, weights) / answers
+    for mass, (start, stop) in zip(masses, spans, strict=True):
+        if wanted <= mass:
+            return start - 1 + ((stop - start) * int(wanted / mass * 2**52) + 2**51 >> 52)
+        wanted -= mass
+    return high
+
+
+def _near(edge: int) -> float:
+    """The weight of the answers before `edge`, counted from the guess, up to a constant."""
+    distance = min(abs(2 * edge - 1), 10**300) / 2
+    share = (1 - (1 + distance) ** -_DECAY) / 2
+    return float(share if edge > 0 else -share)

@@ -5,17 +5,20 @@ is moved to the nearest value that keeps that promise. So no advice can make the
 """
 
 from dataclasses import replace
+from itertools import pairwise
 
 from eggsect.policies.base import Claim, Policy, Round
 from eggsect.policies.planned import ranks
 from eggsect.policies.planned.policy import Planned
+from eggsect.policies.planned.ranks import most_trials
 from eggsect.puzzle.costs import Weights
-from eggsect.puzzle.nodes import depth_bound, worst_cost
+from eggsect.puzzle.nodes import depth_bound, node_count, worst_cost
 from eggsect.record import Outcome
 from eggsect.record.findings import Bound, Boundary, Outlook
 
-from . import guard
 from .adviser import Adviser
+
+SPARE_TRIALS = 2
 
 
 class Advised(Policy):
@@ -63,7 +66,7 @@ class Advised(Policy):
         index, rank = space.nearest(wanted)
         if self._options.jobs > 1:
             return self._pair(rank, eggs, untried)
-        allowed = guard.nearest_allowed(
+        allowed = nearest_allowed(
             rank, eggs, untried, self._allowance(eggs, untried, weights), weights
         )
         return [index] if allowed == rank else space.pick([allowed])
@@ -76,7 +79,7 @@ class Advised(Policy):
         if weights_then != weights:
             return needed
         spent = passes * weights.survives + failures * weights.breaks
-        spare = guard.SPARE_TRIALS * max(weights)
+        spare = SPARE_TRIALS * max(weights)
         return max(worst_cost(first_eggs, first_untried, weights) + spare - spent, needed)
 
     def _promised_from(self) -> tuple[int, int, int, int]:
@@ -89,15 +92,13 @@ class Advised(Policy):
 
     def _trials_allowed(self) -> int:
         eggs, untried, passes, failures = self._promised_from()
-        promised = ranks.most_trials(eggs, untried, self._options.jobs) + guard.SPARE_TRIALS
+        promised = ranks.most_trials(eggs, untried, self._options.jobs) + SPARE_TRIALS
         return promised - passes - failures
 
     def _pair(self, rank: int, eggs: int, untried: int) -> list[int]:
         """The proposal and its neighbour as a round, if the guard can afford what may follow."""
         chosen = list(range(rank, min(rank + 1, untried) + 1))[: self._plan.trials_left]
-        affordable = guard.can_afford(
-            chosen, eggs, untried, self._options.jobs, self._trials_allowed()
-        )
+        affordable = can_afford(chosen, eggs, untried, self._options.jobs, self._trials_allowed())
         return self._space.pick(chosen) if affordable else []
 
     def _climb(self, eggs: int | None) -> list[int]:
@@ -109,9 +110,9 @@ class Advised(Policy):
         if start > guess:
             return space.pick(ranks.climbing(eggs, start - guess - 1, 0, 1))
         floors = 2 * guess + 2 - start
-        allowed = worst_cost(eggs or floors, floors, Weights()) + guard.SPARE_TRIALS
+        allowed = worst_cost(eggs or floors, floors, Weights()) + SPARE_TRIALS
         return space.pick(
-            [guard.nearest_allowed(guess - start + 1, eggs or floors, floors, allowed, Weights())]
+            [nearest_allowed(guess - start + 1, eggs or floors, floors, allowed, Weights())]
         )
 
     def _widened(self, bound: Bound, untried: int) -> Bound:
@@ -125,3 +126,21 @@ class Advised(Policy):
             trials, failures = depth_bound(eggs, cost, weights), cost // weights.breaks + 1
         trials = min(trials, untried)
         return self._plan.within_limits(trials, failures, trials)
+
+
+def nearest_allowed(rank: int, eggs: int, floors: int, allowed: int, weights: Weights) -> int:
+    """The rank nearest to `rank` from which either outcome can be finished within `allowed`."""
+    eggs, nodes_up_to = min(eggs, floors), allowed - max(weights)
+    lowest = floors - node_count(eggs, nodes_up_to - weights.survives, weights)
+    highest = 1 + node_count(eggs - 1, nodes_up_to - weights.breaks, weights)
+    return max(1, lowest, min(rank, highest, floors))
+
+
+def can_afford(ranks: list[int], eggs: int, floors: int, jobs: int, trials: int) -> bool:
+    """Whether a round of `ranks`, and whatever may follow it, fits in `trials`."""
+    gaps = [high - low - 1 for low, high in pairwise([0, *ranks, floors + 1])]
+    left = trials - len(ranks)
+    return left >= 0 and all(
+        not gap or (broken < eggs and most_trials(eggs - broken, gap, jobs) <= left)
+        for broken, gap in enumerate(reversed(gaps))
+    )

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .model import Fit, Lead
-from .noise import Array, run_weights
+from .model import Array, Fit, Lead, run_weights
 from .places import Places
 from .sizes import Sizes
 from .wagers import Pair

@@ -9,7 +9,7 @@ import numpy as np
 from eggsect.inputs.values import Ancestry
 from eggsect.spaces.graph import GOOD
 
-from .noise import Array
+from .model import Array
 
 
 class Cell(NamedTuple):

@@ -7,13 +7,7 @@ from typing import Any
 import numpy as np
 
 from eggsect.inputs.values import Values
-from eggsect.policies.base import (
-    KEPT_BUILDS,
-    OPEN_ENDED_TRIALS,
-    USUAL_CONFIDENCE,
-    Policy,
-    Round,
-)
+from eggsect.policies.base import KEPT_BUILDS, USUAL_CONFIDENCE, USUAL_TRIALS, Policy, Round
 from eggsect.record import Bet, Cause, Ledger, Outcome, Tried
 from eggsect.record.findings import Changes, Doubt, Outlook, Reason, Status
 
@@ -32,7 +26,7 @@ class Changing(Policy):
         self._ledger, self._values, options = ledger, values, ledger.options
         self._confidence = options.confidence or USUAL_CONFIDENCE
         self._min_change = options.min_change or _USUAL_MIN_CHANGE
-        self._max_trials = options.max_trials or OPEN_ENDED_TRIALS
+        self._max_trials = options.max_trials or USUAL_TRIALS
         self._tally = ledger.tally(values)
         self._places = CommitPlaces(values.ancestry) if values.ancestry else Places()
         self._outer_ends = 0, (values.count or 0) - 1

@@ -13,8 +13,7 @@ import numpy as np
 
 from eggsect.record.findings import Change, Ratio
 
-from .model import Fit
-from .noise import Array
+from .model import Array, Fit
 from .wagers import Pair
 
 _DIGITS = 7  # Fewer than rounding errors reach, so that exact numbers give a plain ratio.

@@ -5,6 +5,8 @@ Each array has an entry for each cell. `mass` is the chance that it holds the bo
 """
 
 from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from math import log
 from typing import Any, NamedTuple
@@ -12,9 +14,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from eggsect.record import Tally
+from eggsect.inputs.values import Ancestry
+from eggsect.record import Outcome, Tally
+from eggsect.spaces.graph import GOOD
 
 Array = NDArray[Any]
+
+_AT_ONCE = 63  # The bits in one of NumPy's integers.
+_LOG_OF_NOTHING = -700
 
 
 class Answer(NamedTuple):
@@ -87,3 +94,101 @@ class LineCells:
             below, above = (None if end in self._skipped else end for end in (low, high))
             found.append(Answer(float(chances[cell]), below, above, skipped))
         return found
+
+
+class GraphCells:
+    """A commit is bad if the culprit is one of its ancestors, or in a mirror, unless the fix is.
+
+    Cells are in the order of the commits. It keeps its sums between runs.
+    """
+
+    def __init__(self, ancestry: Ancestry, tally: Tally) -> None:
+        self._parents, self._forks, self._mirrored, aside = ancestry
+        self._walk = ancestry.walk
+        self._flip, self._tally, self.count = ancestry.flip, tally, len(ancestry.parents)
+        self.log_size = np.zeros(self.count)
+        self.log_prior = np.full(self.count, -np.log(self.count))
+        self.log_prior[[*aside]] = _LOG_OF_NOTHING
+        if not ancestry.forks:  # Then if GOOD is bad, all are, and that is a flat test.
+            self.log_prior[GOOD] = _LOG_OF_NOTHING
+        self.bad_passes, self.bad_fails = np.zeros(self.count, int), np.zeros(self.count, int)
+        self._skipped: set[int] = set()
+        self._read = 0
+
+    def catch_up(self) -> None:
+        fresh, self._read = self._tally.order[self._read :], len(self._tally.order)
+        runs = Counter(tried[:2] for tried in fresh)
+        indexes = sorted({index for index, _ in runs})
+        for index, bad in zip(indexes, self._culprits(indexes), strict=True):
+            self.bad_passes += bad * runs[index, Outcome.PASS]
+            self.bad_fails += bad * runs[index, Outcome.FAIL]
+        self._skipped = set(map(self._flip, self._tally.skipped))
+
+    def _culprits(self, indexes: list[int]) -> Iterator[Array]:
+        """For each index, which culprits would make it bad. One walk serves many, a bit each."""
+        commits = list(map(self._flip, indexes))
+        for start in range(0, len(commits), _AT_ONCE):
+            batch, reach = commits[start : start + _AT_ONCE], [0] * self.count
+            for commit, bits in self._walk(batch):
+                reach[commit] = bits
+            masks = np.array(reach)
+            yield from ((masks >> bit) & 1 ^ self._mirrored for bit in range(len(batch)))
+
+    def quantiles(self, mass: Array, levels: Array) -> list[int]:
+        """By the order of the commits, in which a branch's own commits stand together."""
+        upto = np.cumsum(mass)
+        wanted = (1 - levels if self._mirrored else levels) * upto[-1]
+        return [self._flip(min(int(it), self.count - 1)) for it in np.searchsorted(upto, wanted)]
+
+    def where_bad(self, indexes: list[int], vectors: Array) -> Array:
+        return np.stack([vectors @ bad.astype(float) for bad in self._culprits(indexes)], axis=1)
+
+    def answers(self, mass: Array, most: int) -> list[Answer]:
+        skipped, named, found = self._skipped, set[int](), list[Answer]()
+        for commit in np.argsort(-mass, kind="stable")[: most + len(skipped)].tolist():
+            if commit in named or len(found) == most:
+                continue
+            named.update(group := self._hidden_with(commit) if skipped else [commit])
+            suspect = next((it for it in group if it not in skipped), None)
+            before = self._before(group[0])
+            if self._mirrored and before is not None:
+                before = self._failure_for(before, group[0])
+            # With nothing to try before it, the change may be older than the whole range.
+            unproved = [*group, GOOD] if before is None else group
+            ends = [it if it is None else self._flip(it) for it in (before, suspect)]
+            last_pass, first_fail = reversed(ends) if self._mirrored else ends
+            hidden = tuple(sorted(map(self._flip, skipped.intersection(unproved))))
+            found.append(Answer(float(mass[group].sum()), last_pass, first_fail, hidden))
+        return found
+
+    def _hidden_with(self, commit: int) -> list[int]:
+        """The commits that no run so far tells from `commit`, if skips keep it that way."""
+        alike = (self.bad_passes == self.bad_passes[commit]) & (
+            self.bad_fails == self.bad_fails[commit]
+        )
+        if alike.sum() > len(self._skipped) + 1:
+            return [commit]
+        group: list[int] = np.flatnonzero(alike).tolist()
+        return group if len(set(group) - self._skipped) <= 1 else [commit]
+
+    def _before(self, commit: int) -> int | None:
+        """A parent that has yet to be cleared, or else the first, or what stands for it."""
+        cleared = self._tally.fails if self._mirrored else self._tally.passes
+        while commit != GOOD:
+            parents = [*self._parents[commit], *[GOOD] * (commit in self._forks)]
+            commit = min(parents, key=lambda parent: self._flip(parent) in cleared)
+            if commit not in self._skipped:
+                return commit
+        return None
+
+    def _failure_for(self, parent: int, fix: int) -> int:
+        """`parent`, or if it is untried, a failed commit that has it and lacks `fix`.
+
+        That failure tells as much as the parent's own would, and takes no further egg.
+        """
+        failed, index = sorted(self._tally.fails), self._flip(parent)
+        if index not in failed and index not in self._tally.passes:
+            for other, lacks in zip(failed, self._culprits(failed), strict=True):
+                if lacks[fix] and not lacks[parent]:
+                    return self._flip(other)
+        return parent

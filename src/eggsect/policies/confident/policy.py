@@ -6,7 +6,7 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.policies.advised.policy import Advised
-from eggsect.policies.base import OPEN_ENDED_TRIALS, USUAL_CONFIDENCE, Policy, Round
+from eggsect.policies.base import USUAL_CONFIDENCE, USUAL_TRIALS, Policy, Round
 from eggsect.policies.earned.bet import rate_to_aim_at
 from eggsect.policies.planned import ranks
 from eggsect.policies.planned.policy import Planned
@@ -17,10 +17,9 @@ from eggsect.record.findings import LikelyBoundary, Outlook, Reason
 from eggsect.record.noise import Noise
 
 from . import choosing
-from .cells import LineCells
+from .cells import GraphCells, LineCells
 from .crossing import Curves
 from .endings import Decision, Ending, Endings
-from .graph_cells import GraphCells
 from .plateaus import highest_rate_of
 from .posterior import Posterior
 
@@ -81,7 +80,7 @@ class Confident(Policy):
         limit, count = self._options.max_trials, self._values.count
         is_climbing = count is None and not self._ledger.failures
         if limit is None and (is_climbing or not self._options.confidence):
-            limit = self._earlier - self._checks + OPEN_ENDED_TRIALS
+            limit = self._earlier - self._checks + USUAL_TRIALS
         elif limit is None:
             size, eggs = count or _OPEN_ENDED_SIZE, self._options.eggs
             planned = min_drops(eggs and choosing.eggs_to_plan_with(eggs, 0), size)

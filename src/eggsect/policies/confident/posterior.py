@@ -17,8 +17,7 @@ import numpy as np
 
 from eggsect.record import Tally
 
-from .cells import Answer, Array, LineCells
-from .graph_cells import GraphCells
+from .cells import Answer, Array, GraphCells, LineCells
 from .rises import Rises
 
 # The prior weight of each pair of rates: a row for each rate at which good values fail, and a

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from eggsect.inputs.values import Values
-from eggsect.policies.base import OPEN_ENDED_TRIALS, Claim, Policy, Round
+from eggsect.policies.base import USUAL_TRIALS, Claim, Policy, Round
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.record import Ledger, Outcome
 from eggsect.record.findings import Bound, Boundary, Outlook, Reason, Status
-from eggsect.spaces.choice import Space, space_for
+from eggsect.spaces import Space, space_for
 
 from . import ranks
 
@@ -30,7 +30,7 @@ class Planned(Policy):
     ) -> None:
         self.ledger, self.values, self.usable = ledger, values, usable
         self._options, self._space = ledger.options, space_for(values)
-        self._max_trials = self._options.max_trials or (None if values.count else OPEN_ENDED_TRIALS)
+        self._max_trials = self._options.max_trials or (None if values.count else USUAL_TRIALS)
         self.tally = ledger.tally(values)
         self.outset = None if self._space.untried is None else Outset(self._space.untried)
         self.merges = values.ancestry if values.ancestry and not values.ancestry.is_linear else None

@@ -6,23 +6,8 @@ from typing import Any
 from eggsect.errors import InputError
 from eggsect.inputs import sources
 from eggsect.inputs.amounts import Amount
-from eggsect.record import (
-    DECLARED,
-    DEFAULTS,
-    Amend,
-    Begin,
-    Bet,
-    Cancel,
-    Cause,
-    Discount,
-    End,
-    Event,
-    Observation,
-    Outcome,
-    Programs,
-    Reading,
-    Rejudge,
-)
+from eggsect.record import DECLARED, DEFAULTS, Cause, Observation, Outcome, Reading
+from eggsect.record.events import Amend, Begin, Bet, Cancel, Discount, End, Event, Programs, Rejudge
 from eggsect.record.option_types import LIMITS
 
 from .journal_file import Record

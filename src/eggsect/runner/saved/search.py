@@ -9,7 +9,7 @@ from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
 from eggsect.inputs.values import TextList, Texts
 from eggsect.policies.base import Round
-from eggsect.record import Amend, Begin, Ledger, Recover
+from eggsect.record import Amend, Begin, Ledger, events
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 from eggsect.runner.git.commits import Commits
@@ -113,7 +113,10 @@ class SavedSearch(Session):
     def leftovers(self) -> list[int]:
         """The ids of live processes from a trial or a recovery that never ended."""
         attempts = (owed.attempt for owed in self.ledger.unrecovered.values())
-        unended: list[Begin | Recover] = [*self.ledger.undecided.values(), *filter(None, attempts)]
+        unended: list[Begin | events.Recover] = [
+            *self.ledger.undecided.values(),
+            *filter(None, attempts),
+        ]
         found = (tracing.leftovers(it.mark, self.note(it.trial)) for it in unended)
         return sorted({process.pid for family in found for process in family})
 

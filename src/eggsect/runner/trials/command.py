@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import time
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from eggsect.errors import InputError, Stopped
-from eggsect.record import Begin, Cause, End, Observation, Outcome, no_result
+from eggsect.record import Begin, Cause, End, Observation, Outcome, Programs, no_result
 from eggsect.runner.disk.output import Output
 from eggsect.runner.git.command import environment
 from eggsect.runner.git.worktrees import KeptWorktrees
@@ -19,12 +20,29 @@ from eggsect.runner.processes.tracing import Orphans, write_note
 from eggsect.runner.saved.search import SavedSearch
 
 from .base import INTERRUPTED, Caller, Halt, Trials, Verdict, checked, in_threads, repeated
-from .programs import same_programs
 
 _SUDO_REFUSED = re.compile(
     r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",
     re.MULTILINE | re.IGNORECASE,
 )
+
+
+def same_programs(search: SavedSearch, environment: dict[str, str]) -> Programs:
+    """Make the PATH of `environment` find what the earlier trials ran, which a reboot may not."""
+    path = environment.get("PATH", os.defpath)
+    earlier = search.ledger.programs if search.ledger.results else None
+    if earlier and earlier.path != path:
+        folders = [*earlier.path.split(os.pathsep), *path.split(os.pathsep)]
+        path = environment["PATH"] = os.pathsep.join(dict.fromkeys(folders))
+        search.folder.notify("PATH has changed, so the earlier trials' folders go first.")
+    name = (search.options.command or ("",))[0]
+    found = "" if "/" in name else shutil.which(name, path=path) or ""
+    if earlier and earlier.command and found not in ("", earlier.command):
+        raise Stopped(
+            f"the earlier trials ran {earlier.command}, but {name} is now {found}; restore "
+            "that, or begin again with --restart"
+        )
+    return Programs(path, found)
 
 
 def _stopped_by_sudo(code: int | None, output: Output) -> Observation | None:

@@ -12,8 +12,7 @@ from eggsect.search.report import Report
 from eggsect.views.text import duration, printable
 
 from .doubts import Command, warnings
-from .observations import why
-from .words import short
+from .words import short, why
 
 History = dict[str, list[dict[str, Any]]]
 _KEYS = ("trial", "round", "value", "outcome", "detail", "seconds", "measured", "log", "subject")

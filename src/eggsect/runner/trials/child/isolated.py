@@ -17,7 +17,7 @@ from typing import IO, Any, NoReturn
 
 from eggsect.errors import InputError, Stopped
 from eggsect.record import Begin, Cause, Observation, Outcome
-from eggsect.runner.processes import forking, kernel, tracing
+from eggsect.runner.processes import kernel, tracing
 from eggsect.runner.processes.family import Family, Stop
 from eggsect.runner.trials import base
 from eggsect.runner.trials.base import Trials, Verdict
@@ -25,7 +25,7 @@ from eggsect.runner.trials.function import Test, failure, raised
 
 from .exceptions import Packed
 from .inheritance import Inheritance, has_fed_a_queue, queues_drain
-from .threads import OtherThreads
+from .threads import OtherThreads, fork, is_stuck, stop_openmp
 
 _UNKNOWN_CODE = sys.maxsize
 _ANSWER_SECONDS = 1  # For a hung fork to say why. One that is in native code never does.
@@ -43,7 +43,7 @@ def _refusal(trouble: str) -> InputError:
 
 class IsolatedTrials(Trials):
     def __init__(self, test: Test, value_of: Callable[[Begin], Any]) -> None:
-        forking.stop_openmp()
+        stop_openmp()
         self._test, self._value_of, self._stop = test, value_of, Stop()
         self._inheritance, self._threads = Inheritance(), OtherThreads()
 
@@ -109,12 +109,10 @@ class IsolatedTrials(Trials):
 
     def _verdict(self, family: Family, report: IO[bytes]) -> Verdict:
         pid, timeout = family.leader, self._test.question.options.timeout
-        code = family.wait(
-            self._stop, timeout, lambda: forking.is_stuck(pid) and self._threads.exist()
-        )
+        code = family.wait(self._stop, timeout, lambda: is_stuck(pid) and self._threads.exist())
         was_stuck, said = False, None
         if code is None and not self._stop.signal and self._threads.exist():
-            was_stuck = not timeout or forking.is_stuck(pid, for_ever=False)
+            was_stuck = not timeout or is_stuck(pid, for_ever=False)
             os.kill(pid, signal.SIGURG)
             family.wait(self._stop, _ANSWER_SECONDS)
         report.seek(0)
@@ -135,7 +133,7 @@ class IsolatedTrials(Trials):
 
 def _fork(be_the_child: Callable[[], NoReturn], mark: int) -> Family:
     parent = os.getpid()
-    if (pid := forking.fork()) == 0:
+    if (pid := fork()) == 0:
         try:
             os.setsid()
             kernel.set_mark(mark)
