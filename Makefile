@@ -16,13 +16,14 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# A step back fails the run, but only after every script has had its turn.
-bench: .venv/has-eggsect
-	$(BIN)/python -m compileall -q src
-	status=0; for script in benchmarks/*.py; do $(BIN)/python $$script || status=1; done; exit $$status
+# The quick run leaves out the long scripts, since a part of a sample could prove nothing.
+BENCHMARKS = $(addprefix benchmarks/,advice.py checks.py solver.py tables.py)
+bench-full: BENCHMARKS = $(wildcard benchmarks/*.py)
 
-bench-full:
-	EGGSECT_FULL_BENCH=1 $(MAKE) bench
+# A step back fails the run, but only after every script has had its turn.
+bench bench-full: .venv/has-eggsect
+	$(BIN)/python -m compileall -q src
+	status=0; for script in $(BENCHMARKS); do $(BIN)/python $$script || status=1; done; exit $$status
 
 picture: .venv/has-eggsect
 	$(BIN)/eggsect plan --eggs 2 --floors 36 -o docs/plan.svg

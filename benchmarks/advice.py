@@ -6,12 +6,12 @@ from decimal import Decimal
 from importlib.util import find_spec
 from statistics import mean
 
-from measure import mean_is_at_most, row, sample
+from measure import mean_is_at_most, row
 
 from eggsect import Steps, find
 
 VALUES = range(1, 4097)
-SEEDS = sample(range(1000))
+SEEDS = range(1000)
 
 
 def guessing(spread):

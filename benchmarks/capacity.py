@@ -11,10 +11,10 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from measure import EGGSECT, SHARE, row, run, share_is_at_least
+from measure import EGGSECT, row, run, share_is_at_least
 
 SERVER = Path(__file__).resolve().parent.parent / "examples/server.py"
-SEARCHES, RERUNS = 3 if SHARE == 1 else 1, 20
+SEARCHES, RERUNS = 3, 20
 HOG = """
 import random, time
 while True:

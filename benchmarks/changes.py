@@ -13,7 +13,7 @@ from functools import partial
 from statistics import mean, median, quantiles
 from unittest import mock
 
-from measure import every, mean_is_at_most, row, sample, share_is_at_least
+from measure import every, mean_is_at_most, row, share_is_at_least
 
 from eggsect import find_change
 from eggsect.inputs.values import Ancestry, TextList
@@ -23,7 +23,7 @@ from eggsect.record.observations import Cause
 from eggsect.record.options import Options
 from eggsect.search.session import Session, Store
 
-SEEDS = sample(range(2000, 2200))
+SEEDS = range(2000, 2200)
 VALUES = range(101)
 
 

@@ -3,11 +3,11 @@
 import random
 from statistics import NormalDist, mean
 
-from measure import every, mean_is_at_most, row, sample
+from measure import every, mean_is_at_most, row
 
 from eggsect import find
 
-SEEDS = sample(range(1000))
+SEEDS = range(1000)
 # Each gives a result from the truth, the earlier results, a random run's number and a generator.
 RIGS = {
     "clean": (lambda good, before, at, rng: good, 0),

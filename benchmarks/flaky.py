@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import mean
 
-from measure import every, mean_is_at_most, row, sample, share_is_at_least
+from measure import every, mean_is_at_most, row, share_is_at_least
 
 from eggsect import Search, find
 from eggsect.inputs.values import Ancestry, Items
@@ -25,7 +25,7 @@ from eggsect.search.session import Session, Store
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories
 
-SEEDS = sample(range(400))
+SEEDS = range(400)
 # The floors stand a little below the published figures, so that only a step back fails.
 MOST_RUNS = {  # On a range, and on commits.
     (0, 1): (17, 17),

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from measure import EGGSECT, SHARE, best_of, every, row, run, sample
+from measure import EGGSECT, best_of, every, row, run
 
 from eggsect.inputs.values import Ancestry, Items
 from eggsect.record.ledger import Ledger
@@ -24,7 +24,7 @@ import histories
 
 COMMITS = 1000
 CULPRITS = range(1, COMMITS + 1)
-SAMPLE = sample(random.Random(0).sample(CULPRITS, 10))
+SAMPLE = random.Random(0).sample(CULPRITS, 10)
 # By how many times as slow a bad commit is: with checks, which git doesn't make, and without.
 LEAST_GAIN = {20: (0.33, 0.37), 5: (0.08, 0.15), 2: (-0.2, 0.02)}
 # With tests of 0.1 s, the tools' own time takes some of that.
@@ -131,7 +131,7 @@ def gains(folder, hashes):
 def trials(label, folder, parents, hashes):
     log = folder / ".git/trials"
     theirs, mine = [], []
-    for culprit in sample(random.Random(0).sample(range(2, 1000), 60)):
+    for culprit in random.Random(0).sample(range(2, 1000), 60):
         bad = "|".join(map(str, histories.descendants(parents, culprit)))
         script = f"echo >>{log}; case $(cat n) in {bad}) exit 1;; esac"
         log.write_text("")
@@ -140,11 +140,11 @@ def trials(label, folder, parents, hashes):
         result = ours(folder, script)
         assert result["first_fail"] == hashes[culprit]
         mine.append(result["trials"] + result["checks"])
-    # A few culprits may hold our worst case and miss git's. A merge has a check for each parent.
-    compare_trials(f"{label}, {len(mine)} culprits", mine, theirs, 3, allowance=int(SHARE < 1))
+    # A merge has a check for each parent.
+    compare_trials(f"{label}, {len(mine)} culprits", mine, theirs, 3)
 
 
-def compare_trials(label, mine, theirs, checks, allowance=0):
+def compare_trials(label, mine, theirs, checks):
     mean_and_most = [
         f"{statistics.mean(counts):.2f}, most {max(counts)}" for counts in (mine, theirs)
     ]
@@ -153,7 +153,7 @@ def compare_trials(label, mine, theirs, checks, allowance=0):
         "",
         mean_and_most[0],
         f"git {mean_and_most[1]}",
-        max(mine) <= max(theirs) + checks + allowance,
+        max(mine) <= max(theirs) + checks,
     )
 
 

@@ -4,7 +4,7 @@ import random
 from functools import cache
 from statistics import mean
 
-from measure import every, mean_is_at_most, row, sample
+from measure import every, mean_is_at_most, row
 
 from eggsect import Plan, Search
 
@@ -61,7 +61,7 @@ def compare(size, passes, fails):
     exact = size < LARGE
     boundaries = range(size + 1)
     if not exact:
-        boundaries = sample(random.Random(0).sample(boundaries, 1000))
+        boundaries = random.Random(0).sample(boundaries, 1000)
 
     def times(**options):
         return every(total, [(size, passes, fails, options, safe) for safe in boundaries])

@@ -1,11 +1,9 @@
-"""What the benchmarks share. `make bench` runs every script in this folder.
+"""What the benchmarks share. A script prints each figure with `row`, which holds it to its floor.
 
-A script draws its cases through `sample`, and prints each figure with `row`. It holds a figure from
-a sample to its floor with `share_is_at_least` or `mean_is_at_most`.
+Samples are seeded and always run whole, so a floor needs no allowance for luck.
 """
 
 import atexit
-import math
 import os
 import subprocess
 import sys
@@ -13,38 +11,22 @@ import sysconfig
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from statistics import mean, stdev
+from statistics import mean
 
 EGGSECT = Path(sysconfig.get_path("scripts"), "eggsect")
-
-# The share of each sample that is run. The published figures are from whole samples.
-SHARE = 1 if os.environ.get("EGGSECT_FULL_BENCH") else 1 / 15
-# With some hundred rows, a smaller allowance would often fail one of them by chance.
-_STANDARD_ERRORS = 0 if SHARE == 1 else 3
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The cases run side by side already.
 
 _missed = []
 
 
-def sample(cases):
-    """As many of the first cases as this run has time for, and two so that they have a spread."""
-    return cases[: max(2, math.ceil(SHARE * len(cases)))]
-
-
 def mean_is_at_most(results, most):
-    """Whether their mean is, allowing for the luck of a sample that is not whole.
-
-    If they are true or false, their spread is that of a share which just meets the floor.
-    """
-    is_share = all(isinstance(it, bool) for it in results)
-    spread = math.sqrt(most * (1 - most)) if is_share else stdev(results)
-    return mean(results) <= most + _STANDARD_ERRORS * spread / math.sqrt(len(results))
+    return mean(results) <= most
 
 
 def share_is_at_least(results, least):
-    """The same for the share of them that are true."""
-    return mean_is_at_most([not it for it in results], round(1 - least, 9))
+    """Of those that are true."""
+    return sum(map(bool, results)) / len(results) >= least
 
 
 def best_of(repeats, function, *arguments, **keywords):

@@ -16,11 +16,11 @@ from itertools import product
 from statistics import mean, median
 from typing import NamedTuple
 
-from measure import every, mean_is_at_most, row, sample, share_is_at_least
+from measure import every, mean_is_at_most, row, share_is_at_least
 
 from eggsect import Search, find
 
-SEEDS = sample(range(2000, 2030))
+SEEDS = range(2000, 2030)
 VALUES, LIMIT = range(100, 10_001), 250
 PEER_LOAD = "phases.profiling.concurrency"
 # The typical number over its limit, by the value over the crossing. None is a crash.
@@ -225,10 +225,10 @@ def choosing(runs):
         search.tell(value, test(value))
     seconds, measures = [], [lambda: None] * 3 + [tracemalloc.start]
     for start_measuring in measures:
-        search.tell(crossing, test(crossing))
         start_measuring()
         started = time.process_time()
-        _ = search.done
+        search.tell(crossing, test(crossing))
+        _ = search.result  # It weighs the runs even once a bet has begun.
         seconds.append(time.process_time() - started)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -261,12 +261,12 @@ if __name__ == "__main__":
         compare("all, mean of two AIPerf searches", results, 26, searches=2)
     row("Steps in 101 values", "Found and wrong", "Found", "Median runs", True)
     for size, spikes in [(0.05, 0.05), (0.2, 0.05), (1, 0)]:
-        cases = [(size, 0.02, spikes, seed) for seed in sample(range(1000, 1200))]
+        cases = [(size, 0.02, spikes, seed) for seed in range(1000, 1200)]
         wrong, found, runs = zip(*every(step, cases), strict=True)
         cells = f"{mean(wrong):.1%}", f"{mean(found):.0%}", f"{median(runs):g}"
         row(f"+{size:.0%}, 2% noise, {spikes:.0%} spikes", *cells, mean_is_at_most(wrong, 0.05))
     (few, _), (many, megabytes) = choosing(20), choosing(200)
-    met = many < 0.2 and megabytes < 200 and many < 15 * few
+    met = 0 < many < 0.2 and megabytes < 200 and many < 15 * few
     row(
         "a choice after 20 and 200 runs",
         f"{few * 1000:.0f} ms",

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
-from measure import EGGSECT, best_of, row, run, sample
+from measure import EGGSECT, best_of, row, run
 
 from eggsect import find
 from eggsect.record.observations import Cause, Observation, Outcome
@@ -15,7 +15,7 @@ from eggsect.runner.saved.search import SavedSearch
 
 
 def real_processes(folder):
-    boundaries = sample(random.Random(0).sample(range(1001), 10))
+    boundaries = random.Random(0).sample(range(1001), 10)
 
     def total(*flags):
         seconds = 0

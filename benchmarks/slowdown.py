@@ -16,7 +16,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from measure import EGGSECT, row, sample
+from measure import EGGSECT, row
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import histories
@@ -83,7 +83,7 @@ def verdict(named, planted):
 
 def cell(size, busy):
     counts, theirs, runs = Counter(), Counter(), []
-    for culprit in sample(random.Random(0).sample(range(2, COMMITS + 1), SEARCHES)):
+    for culprit in random.Random(0).sample(range(2, COMMITS + 1), SEARCHES):
         with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
             hashes = plant(folder := Path(name), size, culprit)
             for _ in range(busy * os.cpu_count()):

@@ -21,13 +21,11 @@ def test_a_script_fails_after_its_last_row(met, status):
     assert "last" in done.stdout
 
 
-@pytest.mark.parametrize(("full", "printed"), [("", "27 True False"), ("1", "400 False False")])
-def test_only_a_part_of_a_sample_is_allowed_bad_luck(monkeypatch, full, printed):
-    monkeypatch.setenv("EGGSECT_FULL_BENCH", full)
+def test_a_floor_allows_nothing_for_luck():
     script = """from measure import *
-right = sample([n % 10 > 0 for n in range(400)])
-print(len(right), share_is_at_least(right, 0.93), share_is_at_least(right, 0.99))"""
-    assert run(sys.executable, "-c", script, cwd=ROOT / "benchmarks").stdout.strip() == printed
+right = [n % 10 > 0 for n in range(400)]
+print(share_is_at_least(right, 0.9), share_is_at_least(right, 0.91))"""
+    assert run(sys.executable, "-c", script, cwd=ROOT / "benchmarks").stdout.strip() == "True False"
 
 
 @pytest.mark.parametrize("missing", ["nothing", "advice"])

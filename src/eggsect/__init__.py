@@ -5,7 +5,7 @@ from importlib import import_module
 from eggsect.errors import EggsectError
 from eggsect.puzzle.counts import max_floors, min_drops, min_eggs
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "SKIP",
     "EggsectError",

@@ -23,4 +23,8 @@ class Interrupted(Stopped):
 
 def quoted(text: str) -> str:
     """A user's text for an error message, cut if it is long."""
-    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+    return repr(cut_short(text, 60))
+
+
+def cut_short(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."

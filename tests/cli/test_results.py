@@ -20,7 +20,7 @@ NOISY_FAILURE = (
 def test_the_first_fails_last_lines_and_its_log_are_shown(shell):
     text = shell("run --range 1..9 --recover", "echo recovering", *SH, NOISY_FAILURE).stdout
     lines = [line.removeprefix("  | ") for line in text.splitlines() if line.startswith("  | ")]
-    assert lines == ["line 49", "line 50", "error: <b>\\x07```", "x" * 160 + "..."]
+    assert lines == ["line 49", "line 50", "error: <b>\\x07```", "x" * 157 + "..."]
     log = shell.folder / re.search(r"log of the first fail is (\S+),", text)[1]
     assert "line 1\n" in log.read_text()
     assert [stat.S_IMODE(it.stat().st_mode) for it in (log, log.parent)] == [0o600, 0o700]

@@ -68,17 +68,11 @@ class Result(Generic[T]):
     def history(self) -> list[Trial[T]]:
         """Every run, in order."""
         at, options = self._report.at, self._report.options
-        return [
-            Trial(
-                at(index),
-                _ANSWERS[seen.outcome],
-                seen.seconds,
-                seen.measured(options.limits),
-                why(seen, options),
-            )
-            for index, _, end in self._report.history
-            for seen in [end.seen]
-        ]
+        history = []
+        for index, _, end in self._report.history:
+            facts = end.seen.seconds, end.seen.measured(options.limits), why(end.seen, options)
+            history.append(Trial(at(index), _ANSWERS[end.seen.outcome], *facts))
+        return history
 
     def _repr_svg_(self) -> str:
         from eggsect.views.search.account import picture

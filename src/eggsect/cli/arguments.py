@@ -101,17 +101,13 @@ def _source(args: Namespace, saved: Source | None) -> Source | None:
 
 
 def _commits(args: Namespace, source: GitRange) -> GitRange:
-    first_parent, find_fix = (
-        args.first_parent or source.first_parent,
-        args.find_fix or source.find_fix,
-    )
+    first_parent = args.first_parent or source.first_parent
+    find_fix = args.find_fix or source.find_fix
     if args.git is not None:
         top, good, bad = commits.pin_range(args.git, say, first_parent=first_parent)
         source = source._replace(top=top, good=good, bad=bad)
-    paths = tuple(commits.from_the_top(source, path) for path in args.path or ())
-    return source._replace(
-        first_parent=first_parent, find_fix=find_fix, paths=paths or source.paths
-    )
+    paths = tuple(commits.from_the_top(source, path) for path in args.path or ()) or source.paths
+    return source._replace(first_parent=first_parent, find_fix=find_fix, paths=paths)
 
 
 def _range(

@@ -34,6 +34,12 @@ def _read_cost_and_unit(flag: str, text: str) -> tuple[Fraction, bool]:
     return read_cost(flag, text), text.rstrip()[-1].isalpha()
 
 
+def text_flag(group: Any, usage: str, help: str, **more: Any) -> None:
+    """`usage` is the flag's names, and then a name for its value."""
+    *names, metavar = usage.split()
+    group.add_argument(*names, metavar=metavar, help=help, **more)
+
+
 class _StoreOnce(Action):
     """As argparse's own, which would drop the earlier of two values without a word."""
 
@@ -59,11 +65,8 @@ class Parser(ArgumentParser):
         """`run` makes the parser of that command, which has the most flags."""
         known = self._option_string_actions
         for flag in (word.partition("=")[0] for word in takewhile("--".__ne__, words)):
-            if (
-                re.fullmatch(r"--?[A-Za-z][\w-]{2,}", flag)
-                and flag not in known
-                and flag[:2] != "-o"
-            ):
+            is_a_flag = re.fullmatch(r"--?[A-Za-z][\w-]{2,}", flag) and flag[:2] != "-o"
+            if is_a_flag and flag not in known:
                 from difflib import get_close_matches
 
                 if flag in run()._option_string_actions:

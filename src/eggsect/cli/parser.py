@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from eggsect import __version__
 
-from .flags import Parser
+from .flags import Parser, text_flag
 
 _METHODS = "recursion, table, memo, moves, moves-1d, binomial, two-eggs or fast"
 TAKE_A_COMMAND = ("run", "resume", "sweep")
@@ -20,9 +20,7 @@ def _solve(parser: Parser) -> None:
     parser.count("--eggs", "eggs that may break")
     parser.count("--floors", "floors in the building")
     parser.count("--drops", "drops allowed")
-    parser.add_argument(
-        "--method", metavar="NAME", help=f"how to find the drops: {_METHODS} (the default)"
-    )
+    text_flag(parser, "--method NAME", f"how to find the drops: {_METHODS} (the default)")
 
 
 def _plan(parser: Parser) -> None:
@@ -32,12 +30,7 @@ def _plan(parser: Parser) -> None:
     parser.cost("--pass-cost", "cost of a drop that the egg survives: 2.5, 90s, 10m (default: 1)")
     parser.cost("--fail-cost", "cost of a drop that breaks it (default: 1)")
     parser.add_argument("--tree", action="store_true", help="also print the decision tree")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="write the tree as .svg or .dot, or a page to play with as .html",
-    )
+    text_flag(parser, "-o --output FILE", "write the tree as .svg or .dot, or a page as .html")
 
 
 def _explain(parser: Parser) -> None:
@@ -98,6 +91,10 @@ def parsers(names: Iterable[str] = _COMMANDS) -> tuple[Parser, list[Parser]]:
     return parser, [*commands.choices.values()]
 
 
+def _parser_of_run() -> Parser:
+    return parsers(["run"])[1][0]
+
+
 def parse(argv: list[str]) -> Namespace:
     # Only the chosen command's flags are built, to keep the start quick.
     chosen = argv[0] if argv and argv[0] in _COMMANDS else None
@@ -106,9 +103,7 @@ def parse(argv: list[str]) -> Namespace:
     lacks_it = chosen in ("run", "sweep") and end == len(argv)
     hint = "; a trial's command goes after --" if lacks_it else ""
     # Before parsing, which would only say that the flag that was meant is missing.
-    (command if chosen else parser).refuse_mistyped(
-        argv[:end], hint, lambda: parsers(["run"])[1][0]
-    )
+    (command if chosen else parser).refuse_mistyped(argv[:end], hint, _parser_of_run)
     args, unknown = parser.parse_known_args(_attach_negatives(argv[:end]))
     if unknown:
         command.error(f"unknown arguments: {' '.join(unknown)}{hint}")

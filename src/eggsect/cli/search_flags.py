@@ -8,7 +8,7 @@ from eggsect.inputs.amounts import read_cost
 from eggsect.record import DECLARED, DEFAULTS, flags
 from eggsect.tables.rows import read_rows
 
-from .flags import Parser, reader
+from .flags import Parser, reader, text_flag
 
 _USAGE = "%(prog)s (--range FIRST..LAST | --values FILE | --git GOOD..BAD) [OPTIONS]"
 _EXAMPLES = """Find where a command starts to fail. For example:
@@ -20,6 +20,8 @@ _EXAMPLES = """Find where a command starts to fail. For example:
   The commit that broke a test, skipping those that don't build:
     eggsect run --git v1.0..HEAD --setup make -- make test"""
 _MOST_NEEDED = ("eggs", "timeout", "measure", "limits", "confidence", "setup", "recover")
+_BY_HAND = {"eggs", "pass_cost", "fail_cost", "max_trials", "guess", "margin", "confidence"}
+_BY_HAND |= {"reliability", "check", "setup", "hook_timeout"}  # The options that `start` takes.
 _RUN_EPILOG = (
     "COMMAND runs without a shell. Each {} in it becomes the value, which is also in "
     "EGGSECT_VALUE. Exit 0 is a pass, and 125 a skip. Exit 1 to 124 or 129 to 192, a signal "
@@ -47,9 +49,7 @@ def add_flags(parser: Parser, command: str) -> None:
     elif command == "start":
         parser.usage = _USAGE
     elif command == "log":
-        parser.add_argument(
-            "-o", "--output", metavar="FILE", help="also write it as .svg, .md or .csv"
-        )
+        text_flag(parser, "-o --output FILE", "also write it as .svg, .md or .csv")
     elif command in ("pass", "fail", "skip"):
         parser.add_argument("value", nargs="?", metavar="VALUE", help="default: the one to try")
     if command in ("run", "resume", "start", "sweep"):
@@ -57,51 +57,34 @@ def add_flags(parser: Parser, command: str) -> None:
         _values(parser, first, required=command != "resume")
         _options(parser, first, command)
         _life(parser, command)
-    parser.add_argument(
-        "--state", metavar="DIR", help="where the search is kept (default: .eggsect)"
-    )
+    text_flag(parser, "--state DIR", "where the search is kept (default: .eggsect)")
 
 
 def _table(parser: Parser) -> None:
     parser.usage = f"{_USAGE.replace(' ', ' --for NAME=ROW,ROW,... ', 1)} -- COMMAND [ARG ...]"
     parser.epilog = f"{_RUN_EPILOG} {_SWEEP_EPILOG}"
-    parser.add_argument(
-        "--for",
-        dest="rows",
-        required=True,
-        type=reader("--for", read_rows),
-        metavar="NAME=ROW,ROW,...",
-        help="the rows, as in seq=128,256,512",
-    )
+    how = {"dest": "rows", "required": True, "type": reader("--for", read_rows)}
+    text_flag(parser, "--for NAME=ROW,ROW,...", "the rows, as in seq=128,256,512", **how)
     parser.add_argument("-o", "--output", metavar="FILE", help="write it as .svg, .md or .csv")
 
 
 def _values(parser: Parser, first: Any, *, required: bool) -> None:
     group = parser.add_argument_group("more about the values")
     kinds = first.add_mutually_exclusive_group(required=required)
-    kinds.add_argument(
-        "--range",
-        metavar="FIRST..LAST",
-        help="the values, safest first, as in 1..4096, 512M..64G or 100ms..5s; FIRST.. has no end",
-    )
+    text = "the values, safest first, as in 1..4096, 512M..64G or 100ms..5s; FIRST.. has no end"
+    text_flag(kinds, "--range FIRST..LAST", text)
     kinds.add_argument("--values", metavar="FILE", help="one value a line; - is standard input")
-    kinds.add_argument(
-        "--git", metavar="GOOD..BAD", help="commits, tried in a worktree of their own"
-    )
-    first.add_argument(
-        "--step",
-        metavar="S",
-        help="a size such as 8 or 64M, or a ratio such as 5%% or x2 (default: the last digit)",
-    )
+    text_flag(kinds, "--git GOOD..BAD", "commits, tried in a worktree of their own")
+    text = "a size such as 8 or 64M, or a ratio such as 5%% or x2 (default: the last digit)"
+    text_flag(first, "--step S", text)
     group.add_argument("--unit", help="write the range's values in this unit, as in ms or Mi")
     order = group.add_mutually_exclusive_group()
     _switch(order, "--sort", "order the list as numbers or versions, lowest first")
     _switch(order, "--as-listed", "take the list's lines and order as they stand")
     _switch(group, "--first-parent", "with --git: blame a merge, not a commit in it")
     _switch(group, "--find-fix", "the oldest commit or first line fails, and the last passes")
-    group.add_argument(
-        "--path", action="append", help="with --git: look among commits that touch it; repeatable"
-    )
+    text = "with --git: look among commits that touch it; repeatable"
+    text_flag(group, "--path PATH", text, action="append")
 
 
 def _switch(group: Any, flag: str, help: str, *, hidden: bool = False, **more: Any) -> None:
@@ -110,7 +93,7 @@ def _switch(group: Any, flag: str, help: str, *, hidden: bool = False, **more: A
 
 def _options(parser: Parser, first: Any, command: str) -> None:
     """One that is not typed stays out of the arguments, so that `resume` keeps the saved one."""
-    offered = {name: it for name, it in DECLARED.items() if it.by_hand or command != "start"}
+    offered = {name: it for name, it in DECLARED.items() if name in _BY_HAND or command != "start"}
     headings = dict.fromkeys(option.group for option in offered.values())
     groups = {heading: parser.add_argument_group(heading) for heading in headings}
     for name, option in offered.items():
@@ -134,9 +117,5 @@ def _life(parser: Parser, command: str) -> None:
     if command != "start":
         text = "if this same search is there, resume or report it"
         _switch(either, "--continue", text, hidden=hidden, dest="go_on")
-        group.add_argument(
-            "--max-time",
-            metavar="T",
-            type=reader("--max-time", read_cost),
-            help="start no trial after this long, and exit 3, ready to go on",
-        )
+        text = "start no trial after this long, and exit 3, ready to go on"
+        text_flag(group, "--max-time T", text, type=reader("--max-time", read_cost))

@@ -40,8 +40,6 @@ def show_all(
         print("\n".join(map(printable, [*table, *text.remarks(name, rows)])))
     if output is not None:
         write_whole(output, _FILES[check_name(output)](name, rows))
-    short = any(
-        it.report.as_expected is False or it.report.finding.status == "inconclusive" for it in rows
-    )
+    short = any(row.report.falls_short for row in rows)
     nothing_passed = bool(rows) and all(it.report.finding.status == "all_fail" for it in rows)
     return show.NO_BOUNDARY if short or doubted or nothing_passed else 0

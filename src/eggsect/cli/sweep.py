@@ -67,9 +67,8 @@ def sweep(args: Namespace) -> int:
             shown(None)
             choice = " with --on-crash" * any(it.ledger.undecided for it in searches)
             unwritten = f". {args.output} was not written" * bool(args.output)
-            stop.args = (
-                f"{stop}{unwritten}. To go on with the whole table, repeat this sweep{choice}",
-            )
+            remedy = f"To go on with the whole table, repeat this sweep{choice}"
+            stop.args = (f"{stop}{unwritten}. {remedy}",)
             raise
         return shown(args.output)
 

@@ -1,8 +1,10 @@
 """Numbers with units: the one reader of times and sizes, for flags, ranges and lists."""
 
 import re
+from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from math import gcd, lcm
 from operator import index
 from typing import Any, NamedTuple
 
@@ -93,6 +95,12 @@ def read_cost(name: str, text: str) -> Fraction:
         raise InputError(f"{name} can't read {quoted(text)}; write it like 2.5, 90s, 10m or 1h30m")
     cost = read_fraction(name, number) / (read_count(name, bottom, least=1) if slash else 1)
     return exact_cost(name, cost * SECONDS[usual(unit) or "s"])
+
+
+def common_step(numbers: Iterable[Fraction]) -> Fraction:
+    """The largest of which they are all multiples."""
+    tops, bottoms = zip(*(number.as_integer_ratio() for number in numbers), strict=True)
+    return Fraction(gcd(*tops), lcm(*bottoms))
 
 
 def exact(number: Any) -> Fraction | float:

@@ -51,7 +51,7 @@ def read_list(name: str, data: bytes, *, as_listed: bool = False) -> list[str]:
     if len(set(values)) < len(values):
         [(value, _)] = Counter(values).most_common(1)
         raise InputError(
-            f"{_place(name, data, value, 2)} repeats {quoted(value)}; give each once, on its own line"
+            f"{_place(name, data, value, 2)} repeats {quoted(value)}; give it on one line only"
         )
     return values
 

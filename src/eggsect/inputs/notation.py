@@ -99,9 +99,7 @@ def unit_for(ends: list[str], step: str | None, ratio: Fraction | None) -> str:
                 "versions in a file for --values"
             )
     if hexes := [digits[1] for end in ends if (digits := re.fullmatch(_HEX, end))]:
-        padded = any(len(digits) > 1 and digits[0] == "0" for digits in hexes)
-        width = f"0{max(map(len, hexes))}" if padded else ""
-        return f"0x{width}{'X' if re.search('[A-F]', ''.join(hexes)) else 'x'}"
+        return _hex_unit(hexes)
     if not any(split("--range", end)[1] for end in ends):
         return ""
     written = [split("--range", text) for text in [*ends, *filter(None, [step])]]
@@ -113,6 +111,26 @@ def unit_for(ends: list[str], step: str | None, ratio: Fraction | None) -> str:
     return _size_unit(written, suffixes, ratio)
 
 
+def _hex_unit(ends: list[str]) -> str:
+    """A format that keeps the padding and the letter case of these digits."""
+    padded = any(len(digits) > 1 and digits[0] == "0" for digits in ends)
+    width = f"0{max(map(len, ends))}" if padded else ""
+    return f"0x{width}{'X' if re.search('[A-F]', ''.join(ends)) else 'x'}"
+
+
+def _size_style(suffixes: list[str]) -> tuple[str, ...]:
+    """The family of units that these belong to, from the smallest up."""
+    for _, units in SIZE_STYLES:
+        if set(suffixes) <= set(units):
+            return units
+    if all(BYTES[it] % 1000 for it in suffixes):  # They all count in 1024s.
+        return next(units for _, units in SIZE_STYLES if max(suffixes, key=len) in units)
+    raise InputError(
+        f"--range mixes {' and '.join(dict.fromkeys(suffixes))}; K, M and G count in 1024s, "
+        "and kB, MB and GB in 1000s, so keep to one kind"
+    )
+
+
 def _size_unit(written: list[tuple[str, str]], suffixes: list[str], ratio: Fraction | None) -> str:
     """The largest unit that keeps every value whole, since java -Xmx takes 1536M but not 1.5G."""
     for number, suffix in written:
@@ -120,16 +138,8 @@ def _size_unit(written: list[tuple[str, str]], suffixes: list[str], ratio: Fract
             raise InputError(
                 f"--range can't tell what {number}{suffix} is; {_spellings(number, suffix)}"
             )
-    style = next((it for it in SIZE_STYLES if set(suffixes) <= set(it[1])), None)
-    if style is None and all(BYTES[it] % 1000 for it in suffixes):
-        style = next(it for it in SIZE_STYLES if max(suffixes, key=len) in it[1])
-    if style is None:
-        raise InputError(
-            f"--range mixes {' and '.join(dict.fromkeys(suffixes))}; K, M and G count in 1024s, "
-            "and kB, MB and GB in 1000s, so keep to one kind"
-        )
     amounts = [Fraction(_plain("--range", n)) * BYTES[it] for n, it in written if it]
-    for unit in reversed(style[1]):
+    for unit in reversed(_size_style(suffixes)):
         size = BYTES[unit]
         fine_enough = not ratio or min(amounts) * (ratio - 1) >= size or size == 1
         whole = all(amount % size == 0 for amount in amounts)

@@ -17,14 +17,17 @@ from .units import BYTES, SECONDS, factors, usual
 from .values import Texts
 
 
-def read_range(text: str, step: str | None, wanted_unit: str | None = None) -> Range:
+def _written_ends(text: str) -> list[str]:
     first, dots, last = (part.strip() for part in text.partition(".."))
     if not (first and dots) or ".." in last or "..." in text:
         raise InputError(
             f"--range can't read {quoted(text)}; write FIRST..LAST, or FIRST.. for no end"
         )
-    ratio = None if step is None else _ratio(step.strip())
-    written = [first, last] if last else [first]
+    return [first, last] if last else [first]
+
+
+def read_range(text: str, step: str | None, wanted_unit: str | None = None) -> Range:
+    written, ratio = _written_ends(text), None if step is None else _ratio(step.strip())
     unit = notation.unit_for(written, None if ratio else step, ratio)
     ends = [notation.read("--range", end, unit) for end in written]
     size = decimal_of(1, max(map(places_of, ends)))
@@ -35,16 +38,15 @@ def read_range(text: str, step: str | None, wanted_unit: str | None = None) -> R
         unit = wanted_unit
     if ratio and (unit == "s" or wanted_unit) and min(map(Fraction, ends)) * (ratio - 1) < 1:
         ends = [EXACT.add(end, Decimal("0.0")) for end in ends]  # Whole units are too coarse.
-    if unit.startswith("0x") and any(it < 0 or it != int(it) for it in (*ends, abs(size))):
+    if unit.startswith("0x") and not all(map(_is_a_count, (*ends, abs(size)))):
         raise InputError("a hexadecimal range takes whole numbers from 0 up")
-    return Range(
-        f"{ends[0]:f}",
-        f"{ends[1]:f}" if last else None,
-        "1" if ratio else f"{size:f}",
-        ratio=str(ratio) if ratio else None,
-        unit=unit,
-        unit_is_chosen=wanted_unit is not None,
-    )
+    first, last = f"{ends[0]:f}", f"{ends[1]:f}" if ends[1:] else None
+    source = Range(first, last, f"{size:f}", unit=unit, unit_is_chosen=wanted_unit is not None)
+    return source._replace(step="1", ratio=str(ratio)) if ratio else source
+
+
+def _is_a_count(number: Decimal) -> bool:
+    return number >= 0 and number == int(number)
 
 
 def refuse_versions(source: Range) -> None:

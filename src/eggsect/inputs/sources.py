@@ -78,7 +78,6 @@ def decode(saved: dict[str, Any]) -> Source:
     ends = [tuple(fields.pop("list"))] if kind is Listed else fields.pop("range", ())
     for name in fields.keys() - set(kind._fields):
         raise InputError(f"the unknown setting {name!r}")
-    source: Source = kind(
-        *ends, **{name: tuple(it) if isinstance(it, list) else it for name, it in fields.items()}
-    )
+    settings = {name: tuple(it) if isinstance(it, list) else it for name, it in fields.items()}
+    source: Source = kind(*ends, **settings)
     return source

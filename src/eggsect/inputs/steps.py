@@ -109,28 +109,37 @@ def places_of(number: int | Decimal) -> int:
     return max(0, -int(number.as_tuple().exponent)) if isinstance(number, Decimal) else 0
 
 
+def _checked_ratio(ratio: int | Decimal | Fraction) -> Fraction:
+    ratio = ratio if isinstance(ratio, Fraction) else Fraction(_checked("ratio", ratio))
+    if ratio <= 1 or ratio.denominator > 10**30:
+        raise InputError("the ratio must be more than 1, with at most 30 decimal places")
+    return ratio
+
+
+def _places_needed(ends: list[int | Decimal], step: int | Decimal, ratio: Fraction | None) -> int:
+    """With a ratio, decimals get enough places for the smallest step to be close to it."""
+    places = max(map(places_of, (step, *ends)))
+    if ratio and places:
+        smallest = min(abs(Fraction(end)) for end in ends) * (ratio - 1)
+        while 0 < smallest * 10**places < (1 if ratio.denominator == 1 else 10):
+            places += 1
+    return places
+
+
 class Numbers(Values[Any]):
     """The arithmetic of a range, which is done in whole units of its last decimal place."""
 
     def __init__(self, start: Any, stop: Any, step: Any, ratio: Any = None) -> None:
         self.start, self.step = _checked("start", start), _checked("step", step)
         self.stop = None if stop is None else _checked("stop", stop)
-        is_exact = ratio is None or isinstance(ratio, Fraction)
-        self.ratio: Fraction | None = ratio if is_exact else Fraction(_checked("ratio", ratio))
-        if self.ratio is not None and (self.ratio <= 1 or self.ratio.denominator > 10**30):
-            raise InputError("the ratio must be more than 1, with at most 30 decimal places")
+        self.ratio = None if ratio is None else _checked_ratio(ratio)
         if step <= 0:
             raise InputError("the step must be more than 0; the ends set the direction")
         if ratio and step != 1:
             raise InputError("give Steps a step or a ratio, not both")
         ends = [it for it in (self.start, self.stop) if it is not None]
         self._is_decimal = any(isinstance(it, Decimal) for it in (step, *ends))
-        self._places = max(map(places_of, (step, *ends)))
-        if self.ratio and self._places:
-            # Enough places for the smallest step to be close to the ratio.
-            smallest = min(abs(Fraction(end)) for end in ends) * (self.ratio - 1)
-            while 0 < smallest * 10**self._places < (1 if self.ratio.denominator == 1 else 10):
-                self._places += 1
+        self._places = _places_needed(ends, step, self.ratio)
         first, size = int(self._units(self.start)), int(self._units(self.step))
         last = None if self.stop is None else int(self._units(self.stop))
         self._first, self._last = first, last
@@ -233,9 +242,8 @@ class Steps(Generic[Number]):
 def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
     if isinstance(source, Steps):
         return source._numbers
-    if isinstance(source, Mapping) or not (
-        hasattr(source, "__getitem__") and hasattr(source, "__len__")
-    ):
+    is_a_sequence = hasattr(source, "__getitem__") and hasattr(source, "__len__")
+    if isinstance(source, Mapping) or not is_a_sequence:
         raise TypeError(
             f"values must be a sequence or Steps, not {type(source).__name__}; "
             "put them in a list, safest first"
@@ -249,8 +257,8 @@ def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
         return Items(source)
     values = HashableItems(tuple(source))
     with suppress(TypeError):  # They may not be hashable.
-        for index, item in enumerate(values.items):
-            if values.indexes[item] != index:
+        for place, item in enumerate(values.items):
+            if values.indexes[item] != place:
                 raise InputError(f"the value {item!r} is listed twice; remove one")
         return values
     return Items(values.items)

@@ -42,9 +42,8 @@ def node_count(eggs: int, cost: int, weights: Weights) -> int:
         return 0
     if weights == EQUAL:
         return floors_covered(eggs, cost + 1)
-    return sum(
-        comb(most + fixed + 1, fixed + 1) for fixed, _, most, _ in _lines(eggs, cost, weights)
-    )
+    lines = _lines(eggs, cost, weights)
+    return sum(comb(most + fixed + 1, fixed + 1) for fixed, _, most, _ in lines)
 
 
 def dearest_node(eggs: int, floors: int, weights: Weights) -> int:

@@ -74,6 +74,5 @@ def bisection(plan: Plan) -> Figures:
             )
     worst, total = known[answers]
     unit = cost_unit(plan)
-    return Figures(
-        plan.floors.bit_length(), answers.bit_length() - 1, worst * unit, total * unit / answers
-    )
+    most_drops, most_broken = plan.floors.bit_length(), answers.bit_length() - 1
+    return Figures(most_drops, most_broken, worst * unit, total * unit / answers)

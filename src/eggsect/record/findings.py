@@ -99,6 +99,9 @@ class Outlook(NamedTuple):
     bound: Bound | None = None
 
 
+_UNKNOWN = Outlook(None, None, None, None)
+
+
 class Ratio(NamedTuple):
     """A typical number over another, with its bounds."""
 
@@ -129,13 +132,13 @@ class Finding:
     Blaming a merge rests on a run for each of its parents, which are the `other_ends`.
     """
 
-    status: Status
-    reason: Reason | None
-    last_pass: int | None
-    first_fail: int | None
-    skipped: tuple[int, ...]
-    trials: int
-    left: Outlook
+    status: Status = "searching"
+    reason: Reason | None = None
+    last_pass: int | None = None
+    first_fail: int | None = None
+    skipped: tuple[int, ...] = ()
+    trials: int = 0
+    left: Outlook = _UNKNOWN
     doubts: tuple[AnyDoubt, ...] = ()
     conflict: tuple[int, ...] = ()
     confidence: float | None = None
@@ -169,10 +172,6 @@ def translated(answer: dict[str, Any], name: Callable[[Any], Any]) -> dict[str, 
     return answer | ends | lists | {"changes": changes, "crossing": crossing}
 
 
-class Boundary(Finding):
-    """Where the values turn, if every result is true."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Changes(Finding):
     """Where a number changes among the indexes in `span`. What is `left` is the leading suspect.
@@ -183,13 +182,13 @@ class Changes(Finding):
     """
 
     span: tuple[int, int]
-    hidden: tuple[tuple[int, int], ...]
-    ends: Change | None
-    unexplained: Ratio | None
-    levels: tuple[tuple[int, float], ...]
     min_change: float
-    suspects_chance: float
-    largest_unseen: float
+    hidden: tuple[tuple[int, int], ...] = ()
+    ends: Change | None = None
+    unexplained: Ratio | None = None
+    levels: tuple[tuple[int, float], ...] = ()
+    suspects_chance: float = 0.0
+    largest_unseen: float = 0.0
 
 
 class Misfit(Enum):

@@ -184,10 +184,8 @@ class Ledger:
             self.results = [end for end in self.results if end.trial not in dropped]
         elif isinstance(event, events.Rejudge):
             self._rejudged_under[event.trial] = self.options
-            self.results = [
-                end._replace(seen=event.seen) if end.trial == event.trial else end
-                for end in self.results
-            ]
+            place = [end.trial for end in self.results].index(event.trial)
+            self.results[place] = self.results[place]._replace(seen=event.seen)
         else:
             self._amend(event.settings)
         if not (isinstance(event, Amend) and event.settings.keys() <= _NO_PART_IN_THE_ANSWER):
@@ -208,11 +206,8 @@ class Ledger:
         if settings.keys() <= _NO_PART_IN_A_BET:
             return self.proposals
         shown = self.ending and self.ending.answer.get("reliability")
-        if (
-            shown
-            and settings.keys() - _NO_PART_IN_A_BET == {"reliability"}
-            and settings["reliability"] > shown
-        ):
+        is_only_that = settings.keys() - _NO_PART_IN_A_BET == {"reliability"}
+        if shown and is_only_that and settings["reliability"] > shown:
             return [self.proposals[-1]._replace(after=self.last_trial)]
         return []
 

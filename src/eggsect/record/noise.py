@@ -6,10 +6,10 @@ Only distances from the limit are used, so the number's origin and unit play no 
 """
 
 from fractions import Fraction
-from math import gcd, inf, lcm
+from math import inf
 from typing import NamedTuple
 
-from eggsect.inputs.amounts import exact
+from eggsect.inputs.amounts import common_step, exact
 
 from .limits import Limit
 from .observations import SKIP, Observation
@@ -61,10 +61,7 @@ class Noise:
         self.points.append(Point(index, excess))
         if (number := run.end.seen.measured(self._limits, self.place)) is not None:
             self._printed[index] = printed = Fraction(exact(number))
-            tops, bottoms = zip(
-                self.tick.as_integer_ratio(), printed.as_integer_ratio(), strict=True
-            )
-            self.tick = Fraction(gcd(*tops), lcm(*bottoms))
+            self.tick = common_step([self.tick, printed])
         size, signs = self._spread, self._differences
         if not self.improves_with_risk:
             size, signs = max(size, self._gain), signs + self._reversals

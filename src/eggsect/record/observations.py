@@ -77,10 +77,8 @@ class Observation(NamedTuple):
 
     def judged_by(self, limits: tuple[Limit, ...]) -> "Observation":
         """As it would have come out under other limits."""
-        readings = tuple(
-            reading and reading.judged_by(limit)
-            for reading, limit in zip(self.numbers, limits, strict=False)
-        )
+        pairs = zip(self.numbers, limits, strict=False)
+        readings = tuple(reading and reading.judged_by(limit) for reading, limit in pairs)
         outcome = by_numbers(readings).outcome if self.cause is Cause.MEASURED else self.outcome
         return self._replace(outcome=outcome, numbers=readings + self.numbers[len(readings) :])
 

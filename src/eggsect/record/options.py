@@ -16,12 +16,11 @@ from .option_types import Kind
 
 
 class Option(NamedTuple):
-    """`group` is its heading in --help. One that is `by_hand` is a flag of `start` too."""
+    """`group` is its heading in --help."""
 
     kind: Kind
     group: str
     help: str
-    by_hand: bool = False
     flags: tuple[str, ...] = ()
 
 
@@ -49,20 +48,15 @@ class Options:
     template: str = ""  # For a table's row, the command before the row was filled in.
     limit_templates: tuple[str, ...] = ()  # The same for its limits, if they have the row in them.
 
-    eggs: int | None = _budget(
-        types.EGGS, "failures that you can afford (default: unlimited)", by_hand=True
-    )
-    pass_cost: Fraction | None = _budget(
-        types.COST, "cost of a pass: 2.5, 90s, 10m (default: 1)", by_hand=True
-    )
-    fail_cost: Fraction | None = _budget(types.COST, "cost of a failure (default: 1)", by_hand=True)
+    eggs: int | None = _budget(types.EGGS, "failures that you can afford (default: unlimited)")
+    pass_cost: Fraction | None = _budget(types.COST, "cost of a pass: 2.5, 90s, 10m (default: 1)")
+    fail_cost: Fraction | None = _budget(types.COST, "cost of a failure (default: 1)")
     learn_costs: bool = _budget(types.SWITCH, "time passes and failures, and plan by that", False)
     max_trials: int | None = _budget(
         types.whole(),
         "stop after this many trials in all (default: 200 for FIRST.. or a change, else none)",
-        by_hand=True,
     )
-    guess: int | str | None = _advice(types.VALUE, "where the last pass is expected", by_hand=True)
+    guess: int | str | None = _advice(types.VALUE, "where the last pass is expected")
     measure: tuple[str, ...] = _advice(
         types.PATTERNS, "read a number from the output, and steer by it; repeatable", ()
     )
@@ -80,7 +74,7 @@ class Options:
         types.VALUE, "exit 1 unless the last pass is this value or a riskier one"
     )
     margin: Fraction | None = _advice(
-        types.MARGIN, "also recommend a value this far back, as in 10%", by_hand=True
+        types.MARGIN, "also recommend a value this far back, as in 10%"
     )
     timeout: float | None = _judging(
         types.TIME, "a run that takes longer is ended, and fails: 90s, 10m, 1h30m"
@@ -101,21 +95,14 @@ class Options:
         types.choice("fail", "skip"), "what a time-out counts as (default: fail)", "fail"
     )
     confidence: float | None = _judging(
-        types.CONFIDENCE,
-        "for flaky trials: try values again until this sure, such as 95",
-        by_hand=True,
+        types.CONFIDENCE, "for flaky trials: try values again until this sure, such as 95"
     )
     reliability: float | None = _judging(
         types.RELIABILITY,
         "run the last pass until it is shown to pass this share of runs, such as 99",
-        by_hand=True,
     )
     check: bool = _judging(
-        types.SWITCH,
-        "believe every result, and run no value twice",
-        True,
-        by_hand=True,
-        flags=("--no-check",),
+        types.SWITCH, "believe every result, and run no value twice", True, flags=("--no-check",)
     )
     repeat: int = _judging(types.whole(), "passes in a row that a value needs (default: 1)", 1)
     on_crash: str | None = _judging(
@@ -132,12 +119,10 @@ class Options:
         "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
         1,
     )
-    setup: str | None = _running(
-        types.SHELL, "run before each trial; non-zero skips the value", by_hand=True
-    )
+    setup: str | None = _running(types.SHELL, "run before each trial; non-zero skips the value")
     recover: str | None = _running(types.SHELL, "run after each failure; non-zero stops the search")
     hook_timeout: float | None = _running(
-        types.TIME, "end a --setup or --recover that takes longer, and stop", by_hand=True
+        types.TIME, "end a --setup or --recover that takes longer, and stop"
     )
     placeholder: str = _running(
         types.TEXT, "stands for the value in place of {}, which is then left alone", "{}"

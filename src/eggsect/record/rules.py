@@ -21,11 +21,7 @@ def changed_rules(seen: Observation, then: Options, now: Options) -> set[str]:
         names.add("limits")
     if now.has_baseline and then.source and now.source and then.source.first != now.source.first:
         names.add("source")
-    names |= (
-        _of_a_pass(seen, then, now)
-        if seen.outcome is Outcome.PASS
-        else _of_a_failure(seen, then, now)
-    )
+    names |= (_of_a_pass if seen.outcome is Outcome.PASS else _of_a_failure)(seen, then, now)
     return {name for name in names if getattr(then, name) != getattr(now, name)}
 
 

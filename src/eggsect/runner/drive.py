@@ -91,9 +91,8 @@ def _record(session: Session, listener: Listener, begin: Begin, verdict: Verdict
     except Stopped as error:
         raise Stopped(f"{begin.value} was a {verdict.seen.outcome.value}, but {error}") from None
     listener.ended(end)
-    if end.seen.outcome is Outcome.SKIP and session.question.lacks_a_baseline(
-        session.ledger, session.values
-    ):
+    is_a_skip = end.seen.outcome is Outcome.SKIP
+    if is_a_skip and session.question.lacks_a_baseline(session.ledger, session.values):
         raise Halt(
             "the first value was skipped, but the limit is a share of its number", end, end.seen
         )

@@ -9,11 +9,13 @@ Those are what a wrong result leaves behind it.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import OPPOSITE, SKIP, Ledger, Outcome, Tried
 from eggsect.record.findings import Check, Excuse, Finding, Why
+from eggsect.record.noise import Noise
 
 _LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
 # Of a last pass whose number may hide noise by its rounding. Set by the whole numbers of
@@ -24,20 +26,16 @@ _PASSES_IF_ROUNDED = 7
 class Ends:
     """The runs that a finding rests on. Only those that today's rules judged count as seen.
 
-    Numbers that `may_be_noisy` spare no end, and those that `are_rounded` need more passes.
+    If the numbers may have noise, no end is spared.
     """
 
     def __init__(
-        self,
-        finding: Finding,
-        ledger: Ledger,
-        values: Values[Any],
-        *,
-        may_be_noisy: bool = False,
-        are_rounded: bool = False,
+        self, finding: Finding, ledger: Ledger, values: Values[Any], noises: Sequence[Noise] = ()
     ) -> None:
         self._finding, self._ledger, self._values = finding, ledger, values
-        self._may_be_noisy, self._are_rounded = may_be_noisy, are_rounded
+        self._may_be_noisy = any(noise.matters for noise in noises)
+        sides = finding.last_pass, finding.first_fail
+        self._are_rounded = any(noise.may_hide_in_rounding(*sides) for noise in noises)
         self._tally = ledger.tally(values)
         todays = (run for run in self._tally.order if run.end.trial not in ledger.outdated)
         self.seen: Counter[tuple[int | None, Outcome | None]] = Counter(run[:2] for run in todays)

@@ -155,7 +155,7 @@ class Life(Policy):
             return Check(parent, Why.PARENT)
         if not self._has_its_baseline():
             return Check(0, Why.BASELINE)
-        if (index := self._to_settle_the_unit()) is not None:
+        if (index := self._to_settle_the_unit(planned)) is not None:
             return Check(index, Why.UNIT)
         return self._due_check(planned, eggs) if self._options.check else None
 
@@ -183,22 +183,20 @@ class Life(Policy):
         wanted = BASELINE_RUNS if is_noisy else 2
         return self._baseline_runs >= (wanted if self._options.check else 1)
 
-    def _to_settle_the_unit(self) -> int | None:
-        """Under overload, 612 MB/s could pass for 612,000 kB/s. So a safe value must go first."""
-        if self._first_runs or not any(it.share_of == "{}" for it in self._options.limits):
-            return None
-        index = 1 if self._values.number(0) == 0 and self._values.count != 1 else 0
-        return None if index in self._plan.tally.latest else index
+    def _to_settle_the_unit(self, planned: Round) -> int | None:
+        """A safe value that must run, since the riskier ones may print another unit."""
+        limits, tally = self._options.limits if self._options.measure else (), self._plan.tally
+        # Under overload, 612 MB/s could pass for a value of 612,000 in kB/s.
+        if not self._first_runs and any(it.share_of == "{}" for it in limits):
+            index = 1 if self._values.number(0) == 0 and self._values.count != 1 else 0
+            return None if index in tally.latest else index
+        # 1.3 s passes a plain limit of 900 that was meant as ms.
+        has_a_plain_limit = any(it.bound and not (it.unit or it.share_of) for it in limits)
+        all_passed = planned.is_the_end and not tally.fails and self._plan.trials_left != 0
+        return 0 if has_a_plain_limit and all_passed and 0 not in tally.latest else None
 
     def _ends(self, finding: Finding) -> Ends:
-        ends = finding.last_pass, finding.first_fail
-        return Ends(
-            finding,
-            self._ledger,
-            self._values,
-            may_be_noisy=any(noise.matters for noise in self._noises),
-            are_rounded=any(noise.may_hide_in_rounding(*ends) for noise in self._noises),
-        )
+        return Ends(finding, self._ledger, self._values, self._noises)
 
     # What is left when a run that was due could not be made.
 
@@ -206,22 +204,14 @@ class Life(Policy):
         reason: Reason = "no_eggs" if self._plan.unbroken_eggs() == 0 else "skips"
         unsure = replace(finding, status="inconclusive", reason=finding.reason or reason)
         parent = self._values.awaited_parent
-        if (
-            finding.status == "found"
-            and parent is not None
-            and parent not in self._plan.tally.tried
-        ):
+        lacks_the_parent = parent is not None and parent not in self._plan.tally.tried
+        if finding.status == "found" and lacks_the_parent:
             return unsure
         if self._weigher or not self._options.check:
             return finding
         ends = self._ends(finding)
-        last_pass, first_fail = (
-            index if ends.seen[index, outcome] else None
-            for index, outcome in [
-                (finding.last_pass, Outcome.PASS),
-                (finding.first_fail, Outcome.FAIL),
-            ]
-        )
+        last_pass = finding.last_pass if ends.seen[finding.last_pass, Outcome.PASS] else None
+        first_fail = finding.first_fail if ends.seen[finding.first_fail, Outcome.FAIL] else None
         if (last_pass, first_fail) != (finding.last_pass, finding.first_fail):
             unsure = replace(unsure, doubts=(Doubt.OTHER_RULES,))
             return replace(unsure, last_pass=last_pass, first_fail=first_fail)

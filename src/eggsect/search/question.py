@@ -78,9 +78,7 @@ class Question:
         """How a command's run came out. `code` is None after a time-out."""
         options = self.options
         cause = Cause.TIMED_OUT if code is None else Cause.EXITED
-        failure = Observation(
-            Outcome.FAIL, cause, code, output=output.last_lines() if code != 0 else ""
-        )
+        failure = Observation(Outcome.FAIL, cause, code, output=output.last_lines())
         if (forbidden := first_match(options.forbid, output)) is not None:
             failure = failure._replace(cause=Cause.FORBIDDEN, note=forbidden[:_LONGEST_NOTE])
         elif code == 0:

@@ -43,13 +43,8 @@ class Report:
     @property
     def counts(self) -> dict[str, Any]:
         trials, checks = self.finding.trials, self.finding.checks
-        return {
-            "trials": trials,
-            "failures": self.failures,
-            "rounds": self.rounds,
-            "checks": checks,
-            "checked": self.checked,
-        }
+        counts = {"trials": trials, "failures": self.failures, "rounds": self.rounds}
+        return counts | {"checks": checks, "checked": self.checked}
 
     @property
     def checked(self) -> bool:
@@ -79,6 +74,10 @@ class Report:
         if (self.options.max_trials or needed) < needed:
             options["max_trials"] = needed
         return options
+
+    @property
+    def falls_short(self) -> bool:
+        return self.as_expected is False or self.finding.status == "inconclusive"
 
     @property
     def succeeded(self) -> bool:

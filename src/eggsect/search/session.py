@@ -177,9 +177,8 @@ class Session:
                 self.write(Cancel(begin.trial, lost, holds_egg=True))
             else:
                 seconds = self.store.seconds_until_reboot(begin.boot, begin.time) or None
-                ended.append(
-                    self.end(begin, lost._replace(outcome=Outcome(choice), seconds=seconds))
-                )
+                seen = lost._replace(outcome=Outcome(choice), seconds=seconds)
+                ended.append(self.end(begin, seen))
         return ended
 
     def finish(self) -> None:
@@ -211,16 +210,12 @@ class Session:
     def report(self) -> Report:
         ledger, values, finding = self.ledger, self.values, self._finding()
         found = () if finding.status == "searching" else doubts(finding, ledger, values)
-        order, excuses, rounds = (
-            self._every_run(),
-            self._excuses(finding),
-            ledger.rounds - finding.checks,
-        )
+        order, excuses = self._every_run(), self._excuses(finding)
+        rounds = ledger.rounds - finding.checks
         if ledger.rig_checks or ledger.discounted:
             trials = finding.trials + len(ledger.discounted)
-            finding = replace(
-                finding, trials=trials, checks=finding.checks + len(ledger.rig_checks)
-            )
+            checks = finding.checks + len(ledger.rig_checks)
+            finding = replace(finding, trials=trials, checks=checks)
         return Report(
             ledger.options,
             finding,

@@ -51,9 +51,8 @@ class SavedTable:
         if not (rows := self.rows()) or debtors(self.folder):
             return False
         done = [it for it in self.searches(rows).values() if it.finished]
-        can_check = any(
-            it.ledger.eggs_left != 0 and it.ledger.tally(it.values).passes for it in done
-        )
+        with_an_egg = (search for search in done if search.ledger.eggs_left != 0)
+        can_check = any(search.ledger.tally(search.values).passes for search in with_an_egg)
         return len(done) == len(rows.texts) and not (can_check and unchecked(done))
 
     def open(self, rows: Rows, options: Options, go_on: bool, restart: bool) -> list[SavedSearch]:

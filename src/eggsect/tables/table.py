@@ -43,9 +43,7 @@ class Table:
         self, labels: list[str], searches: list[Any], run: Callable[[int, Any], None]
     ) -> None:
         self._labels, self.searches, self._run = labels, searches, run
-        self.saved = {
-            place for place, it in enumerate(searches) if it.ledger.results and it.finished
-        }
+        self.saved = {at for at, it in enumerate(searches) if it.ledger.results and it.finished}
         self._passed = {place for place in self.saved if _has_a_pass(searches[place])}
 
     def search(self, rows: Sequence[Any], first_guess: Key | None) -> None:

@@ -92,9 +92,8 @@ def _recursion(working: Working) -> Parts:
     repeats = working.steps - distinct
     yield f"Calls: {working.steps:,}. Different subproblems: {distinct}. Repeats: {repeats:,}."
     if repeated := [item for item in sorted(working.visits.items(), reverse=True) if item[1] > 1]:
-        yield from _rows(
-            ["Subproblem", "Times solved"], repeated, lambda item: [f"D{item[0]}", item[1]], (0,)
-        )
+        headings = ["Subproblem", "Times solved"]
+        yield from _rows(headings, repeated, lambda item: [f"D{item[0]}", item[1]], (0,))
 
 
 def _table(working: Working) -> Parts:
@@ -113,9 +112,8 @@ def _table(working: Working) -> Parts:
         return [x, f"D({k - 1}, {x - 1}) = {breaks}", f"D({k}, {n - x}) = {survives}", worst]
 
     yield f"The last cell, D({k}, {n}), tries every floor:"
-    yield from _rows(
-        ["Floor", "Breaks", "Survives", "Drops"], range(1, n + 1), candidate, (1, 2, 3)
-    )
+    headings = ["Floor", "Breaks", "Survives", "Drops"]
+    yield from _rows(headings, range(1, n + 1), candidate, (1, 2, 3))
     best = [x for x, pair in enumerate(working.candidates, 1) if 1 + max(pair) == working.drops]
     yield f"Best first floor: {_span(best)}."
 
@@ -128,24 +126,16 @@ def _span(numbers: list[int]) -> str:
 def _memo(working: Working) -> Parts:
     yield f"{_D} A cell is worked out when it is first asked for, and remembered."
     floors = {k: sorted(own) for k, own in sorted(working.cells.items())}
-    yield from _rows(
-        ["Eggs", "Cells", "Floors worked out"],
-        list(floors),
-        lambda k: [k, len(floors[k]), _span(floors[k])],
-        (2,),
-    )
+    headings = ["Eggs", "Cells", "Floors worked out"]
+    yield from _rows(headings, list(floors), lambda k: [k, len(floors[k]), _span(floors[k])], (2,))
     cells = sum(map(len, floors.values()))
-    yield (
-        f"Look-ups: {working.steps:,}. Cells worked out: {cells:,}. Look-ups that saved "
-        f"work: {working.steps - cells:,}."
-    )
+    saved = f"Look-ups that saved work: {working.steps - cells:,}."
+    yield f"Look-ups: {working.steps:,}. Cells worked out: {cells:,}. {saved}"
 
 
 def _moves(working: Working) -> Parts:
-    yield (
-        f"{_F} F(k, m) = 1 + F(k-1, m-1) + F(k, m-1): the drop's own floor, those below "
-        f"and those above."
-    )
+    parts = "the drop's own floor, those below and those above"
+    yield f"{_F} F(k, m) = 1 + F(k-1, m-1) + F(k, m-1): {parts}."
     if working.method == "moves-1d":
         yield "Each row is the same array after one more drop, updated from right to left."
     rows = working.table
@@ -172,10 +162,8 @@ def _two_eggs(working: Working) -> Parts:
     drops = working.drops
     yield from _rows(["Drops", "Floors"], range(1, drops + 1), lambda m: [m, m * (m + 1) // 2])
     verdict = "that is enough" if root == drops else "one more drop is needed"
-    yield (
-        f"No list is needed: (isqrt(8n + 1) - 1) // 2 = {brief(root)}, which settles "
-        f"{brief(triangle)}, so {verdict}."
-    )
+    formula = f"(isqrt(8n + 1) - 1) // 2 = {brief(root)}"
+    yield f"No list is needed: {formula}, which settles {brief(triangle)}, so {verdict}."
 
 
 _FAST_STEPS = {

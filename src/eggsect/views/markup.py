@@ -12,11 +12,8 @@ def asset(name: str) -> str:
 
 def tag(name: str, content: str = "", **attributes: object) -> str:
     """An element. `content` and `attributes` are markup, so a user's text must come escaped."""
-    written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{value}"'
-        for key, value in attributes.items()
-        if value != ""
-    )
+    given = ((key.rstrip("_").replace("_", "-"), it) for key, it in attributes.items() if it != "")
+    written = "".join(f' {key}="{value}"' for key, value in given)
     return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
 
 

@@ -84,19 +84,11 @@ def _comparison(plan: Plan, words: Wording, small: bool, not_own: str) -> str:
             by_safe_floor=charts.by_safe_floor(plan, words),
         )
     if plan.floors:
-        figures += filled(
-            "page/bars.html",
-            measure=measure,
-            rows=charts.by_eggs(plan, words, logarithmic=not small),
-            scale="" if small else " The bars are on a logarithmic scale.",
-        )
-    return filled(
-        "page/compare.html",
-        rows="\n".join([top, *map(row, rows)]),
-        verdict=escape(verdict),
-        figures=figures,
-        not_own=not_own,
-    )
+        bars = charts.by_eggs(plan, words, logarithmic=not small)
+        scale = "" if small else " The bars are on a logarithmic scale."
+        figures += filled("page/bars.html", measure=measure, rows=bars, scale=scale)
+    body, said = "\n".join([top, *map(row, rows)]), escape(verdict)
+    return filled("page/compare.html", rows=body, verdict=said, figures=figures, not_own=not_own)
 
 
 def _typed(cost: Fraction, words: Wording) -> str:

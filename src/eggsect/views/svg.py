@@ -70,11 +70,9 @@ def _shape(lines: tuple[str, ...], box: Box) -> str:
     if len(lines) == 1:
         oval = tag("ellipse", cx=x, cy=y, rx=width // 2, ry=HEIGHT // 2)
         return oval + tag("text", lines[0], x=x, y=y + 6)
-    return (
-        tag("rect", x=x - width // 2, y=y - HEIGHT // 2, width=width, height=HEIGHT, rx=5)
-        + tag("text", lines[0], x=x, y=y - 3)
-        + tag("text", lines[1], x=x, y=y + 13, class_="small")
-    )
+    frame = tag("rect", x=x - width // 2, y=y - HEIGHT // 2, width=width, height=HEIGHT, rx=5)
+    first = tag("text", lines[0], x=x, y=y - 3)
+    return frame + first + tag("text", lines[1], x=x, y=y + 13, class_="small")
 
 
 def _drawing(tree: Tree, words: Wording, *, placed: bool) -> tuple[list[str], int, int]:
@@ -86,15 +84,11 @@ def _drawing(tree: Tree, words: Wording, *, placed: bool) -> tuple[list[str], in
         for node in tree
         for child, branch in zip(node.children, BRANCHES, strict=False)
     }
-    groups = [
-        tag(
-            "g",
-            arrows.get(node, "") + _shape(lines[node], boxes[node]),
-            class_=node.kind,
-            data_at=f"{node.stage.low} {node.stage.high} {node.depth}" if placed else "",
-        )
-        for node in tree
-    ]
+    groups = []
+    for node in tree:
+        content = arrows.get(node, "") + _shape(lines[node], boxes[node])
+        stage = f"{node.stage.low} {node.stage.high} {node.depth}" if placed else ""
+        groups.append(tag("g", content, class_=node.kind, data_at=stage))
     return groups, *extent(boxes)
 
 
@@ -109,11 +103,7 @@ def _sample(kind: str) -> str:
 def _key(tree: Tree) -> list[tuple[str, str]]:
     """A sample and its meaning, for each kind of mark that this tree has."""
     kinds = {node.kind for node in tree} | set(BRANCHES if tree[0].children else ())
-    return [
-        (tag("g", _sample(kind), class_=kind), meaning)
-        for kind, meaning in _MEANINGS.items()
-        if kind in kinds
-    ]
+    return [(tag("g", _sample(it), class_=it), _MEANINGS[it]) for it in _MEANINGS if it in kinds]
 
 
 def _picture(parts: list[str], width: int, height: int, **more: str) -> str:

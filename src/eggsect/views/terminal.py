@@ -46,9 +46,8 @@ def table(
     # rich narrows the widest columns evenly, so none may need to go below the longest word.
     needed = sum(min(max(map(len, column)), longest_word) + 2 for column in columns) - 2
     if needed > console().width:
-        return "\n".join(
-            "\n  ".join(map(": ".join, zip(headings, row, strict=False))) for row in rows
-        )
+        labelled = (map(": ".join, zip(headings, row, strict=False)) for row in rows)
+        return "\n".join(map("\n  ".join, labelled))
     made = Table(box=None, pad_edge=False, header_style="bold")
     for column, heading in enumerate(headings):
         made.add_column(heading, justify="left" if column in left else "right", overflow="fold")

@@ -94,9 +94,8 @@ def aligned(rows: list[dict[str, str]], widest: int = 44) -> list[str]:
 
     widths = {name: max(cell_len(row[name]) for row in rows) for name in rows[0]}
     shown = {name: min(max(most, cell_len(name)), widest) for name, most in widths.items() if most}
-    return [
-        "  ".join(
-            row[name] + " " * (it - cell_len(row[name])) for name, it in shown.items()
-        ).rstrip()
-        for row in [{name: name for name in shown}, *rows]
-    ]
+
+    def line(row: dict[str, str]) -> str:
+        return "  ".join(row[name] + " " * (it - cell_len(row[name])) for name, it in shown.items())
+
+    return [line(row).rstrip() for row in [{name: name for name in shown}, *rows]]

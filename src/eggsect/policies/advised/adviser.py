@@ -46,11 +46,8 @@ class Adviser:
     def proposal(self, untried: int, eggs: int, weights: Weights) -> int | None:
         ends = [*self._space.pick([1]), *self._space.pick([untried])]
         low, high = min(ends), max(ends) + 1
-        fits = [
-            (self._points(place), limit)
-            for place, limit in enumerate(self._options.limits)
-            if abs(limit.bound) < _LARGEST
-        ]
+        limits = enumerate(self._options.limits)
+        fits = [(self._points(place), it) for place, it in limits if abs(it.bound) < _LARGEST]
         crossings = [crossing(points, float(limit.bound)) for points, limit in fits]
         goods = [self._last_good(it, low, high) for it in crossings if it is not None]
         if fits and not goods and self.guess is None:
@@ -72,9 +69,8 @@ class Adviser:
         first, last = max(0, low - 2), min(high + 1, (self._values.count or high + 1) - 1)
         sign = 1 if self._place(first) <= self._place(last) else -1
         reach = sign * crossing + abs(crossing) * 1e-9  # A value exactly at the limit is good.
-        good = (
-            first - 1 + least(lambda n: first + n > last or sign * self._place(first + n) > reach)
-        )
+        beyond = least(lambda n: first + n > last or sign * self._place(first + n) > reach)
+        good = first + beyond - 1
         too_low = low > 0 and good < low - 2
         too_high = self._space.first_fail is not None and good > high
         return None if too_low or too_high else good

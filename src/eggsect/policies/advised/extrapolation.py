@@ -18,11 +18,8 @@ def crossing(points: list[Point], limit: float) -> float | None:
     """The x at which y reaches `limit`, by a curve y = a + b x^p through the nearest points."""
     moving = sorted(_moving(points, limit), key=lambda point: abs(point.y - limit))
     if len(moving) < 2:
-        return (
-            _without_the_loss(*moving[0][:2])
-            if moving and limit == 0 and not moving[0].passed
-            else None
-        )
+        is_a_loss = moving and limit == 0 and not moving[0].passed
+        return _without_the_loss(*moving[0][:2]) if is_a_loss else None
     try:
         (x0, y0, _), (x1, y1, _) = moving[:2]
         power = _power(moving[:3], limit) if min(point.x for point in moving[:3]) > 0 else 1.0
@@ -44,11 +41,8 @@ def _without_the_loss(x: float, loss: float) -> float | None:
 def _moving(points: list[Point], limit: float) -> list[Point]:
     """A level that repeats says nothing of the slope, and nor does a loss of 0 at a limit of 0."""
     levels = [point.y for point in points]
-    return [
-        point
-        for point in points
-        if levels.count(point.y) == 1 and not (point.y == 0 and point.passed and limit >= 0)
-    ]
+    alone = (point for point in points if levels.count(point.y) == 1)
+    return [point for point in alone if not (point.y == 0 and point.passed and limit >= 0)]
 
 
 def wants_a_failure(points: list[Point], limit: float) -> bool:
@@ -74,9 +68,8 @@ def _power(points: list[Point], limit: float) -> float:
         return 1
     for _ in range(50):
         middle = (low + high) / 2 or 1e-6
-        low, high = (
-            (low, middle) if copysign(1, miss(middle)) != copysign(1, miss(low)) else (middle, high)
-        )
+        is_below = copysign(1, miss(middle)) != copysign(1, miss(low))
+        low, high = (low, middle) if is_below else (middle, high)
     return low
 
 

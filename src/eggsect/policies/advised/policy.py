@@ -14,7 +14,7 @@ from eggsect.policies.planned.ranks import most_trials
 from eggsect.puzzle.costs import Weights
 from eggsect.puzzle.nodes import depth_bound, node_count, worst_cost
 from eggsect.record import Outcome
-from eggsect.record.findings import Bound, Boundary, Outlook
+from eggsect.record.findings import Bound, Finding
 
 from .adviser import Adviser
 
@@ -32,24 +32,14 @@ class Advised(Policy):
 
     def next_round(self) -> Round:
         planned = self._plan.next_round().indexes
-        return Round((self._advice() or planned) if planned else self._check_of_the_unit())
+        return Round(planned and (self._advice() or planned))
 
-    def finding(self) -> Boundary:
+    def finding(self) -> Finding:
         finding = self._plan.finding()
         left = finding.left
         if left.untried and left.bound and left.bound.trials:
             left = left._replace(bound=self._widened(left.bound, left.untried))
-        if self._check_of_the_unit():
-            return replace(finding, status="searching", left=Outlook(1, 0, 0, left.trials))
         return replace(finding, left=left)
-
-    def _check_of_the_unit(self) -> list[int]:
-        """If 1.3 s has passed a limit of 900, the safest value shows whether there are ms too."""
-        all_passed = self._space.untried == 0 and not (self._tally.fails or 0 in self._tally.latest)
-        if not all_passed or self._plan.trials_left == 0:
-            return []
-        may_mislead = any(it.bound and not (it.unit or it.share_of) for it in self._options.limits)
-        return [0] if may_mislead and self._options.measure else []
 
     def _advice(self) -> list[int]:
         """Empty where the plan's own round should stand."""
@@ -66,9 +56,8 @@ class Advised(Policy):
         index, rank = space.nearest(wanted)
         if self._options.jobs > 1:
             return self._pair(rank, eggs, untried)
-        allowed = nearest_allowed(
-            rank, eggs, untried, self._allowance(eggs, untried, weights), weights
-        )
+        allowance = self._allowance(eggs, untried, weights)
+        allowed = nearest_allowed(rank, eggs, untried, allowance, weights)
         return [index] if allowed == rank else space.pick([allowed])
 
     def _allowance(self, eggs: int, untried: int, weights: Weights) -> int:
@@ -111,9 +100,8 @@ class Advised(Policy):
             return space.pick(ranks.climbing(eggs, start - guess - 1, 0, 1))
         floors = 2 * guess + 2 - start
         allowed = worst_cost(eggs or floors, floors, Weights()) + SPARE_TRIALS
-        return space.pick(
-            [nearest_allowed(guess - start + 1, eggs or floors, floors, allowed, Weights())]
-        )
+        rank = nearest_allowed(guess - start + 1, eggs or floors, floors, allowed, Weights())
+        return space.pick([rank])
 
     def _widened(self, bound: Bound, untried: int) -> Bound:
         if (eggs := self._plan.free_eggs() or untried) == 1:

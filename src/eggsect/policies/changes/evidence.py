@@ -51,9 +51,8 @@ class Evidence:
         # A step with no parent came before the range.
         may_be_blamed = [bool(own) and not self._only_inherits(it) for it, own in enumerate(pairs)]
         self.is_open = np.logical_and(may_be_blamed, unwon)
-        self.named = sorted(
-            it for it in self.steps if it != self.creep and may_be_blamed[it] and not unwon[it]
-        )
+        steps = (it for it in self.steps if it != self.creep)
+        self.named = sorted(it for it in steps if may_be_blamed[it] and not unwon[it])
 
     def rows_of(self, indexes: Collection[int]) -> Array:
         return self.rows[[self.tried.index(index) for index in indexes]]

@@ -107,9 +107,8 @@ class Inquiry:
         wanted = {last, *evidence.places.parents(last)}
         if wanted.issubset(evidence.tried):
             wanted = set(evidence.places.fork_points(last))
-        return next(
-            map(Run, sorted(wanted.difference(evidence.tried, evidence.runs.skipped))), None
-        )
+        untried = wanted.difference(evidence.tried, evidence.runs.skipped)
+        return Run(min(untried)) if untried else None
 
     def _close_in(self, column: int) -> Run | Confirm | None:
         """The next move for a step that is taken to be in this cell. None if skips hide it."""

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -82,7 +83,8 @@ class Changing(Policy):
     def _move(self) -> Run | Confirm | Status:
         self._catch_up()
         move = self._free_move()
-        # That move may depend on the coin, so it has no say in whether a bet is finished.
+        # A bet that has begun must be finished. Dropping one for how its first run came out would
+        # make the bets unfair.
         if bet := self._open_bet(self._ledger.last_trial):
             [other] = set(map(self._values.position, bet.sides)) - {self._indexes[-1]}
             return Run(other)
@@ -118,38 +120,38 @@ class Changing(Policy):
 
     def finding(self) -> Changes:
         move, inquiry = self._move(), self._inquiry
-        sizes, ends = inquiry and inquiry.evidence.sizes, self._ends()
-        pairs = inquiry.changes if inquiry else []
-        status, reason = self._ending(move, bool(pairs))
-        changes = tuple(map(sizes.change, pairs)) if sizes else ()
-        by_size = sorted(changes, key=lambda it: -abs(math.log(it.size.ratio)))
-        before, after = by_size[0][:2] if changes and not reason else (None, None)
-        cell, chance = (inquiry and inquiry.suspect) or (None, 0.0)
-        runs_left = max(0, self._max_trials - self._read)
-        left = Outlook(None, None, None, runs_left)
-        if cell:
-            left = Outlook(cell.size, cell.first, cell.last, runs_left)
-        hidden = [inquiry.evidence.cells[it] for it in inquiry.hidden] if inquiry else []
-        doubts = [Doubt.MORE_CHANGES] if status == "found" and move != "found" else []
-        return Changes(
+        status, reason = self._ending(move, found=bool(inquiry and inquiry.changes))
+        finding = Changes(
             status,
             reason,
-            before,
-            after,
-            tuple(sorted(self._tally.skipped)),
-            self._read,
-            left,
-            tuple(doubts),
+            skipped=tuple(sorted(self._tally.skipped)),
+            trials=self._read,
+            left=Outlook(None, None, None, max(0, self._max_trials - self._read)),
+            doubts=(Doubt.MORE_CHANGES,) if status == "found" and move != "found" else (),
             confidence=self._confidence,
             span=self._outer_ends,
-            changes=changes,
-            hidden=tuple((cell.first, cell.last) for cell in hidden),
-            ends=sizes.change(ends) if sizes and ends else None,
-            unexplained=sizes.ratio(ends, pairs) if sizes and ends and pairs else None,
-            levels=inquiry.levels if inquiry else (),
             min_change=self._min_change,
-            suspects_chance=chance,
-            largest_unseen=math.expm1(min(inquiry.largest_unseen, 700)) if inquiry else 0,
+        )
+        return self._with_what_is_known(finding, inquiry) if inquiry else finding
+
+    def _with_what_is_known(self, finding: Changes, inquiry: Inquiry) -> Changes:
+        sizes, pairs, ends = inquiry.evidence.sizes, inquiry.changes, self._ends()
+        changes = tuple(map(sizes.change, pairs))
+        if changes and not finding.reason:
+            largest = max(changes, key=lambda it: abs(math.log(it.size.ratio)))
+            finding = replace(finding, last_pass=largest.before, first_fail=largest.after)
+        if inquiry.suspect:
+            cell, chance = inquiry.suspect
+            left = Outlook(cell.size, cell.first, cell.last, finding.left.trials)
+            finding = replace(finding, left=left, suspects_chance=chance)
+        return replace(
+            finding,
+            changes=changes,
+            hidden=tuple(inquiry.evidence.cells[column][:2] for column in inquiry.hidden),
+            ends=sizes.change(ends) if ends else None,
+            unexplained=sizes.ratio(ends, pairs) if ends and pairs else None,
+            levels=inquiry.levels,
+            largest_unseen=math.expm1(min(inquiry.largest_unseen, 700)),
         )
 
     def _ending(self, move: Run | Confirm | Status, found: bool) -> tuple[Status, Reason | None]:

@@ -11,6 +11,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from eggsect.inputs.amounts import common_step
 from eggsect.record.findings import Change, Ratio
 
 from .model import Array, Fit
@@ -31,8 +32,7 @@ def tick(logs: list[float]) -> float:
     least = min(numbers)
     if len(numbers) == 1:
         numbers.add(Fraction(1))  # A whole number that never varies is taken for an exact count.
-    tops, bottoms = zip(*(it.as_integer_ratio() for it in numbers), strict=True)
-    return float(Fraction(math.gcd(*tops), math.lcm(*bottoms)) / least)
+    return float(common_step(numbers) / least)
 
 
 class Sizes:

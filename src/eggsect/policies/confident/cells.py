@@ -163,9 +163,8 @@ class GraphCells:
 
     def _hidden_with(self, commit: int) -> list[int]:
         """The commits that no run so far tells from `commit`, if skips keep it that way."""
-        alike = (self.bad_passes == self.bad_passes[commit]) & (
-            self.bad_fails == self.bad_fails[commit]
-        )
+        alike = self.bad_passes == self.bad_passes[commit]
+        alike &= self.bad_fails == self.bad_fails[commit]
         if alike.sum() > len(self._skipped) + 1:
             return [commit]
         group: list[int] = np.flatnonzero(alike).tolist()

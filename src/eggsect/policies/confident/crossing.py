@@ -36,11 +36,8 @@ class Curves:
         self._noises, self._tally, self._scale, self.count = noises, tally, scale, count
         rng = np.random.default_rng(0)  # The same runs must always give the same answer.
         self._fits = [Shapes(noise, scale, count, rng, _DRAWS) for noise in noises]
-        runs = [
-            (it.position, self._strayed(it))
-            for it in to_weigh(tally.order)
-            if it.outcome is not SKIP
-        ]
+        weighed = (run for run in to_weigh(tally.order) if run.outcome is not SKIP)
+        runs = [(run.position, self._strayed(run)) for run in weighed]
         causes: list[Passing] = [fit.passing for fit in self._fits]
         self._slopes = [*causes]  # The causes that a step back makes rarer.
         if any(strayed for _, strayed in runs):
@@ -49,14 +46,11 @@ class Curves:
             self._slopes.append(strays.passing_the_slope)
         self._crossings = self._where_passing_falls_to(0.5, causes)
         self.doubt = (1 - wanted) / _OVERCONFIDENCE
-        self._low, middle, self._high = np.quantile(
-            self._crossings, [self.doubt / 2, 0.5, 1 - self.doubt / 2]
-        )
-        self.crossing = Crossing(
-            self._index(middle),
-            None if self._low < scale.place(0) else self._index(self._low),
-            None if self._high > scale.place(count - 1) else self._index(self._high),
-        )
+        shares = [self.doubt / 2, 0.5, 1 - self.doubt / 2]
+        self._low, middle, self._high = np.quantile(self._crossings, shares)
+        low = None if self._low < scale.place(0) else self._index(self._low)
+        high = None if self._high > scale.place(count - 1) else self._index(self._high)
+        self.crossing = Crossing(self._index(middle), low, high)
 
     def _strayed(self, run: Tried) -> bool:
         """Whether it failed, and no fitted limit explains that."""

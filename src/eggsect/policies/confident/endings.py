@@ -77,10 +77,8 @@ class Endings:
         return index if 0 <= index < (self._count or index + 1) else None
 
     def _check_the_rig(self) -> Decision | None:
-        for sign in (
-            rig.death(self._tally, self._first_not_skipped(0, 1)),
-            rig.carry_over(self._tally),
-        ):
+        safest = self._first_not_skipped(0, 1)
+        for sign in (rig.death(self._tally, safest), rig.carry_over(self._tally)):
             if sign is not None:
                 return _no_boundary(sign) if isinstance(sign, Misfit) else Decision(runs=(sign,))
         return None
@@ -122,10 +120,7 @@ class Endings:
     def _step_among_spikes(self, step: Answer, doubt: float) -> Decision:
         """If safer runs fail too, a few spikes could pass for a step, so both ends need more."""
         last_pass, first_fail, tally = step.last_pass or 0, step.first_fail, self._tally
-        passes, fails = (
-            sum(runs for index, runs in counts.items() if index <= last_pass)
-            for counts in (tally.passes, tally.fails)
-        )
+        passes, fails = tally.up_to(last_pass)
         if not fails or first_fail is None:
             return self._step(step)
         by_chance = (fails / (passes + fails)) ** tally.fails[first_fail]
@@ -133,11 +128,8 @@ class Endings:
             return Decision(runs=(first_fail,))
         decision = self._step(step)
         is_found = decision.ending and decision.ending.status == "found"
-        return (
-            decision._replace(proposal=last_pass)
-            if is_found and not self._are_commits
-            else decision
-        )
+        needs_a_bet = is_found and not self._are_commits
+        return decision._replace(proposal=last_pass) if needs_a_bet else decision
 
     def _unrepeated(self, safe: int) -> int:
         """The pass nearest to `safe` that has run only once."""
@@ -165,7 +157,8 @@ class Endings:
             return Decision(runs=(first_fail,))
         if last_pass is not None:
             looks_clean = min(tally.fails, default=inf) > last_pass
-            if not looks_clean and (decision := self._settle_a_plateau(last_pass)):
+            may_have_a_plateau = not (looks_clean or self._are_commits)
+            if may_have_a_plateau and (decision := self._settle_a_plateau(last_pass)):
                 return decision
             has_passed_enough = tally.passes[last_pass] >= (_PASSES_AT_A_STEP if looks_clean else 2)
             if not (has_passed_enough and tally.has_just_passed(last_pass)):
@@ -180,10 +173,7 @@ class Endings:
 
     def _settle_a_plateau(self, last_pass: int) -> Decision | None:
         """None if the last pass is as safe as the values before it."""
-        if (
-            self._are_commits
-            or (plateau := Plateau(self._tally, last_pass, self._wanted)).is_ruled_out
-        ):
+        if (plateau := Plateau(self._tally, last_pass, self._wanted)).is_ruled_out:
             return None
         if (safe := plateau.last_before()) is None:
             return Decision(runs=(plateau.most_telling(),))

@@ -35,9 +35,8 @@ class Plateau:
         self._cells = cells = LineCells(last_pass + 1, side)
         passes, fails = side.passes.total(), side.fails.total()
         before = (fails - cells.bad_fails) * log(_STRAY) - (passes - cells.bad_passes) * _STRAY
-        on = np.outer(cells.bad_fails, np.log(_RATES)) + np.outer(
-            cells.bad_passes, np.log1p(-_RATES)
-        )
+        on = np.outer(cells.bad_fails, np.log(_RATES))
+        on += np.outer(cells.bad_passes, np.log1p(-_RATES))
         uneven = (cells.log_prior + before)[:, None] + on + log(_PRIOR / len(_RATES))
         even = fails * np.log(_EVEN_RATES) + passes * np.log1p(-_EVEN_RATES)
         even += log((1 - _PRIOR) / len(_EVEN_RATES))

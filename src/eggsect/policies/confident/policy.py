@@ -13,7 +13,7 @@ from eggsect.policies.planned.policy import Planned
 from eggsect.policies.scale import Scale
 from eggsect.puzzle.counts import min_drops
 from eggsect.record import Ledger, Propose
-from eggsect.record.findings import LikelyBoundary, Outlook, Reason
+from eggsect.record.findings import LikelyBoundary, Outlook, Reason, Status
 from eggsect.record.noise import Noise
 
 from . import choosing
@@ -64,9 +64,8 @@ class Confident(Policy):
 
     def _weighed(self) -> Posterior | Curves:
         tally, count = self._tally, self._values.count
-        horizon = count or max(
-            min(4 * max(0, tally.highest) + 16, self._furthest), tally.highest + 1
-        )
+        ahead = min(4 * max(0, tally.highest) + 16, self._furthest)  # For values with no end.
+        horizon = count or max(ahead, tally.highest + 1)
         fitted = [noise for noise in self._noises if noise.has_a_curve]
         if any(noise.is_usual for noise in fitted):
             return Curves(fitted, tally, self._scale, horizon, self._wanted)
@@ -123,9 +122,8 @@ class Confident(Policy):
         eggs = free and self._usable(free)
         jobs = min(options.jobs, self._trials_left, max(1, (eggs or 2**30) // 2))
         if isinstance(odds, Curves):
-            return choosing.best_numbers(
-                odds, self._tally, free, jobs, rate_to_aim_at(options, free)
-            )
+            aim = rate_to_aim_at(options, free)
+            return choosing.best_numbers(odds, self._tally, free, jobs, aim)
         if self._values.count is None and not self._tally.fails:
             cleared = 1 + self._tally.highest
             climb = [cleared + rank - 1 for rank in ranks.climbing(eggs, cleared, 0, jobs)]
@@ -180,23 +178,11 @@ class Confident(Policy):
     def _so_far(self, sides: dict[int, tuple[float, float]]) -> Ending:
         sure = (1 + self._wanted) / 2  # Each bound may take half of the doubt.
         tally, reason = self._tally, self._shortage()
-        return Ending(
-            "inconclusive" if reason else "searching",
-            reason,
-            max(
-                (
-                    index
-                    for index, (good, _) in sides.items()
-                    if good >= sure and tally.passes[index]
-                ),
-                default=None,
-            ),
-            min(
-                (index for index, (_, bad) in sides.items() if bad >= sure and tally.fails[index]),
-                default=None,
-            ),
-            tuple(sorted(tally.skipped)) if reason == "skips" else (),
-        )
+        good = [index for index, (it, _) in sides.items() if it >= sure and tally.passes[index]]
+        bad = [index for index, (_, it) in sides.items() if it >= sure and tally.fails[index]]
+        status: Status = "inconclusive" if reason else "searching"
+        skipped = tuple(sorted(tally.skipped)) if reason == "skips" else ()
+        return Ending(status, reason, max(good, default=None), min(bad, default=None), skipped)
 
     def _outlook(self, low: int | None, high: int | None) -> Outlook:
         count, limit = self._values.count, self._trials_left if self._options.max_trials else None

@@ -89,9 +89,8 @@ class Posterior:
             log_rises = log(_RISE_PRIOR) + self._rises.log_mass
         everything = np.concatenate([log_steps, log_flat, log_rises])
         mass = np.exp(everything - everything.max())
-        self.steps, self._flats, self._rise_mass = np.split(
-            mass / mass.sum(), [len(log_steps), len(log_steps) + len(log_flat)]
-        )
+        cuts = [len(log_steps), len(log_steps) + len(log_flat)]
+        self.steps, self._flats, self._rise_mass = np.split(mass / mass.sum(), cuts)
         self.flat, self.rise = float(self._flats.sum()), float(self._rise_mass.sum())
 
     def _weigh_steps(self, totals: Array) -> Array:

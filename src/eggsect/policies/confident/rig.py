@@ -33,11 +33,8 @@ def carry_over(tally: Tally) -> Misfit | int | None:
     """
     runs = [run[:2] for run in tally.order if run.outcome is not SKIP]
     pairs = list(pairwise([(-1, Outcome.PASS), *runs]))
-    upsets = [
-        (before, it)
-        for before, (it, outcome) in pairs
-        if outcome is Outcome.FAIL and tally.passes[it]
-    ]
+    failures = ((before, it) for before, (it, outcome) in pairs if outcome is Outcome.FAIL)
+    upsets = [(before, it) for before, it in failures if tally.passes[it]]
     if len(upsets) < 2 or any(outcome is Outcome.PASS for (_, outcome), _ in upsets):
         return None
     if not (suspects := [(index, it) for (index, _), it in upsets if not tally.passes[index]]):

@@ -49,12 +49,7 @@ def _priors() -> Array:
     """By the shape before the crossing and the shape past it."""
     curves, jumps = ~_IS_A_JUMP / len(_CURVES), _IS_A_JUMP / len(_JUMPS)
     either = (curves + jumps) / 2
-    pairs = (
-        np.diag(curves),
-        np.outer(curves, curves),
-        np.outer(either, either),
-        np.outer(jumps, jumps),
-    )
+    pairs = [np.diag(curves), *(np.outer(it, it) for it in (curves, either, jumps))]
     prior: Array = np.tensordot([*_PRIORS.values()], pairs, 1)
     return prior
 
@@ -84,9 +79,8 @@ def to_weigh(runs: Sequence[Run]) -> list[Run]:
 def first_edges(scale: Scale, count: int, places: Array) -> Array:
     """Of cells that part at each of `places`, and reach a little beyond the values."""
     first, last, beyond = scale.place(0), scale.place(count - 1), np.array([0.02, 0.1, 0.5])
-    edges: Array = np.unique(
-        [*(first - beyond), *np.linspace(first, last, 12), *(last + beyond), *places]
-    )
+    within = [*np.linspace(first, last, 12), *places]
+    edges: Array = np.unique([*(first - beyond), *within, *(last + beyond)])
     return edges
 
 
@@ -115,9 +109,8 @@ class Shapes:
             self._threshold = self._half_a_tick - float(bound % noise.tick)
         positions, excess = zip(*to_weigh(noise.points), strict=True)
         repeats = Counter(positions)
-        self._weights = np.array(
-            [min(1, _FULL_REPEATS / repeats[it]) for it in positions], np.float32
-        )
+        weights = [min(1, _FULL_REPEATS / repeats[it]) for it in positions]
+        self._weights = np.array(weights, np.float32)
         self._places = np.array([*map(scale.place, positions)])
         self._levels = self.level(np.array(excess)).astype(np.float32)
         self._noise = np.hypot(_WIDTHS, np.float32(min(1, self._half_a_tick / self._headroom / 2)))

@@ -76,9 +76,7 @@ class Earning(Policy):
         """Only a limit that the user gave counts, since a bet ends by itself."""
         limit, left = self._options.max_trials, dict[Reason, int]()
         if (eggs := self._ledger.eggs_left) is not None:
-            held = sum(
-                self._values.index(key) == self._attempts[-1].position for key in self._ledger.held
-            )
+            held = [*map(self._values.index, self._ledger.held)].count(self._attempts[-1].position)
             left["no_eggs"] = min(eggs, max(1, eggs - held - 1))
         if limit is not None:
             left["trial_limit"] = max(0, limit + self._checks - len(self._ledger.results))
@@ -99,18 +97,8 @@ class Earning(Policy):
     def finding(self) -> Earned:
         attempt, wager, tally = self._catch_up(), self._wager, self._tally
         index, needed = attempt.position, wager.passes_needed(*attempt[1:])
-        finding = Earned(
-            "searching",
-            None,
-            None,
-            None,
-            (),
-            len(tally.order) - self._checks,
-            Outlook(1, index, index, None),
-            confidence=0.0,
-            attempts=tuple(self._attempts),
-            needed=needed,
-        )
+        trials, left = len(tally.order) - self._checks, Outlook(1, index, index, None)
+        finding = Earned(trials=trials, left=left, attempts=tuple(self._attempts), needed=needed)
         if not needed:
             status, first_fail = self._ledger.proposals[-1].status, tally.next_failure(index)
             finding = replace(finding, confidence=wager.confidence, reliability=wager.reliability)
@@ -119,4 +107,4 @@ class Earning(Policy):
             return finding
         shortages = (reason for reason, left in self._runs_left().items() if not left)
         reason: Reason = next(shortages, "skips" if index in tally.skipped else "conflict")
-        return replace(finding, status="inconclusive", reason=reason)
+        return replace(finding, status="inconclusive", reason=reason, confidence=0.0)

@@ -8,7 +8,7 @@ from eggsect.policies.base import USUAL_TRIALS, Claim, Policy, Round
 from eggsect.puzzle.nodes import dearest_node, depth_bound
 from eggsect.puzzle.rounds import fewest_rounds
 from eggsect.record import Ledger, Outcome
-from eggsect.record.findings import Bound, Boundary, Outlook, Reason, Status
+from eggsect.record.findings import Bound, Finding, Outlook, Reason, Status
 from eggsect.spaces import Space, space_for
 
 from . import ranks
@@ -103,9 +103,8 @@ class Planned(Policy):
         if eggs == 1:
             return [1]
         if len(space.skipped) in ranks.STRETCH:
-            return ranks.clear_of_skips(
-                eggs, untried, self.ledger.weights, jobs, space.skip_ranks()
-            )
+            skips = space.skip_ranks()
+            return ranks.clear_of_skips(eggs, untried, self.ledger.weights, jobs, skips)
         return ranks.planned(eggs, untried, self.ledger.weights, jobs)
 
     def claim(self, index: int, outcome: Outcome) -> Claim:
@@ -113,13 +112,13 @@ class Planned(Policy):
         known = self.tally.latest.get(index)
         return Claim(known, index not in space, space.contradiction(index, outcome))
 
-    def finding(self) -> Boundary:
+    def finding(self) -> Finding:
         space, (status, reason) = self.space, self._status()
         bounds = space.last_pass, space.first_fail
         last_pass, first_fail = self._bounds_before_round if self._conflict else bounds
         bound = None if space.untried is None else self._bound(space.untried)
         first, last = space.window
-        return Boundary(
+        return Finding(
             status,
             reason,
             last_pass,

@@ -61,9 +61,8 @@ def encode_settings(settings: Record) -> Record:
         if name == "source":
             saved["values"] = sources.encode(value)
         else:
-            saved[name] = (
-                DECLARED[name].kind.save(value) if name in DECLARED and value is not None else value
-            )
+            has_a_kind = name in DECLARED and value is not None
+            saved[name] = DECLARED[name].kind.save(value) if has_a_kind else value
     return saved
 
 
@@ -87,20 +86,13 @@ def decode_settings(saved: Record) -> Record:
 
 def _facts(seen: Observation) -> Record:
     def saved(reading: Reading) -> Record:
-        (number, unit), missed, base, words, matches = reading
-        return {
-            "number": str(number),
-            "unit": unit,
-            "missed": missed and LIMITS.save([missed])[0],
-            "base": None if base is None else str(base),
-            "words": words,
-            "matches": matches,
-        }
+        (number, unit), missed, base, *_ = reading
+        rest = {"words": reading.words, "matches": reading.matches}
+        saved = {"number": str(number), "unit": unit, "missed": missed and LIMITS.save([missed])[0]}
+        return saved | {"base": None if base is None else str(base), **rest}
 
-    facts = seen._asdict() | {
-        "cause": seen.cause.value,
-        "numbers": [it and saved(it) for it in seen.numbers],
-    }
+    numbers = [it and saved(it) for it in seen.numbers]
+    facts = seen._asdict() | {"cause": seen.cause.value, "numbers": numbers}
     return {name: facts[name] for name in _FACTS if getattr(seen, name) != _ABSENT.get(name)}
 
 

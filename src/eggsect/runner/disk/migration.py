@@ -64,17 +64,14 @@ def _settings(saved: Record) -> Record:
 def _facts(detail: str, measured: float | None) -> Record:
     parts = _DETAIL.fullmatch(detail)
     assert parts  # Every part of the pattern is optional.
-    facts: Record = {
-        "unmatched": bool(parts["unmatched"]),
-        "run": parts["run"] and int(parts["run"]),
-    }
+    run = parts["run"] and int(parts["run"])
+    facts: Record = {"unmatched": bool(parts["unmatched"]), "run": run}
     if exited := re.match("(exit|signal) ([0-9]+)", ending := parts["ending"]):
         code = int(exited[2]) * (1 if exited[1] == "exit" else -1)
         facts |= {"cause": "setup_failed" if parts["setup"] else "exited", "code": code}
     else:
-        facts |= (
-            {"cause": _CAUSES[ending]} if ending in _CAUSES else {"cause": "other", "note": ending}
-        )
+        cause = _CAUSES.get(ending)
+        facts |= {"cause": cause} if cause else {"cause": "other", "note": ending}
     if parts["number"]:
         unwritable = "nan" if parts["number"] == "NaN" else "inf"
         bound = str(Fraction((parts["bound"] or "0").replace(_HUGE, "1e300")))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from eggsect.errors import InputError, quoted
+from eggsect.errors import InputError, cut_short, quoted
 from eggsect.inputs import patterns
 
 if TYPE_CHECKING:
@@ -38,9 +38,7 @@ class Output:
         """The last few that say something, as plain text."""
         lines = (line.expandtabs().rstrip() for line in _ESCAPES.sub("", self.tail()).splitlines())
         telling = [line for line in lines if any(map(str.isalpha, line))][-_LINES_KEPT:]
-        return "\n".join(
-            it if len(it) < _LONGEST_LINE else f"{it[:_LONGEST_LINE]}..." for it in telling
-        )
+        return "\n".join(cut_short(it, _LONGEST_LINE) for it in telling)
 
     def _chunks(self, *, plain: bool) -> Iterator[tuple[str, bool]]:
         """Pieces of text with plain line ends, and whether each is the last."""
@@ -58,16 +56,14 @@ class Output:
 
     def matches(self, pattern: str) -> "Iterator[Match[str]]":
         """In order. Colour codes are no text, unless the pattern names them."""
-        compiled = patterns.compiled("eggsect", pattern)
+        find = patterns.compiled("eggsect", pattern).finditer
         text, position = "", 0
         for chunk, last in self._chunks(plain=not re.search(r"\x1b|\\(x1[bB]|033)", pattern)):
             text += chunk
             settled = len(text) + 1 if last else max(position, len(text) - _OVERLAP)
             self._obey_signal()
             try:
-                found = [
-                    *compiled.finditer(text, position, partial=not last, timeout=_SECONDS_A_CHUNK)
-                ]
+                found = [*find(text, position, partial=not last, timeout=_SECONDS_A_CHUNK)]
             except TimeoutError:
                 raise InputError(
                     f"the pattern {quoted(pattern)} is too slow on its output; begin it with the "

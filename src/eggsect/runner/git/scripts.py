@@ -48,13 +48,9 @@ class Scripts:
             if not self._is_state(self._top / path)
         }
         sizes = Counter(homes.values())
-        return [
-            path
-            for path, home in homes.items()
-            if sizes[home] <= MOST_IN_A_FOLDER
-            and _is_text(self._top / path)
-            and (self._top / path).stat().st_size <= MOST_BYTES
-        ]
+        paths = (path for path, home in homes.items() if sizes[home] <= MOST_IN_A_FOLDER)
+        texts = (path for path in paths if _is_text(self._top / path))
+        return [path for path in texts if (self._top / path).stat().st_size <= MOST_BYTES]
 
     def named(self, words: Iterable[str]) -> list[Path]:
         """The untracked text files that are the whole of one of `words`."""
@@ -62,11 +58,8 @@ class Scripts:
 
     def _untracked(self, words: Iterable[str]) -> list[Path]:
         paths = (self._from_home(word) for word in words if not os.path.isabs(word))
-        named = [
-            path.relative_to(self._top)
-            for path in paths
-            if os.path.isfile(path) and self._is_ours(path)
-        ]
+        files = (path for path in paths if os.path.isfile(path) and self._is_ours(path))
+        named = [path.relative_to(self._top) for path in files]
         if not named:
             return []
         tracked = self._listed(*_LIST_HEAD, "--", *map(str, named))
@@ -101,11 +94,8 @@ class Scripts:
         built_here = self._options.setup and not original.is_symlink()
         if not program.exists() and not built_here and self._untracked((argv[0],)):
             return [str(original), *argv[1:]]
-        if (
-            os.access(program, os.X_OK)
-            and _is_text(program)
-            and not _start_of(program).startswith(b"#!")
-        ):
+        is_a_script = os.access(program, os.X_OK) and _is_text(program)
+        if is_a_script and not _start_of(program).startswith(b"#!"):
             return ["/bin/sh", *argv]  # As under `git bisect run`, which goes through the shell.
         return argv
 

@@ -31,9 +31,8 @@ def widened(commits: Commits, finding: Finding, ledger: Ledger) -> GitRange:
 def _stale_start(commits: Commits, finding: Finding, ledger: Ledger) -> str | None:
     """One wrong result must not set a branch aside, so this waits for the checks."""
     tally, find_fix = ledger.tally(commits), commits.source.find_fix
-    with_the_change, without = (
-        (tally.passes, tally.fails) if find_fix else (tally.fails, tally.passes)
-    )
+    with_the_change = tally.passes if find_fix else tally.fails
+    without = tally.fails if find_fix else tally.passes
     is_settled = finding.status != "searching" or not ledger.options.check
     suspects = []
     if finding.conflict and is_settled:

@@ -30,11 +30,8 @@ class Worktrees:
 
     def __init__(self, options: Options, source: GitRange, folder: StateFolder) -> None:
         self._options, self._source, self._folder = options, source, folder
-        self._root, self._top, self._home = (
-            folder.path / "worktrees",
-            Path(source.top),
-            Path(options.folder),
-        )
+        self._root = folder.path / "worktrees"
+        self._top, self._home = Path(source.top), Path(options.folder)
         self._scripts = Scripts(options, self._top, folder.holds)
         self._claims_file = folder.logs(options.id) / "worktrees.json"
         self._used: set[Path] | None = None  # Since the last wait for a new second.
@@ -109,9 +106,7 @@ class Worktrees:
     def _await_a_new_second(self, tree: Path) -> None:
         """Python takes a file with the same size and the same whole second to be unchanged."""
         if self._used is None and self._may_have_python and self._options.command:
-            self._folder.notify(
-                "Each checkout waits up to a second, so that Python sees it as new."
-            )
+            self._folder.notify("Each checkout waits up to a second, so Python sees the change.")
         if self._used is None or tree in self._used:
             self._used = set()
             if self._may_have_python:
@@ -121,9 +116,8 @@ class Worktrees:
     @cached_property
     def _may_have_python(self) -> bool:
         listing = ("ls-tree", "-rz", "--name-only")
-        names = "".join(
-            git(self._top, *listing, it) for it in (self._source.good, self._source.bad)
-        )
+        ends = self._source.good, self._source.bad
+        names = "".join(git(self._top, *listing, commit) for commit in ends)
         return ".py\0" in names or ".gitmodules\0" in names
 
     def _copy(self, paths: list[Path], tree: Path) -> None:

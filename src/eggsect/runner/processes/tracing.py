@@ -33,9 +33,8 @@ def new_mark() -> int:
 def is_alive(process: psutil.Process) -> bool:
     try:
         # A process whose main thread has exited shows as a zombie while the others run on.
-        return process.is_running() and (
-            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-        )
+        is_a_zombie = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+        return process.is_running() and not is_a_zombie
     except psutil.Error:
         return False
 

@@ -86,9 +86,8 @@ def _keeping_results(search: SavedSearch, source: Source) -> Source:
         raise InputError(f"a search can't change between --git and other values; {_AFRESH}")
     ledger = search.ledger
     trials: list[Begin | End] = [*ledger.results, *ledger.discounted, *ledger.undecided.values()]
-    missing = [
-        it for it in dict.fromkeys(str(it.value) for it in trials) if values.index(it) is None
-    ]
+    tried = dict.fromkeys(str(trial.value) for trial in trials)
+    missing = [value for value in tried if values.index(value) is None]
     if isinstance(source, Range):
         kept = tuple(value for value in missing if values.near(value) is not None)
         source, missing = source._replace(also=kept), [it for it in missing if it not in kept]
@@ -146,9 +145,8 @@ def _by_its_log(search: SavedSearch, end: End) -> Observation | None:
     ledger, question, seen = search.ledger, search.question, end.seen
     then = ledger.options_of(end.trial)
     is_one_run = then.repeat == 1 and not (then.setup or end.recover)
-    if not (
-        is_one_run and seen.cause in _LOGGED_CAUSES and ledger.changed_rules(end) <= READING_RULES
-    ):
+    is_only_read_anew = ledger.changed_rules(end) <= READING_RULES
+    if not (is_one_run and is_only_read_anew and seen.cause in _LOGGED_CAUSES):
         return None
     code = 0 if seen.cause is Cause.MEASURED else seen.code
     with suppress(OSError, InputError), search.log(end.trial).open("rb") as log:

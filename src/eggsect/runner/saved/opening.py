@@ -98,20 +98,14 @@ def _adjustable(wanted: Options) -> set[str]:
 
 def differences(saved: Options, wanted: Options) -> list[str]:
     def settings(options: Options) -> dict[str, Any]:
-        declared = {
-            name if wanted.from_python else flag(name): getattr(options, name)
-            for name in DECLARED
-            if name not in _adjustable(wanted)
-        }
+        names = (name for name in DECLARED if name not in _adjustable(wanted))
+        declared = {it if wanted.from_python else flag(it): getattr(options, it) for it in names}
         trial = "a function" if options.from_python else shlex.join(options.command or ())
         return _described(options.source) | {"command": trial or "run by hand"} | declared
 
     ours, theirs = settings(saved), settings(wanted)
-    found = [
-        f"its {name} is {_shown(ours.get(name))}, not {_shown(theirs.get(name))}"
-        for name in ours | theirs
-        if ours.get(name) != theirs.get(name)
-    ]
+    unlike = (name for name in ours | theirs if ours.get(name) != theirs.get(name))
+    found = [f"its {it} is {_shown(ours.get(it))}, not {_shown(theirs.get(it))}" for it in unlike]
     if isinstance(saved.source, Listed) and isinstance(wanted.source, Listed):
         pairs = enumerate(zip(saved.source.items, wanted.source.items, strict=False), 1)
         found += [f"its value {n} is {old}, not {new}" for n, (old, new) in pairs if old != new][:1]

@@ -9,7 +9,8 @@ from eggsect.inputs.ranges import TextRange
 from eggsect.inputs.sources import GitRange, Listed, Range, Source
 from eggsect.inputs.values import TextList, Texts
 from eggsect.policies.base import Round
-from eggsect.record import Amend, Begin, Ledger, events
+from eggsect.record import Amend, Begin, Ledger
+from eggsect.record.events import Recover
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 from eggsect.runner.git.commits import Commits
@@ -113,10 +114,7 @@ class SavedSearch(Session):
     def leftovers(self) -> list[int]:
         """The ids of live processes from a trial or a recovery that never ended."""
         attempts = (owed.attempt for owed in self.ledger.unrecovered.values())
-        unended: list[Begin | events.Recover] = [
-            *self.ledger.undecided.values(),
-            *filter(None, attempts),
-        ]
+        unended: list[Begin | Recover] = [*self.ledger.undecided.values(), *filter(None, attempts)]
         found = (tracing.leftovers(it.mark, self.note(it.trial)) for it in unended)
         return sorted({process.pid for family in found for process in family})
 

@@ -71,11 +71,8 @@ class CommandTrials(Trials):
     ) -> Iterator[tuple[Family, Output]]:
         cwd = self._trees.cwd(trial.job) if self._trees else Path(self._options.folder)
         path = self._search.log(trial.trial)
-        variables = self._environment | {
-            "EGGSECT_VALUE": str(trial.value),
-            "EGGSECT_JOB": str(trial.job),
-            "PWD": str(cwd),
-        }
+        variables = {"EGGSECT_VALUE": str(trial.value), "EGGSECT_JOB": str(trial.job)}
+        variables = self._environment | variables | {"PWD": str(cwd)}
         path.parent.mkdir(parents=True, exist_ok=True)
         path.parent.chmod(0o700)  # A trial may print secrets.
         with open(path, "a+b", opener=partial(os.open, mode=0o600)) as log:
@@ -152,18 +149,16 @@ class CommandTrials(Trials):
             code = family.wait(self._stop, options.timeout)
             interrupted = code is None and self._stop.signal
             survivors = family.end()
-            verdict = (
-                INTERRUPTED if interrupted else self._judged(value, code, family.seconds, output)
-            )
+            verdict = INTERRUPTED if interrupted else self._judged(value, code, family, output)
         return checked(verdict, survivors, family.may_have_overrun)
 
-    def _judged(self, value: str, code: int | None, seconds: float, output: Output) -> Verdict:
+    def _judged(self, value: str, code: int | None, family: Family, output: Output) -> Verdict:
         """A run that went wrong, and whose output can't be judged, may still have done harm."""
         try:
             refusal = _stopped_by_sudo(code, output)
             question = self._search.question
             bases = question.bases(value, self._search.ledger, self._search.values)
-            return Verdict(refusal or question.judge_exit(code, seconds, output, bases))
+            return Verdict(refusal or question.judge_exit(code, family.seconds, output, bases))
         except (InputError, Stopped) as error:
             return Verdict(no_result(str(error)), undecided=code != 0)
 

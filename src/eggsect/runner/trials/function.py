@@ -35,6 +35,10 @@ def pattern(match: str | re.Pattern[str] | None, fails_on: object) -> re.Pattern
         raise InputError(f"match is not a regular expression ({error}); try re.escape") from None
 
 
+def _is_specific(kind: type[BaseException]) -> bool:
+    return kind.__module__ != "builtins" or issubclass(kind, _SPECIFIC)
+
+
 def _text(error: BaseException) -> str:
     return "\n".join([str(error), *getattr(error, "__notes__", ())])
 
@@ -129,15 +133,8 @@ class ExecutorTrials(FunctionTrials):
             return Verdict(no_result("cancelled"), Stopped("the executor cancelled a trial"))
         if (error := future.exception()) is None:
             return future.result()
-        named = tuple(
-            kind
-            for kind in self._test.fails_on
-            if kind.__module__ != "builtins" or issubclass(kind, _SPECIFIC)
-        )
-        if (
-            isinstance(error, named)
-            and not isinstance(error, BrokenExecutor)
-            and self._test.matches(error)
-        ):
+        named = tuple(filter(_is_specific, self._test.fails_on))
+        is_named = isinstance(error, named) and not isinstance(error, BrokenExecutor)
+        if is_named and self._test.matches(error):
             return failure(f"the executor {_raising(error)}")
         return raised(error)

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from eggsect.numerals import brief
 from eggsect.record import Cause, End, Outcome, Timings
-from eggsect.record.findings import Boundary, Changes, Earned, Finding, LikelyBoundary
+from eggsect.record.findings import Changes, Earned, Finding, LikelyBoundary
 from eggsect.search.report import Report
 
 from . import boundary, changes, commits, doubts, earned, likely, words
@@ -28,7 +28,7 @@ class View(Protocol):
 
 
 _VIEWS: dict[type[Finding], View] = {
-    Boundary: boundary,
+    Finding: boundary,
     LikelyBoundary: likely,
     Earned: earned,
     Changes: changes,
@@ -45,7 +45,7 @@ def new_stage(before: Report, now: Report) -> str:
     if isinstance(finding, Earned):
         is_new = not isinstance(was, Earned) or len(was.attempts) < len(finding.attempts)
         return earned.opening(now) if is_new and finding.status == "searching" else ""
-    is_now_weighed = isinstance(was, Boundary) and isinstance(finding, LikelyBoundary)
+    is_now_weighed = type(was) is Finding and isinstance(finding, LikelyBoundary)
     return likely.taking_over(now) if is_now_weighed else ""
 
 

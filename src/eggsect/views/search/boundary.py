@@ -1,4 +1,4 @@
-"""The view of a `Boundary`."""
+"""The view of a boundary that a plan has found."""
 
 from eggsect.inputs.ranges import widened
 from eggsect.inputs.sources import Listed, Range
@@ -55,7 +55,7 @@ def opening(report: Report) -> str:
 def headline(report: Report) -> str:
     finding = report.finding
     if finding.conflict:
-        failed, passed = (words.short(report, report.at(index)) for index in finding.conflict)
+        failed, passed = (words.value_at(report, index) for index in finding.conflict)
         return f"Inconclusive: {failed} failed but {passed} passed"
     own = commits.headline(report) if report.are_commits else None
     if _is_a_list_for_a_fix(report):
@@ -87,11 +87,8 @@ def fields(report: Report) -> dict[str, str]:
 
 def next_steps(report: Report, command: Command) -> list[str]:
     """What to do about a search that ended without a boundary. Each command works as typed."""
-    finding, source, go_on = (
-        report.finding,
-        report.options.source,
-        command(resume_with(report.to_go_on)),
-    )
+    finding, source = report.finding, report.options.source
+    go_on = command(resume_with(report.to_go_on))
     if finding.reason == "trial_limit":
         return [f"To go on, raise the limit: {go_on}"]
     if finding.reason == "no_eggs":
@@ -99,10 +96,8 @@ def next_steps(report: Report, command: Command) -> list[str]:
         doubt = ["GOOD is unverified, so the first fail may not be to blame."] * unverified
         return [*doubt, f"To go on, allow more failures: {go_on}"]
     if finding.conflict:
-        return [
-            "The jobs may disturb each other, or the test may be flaky. To allow for that, use "
-            f"{command(resume_with(report.to_check))}"
-        ]
+        remedy = f"To allow for that, use {command(resume_with(report.to_check))}"
+        return [f"The jobs may disturb each other, or the test may be flaky. {remedy}"]
     if finding.reason == "skips":
         return ["If you can try a skipped value by hand, record it with pass or fail."]
     if report.excuses.get(Outcome.PASS) is Excuse.NO_EGG:

@@ -27,7 +27,7 @@ def _finding(report: Report) -> Changes:
 
 
 def _stretch(report: Report, first: int, last: int) -> str:
-    return " to ".join(words.short(report, report.at(it)) for it in dict.fromkeys((first, last)))
+    return " to ".join(words.value_at(report, it) for it in dict.fromkeys((first, last)))
 
 
 def opening(report: Report) -> str:
@@ -45,9 +45,8 @@ def _suspect(report: Report) -> str:
     if first is None or last is None:
         return ""
     among = "" if count == 1 else f"{counted(count, 'commit' if report.are_commits else 'value')}, "
-    return (
-        f"{_stretch(report, first, last)} ({among}{min(finding.suspects_chance, 0.99):.0%} likely)"
-    )
+    chance = min(finding.suspects_chance, 0.99)
+    return f"{_stretch(report, first, last)} ({among}{chance:.0%} likely)"
 
 
 def trial_line(report: Report, end: End) -> str:
@@ -92,7 +91,7 @@ def fields(report: Report) -> dict[str, str]:
     about = report.about([report.at(change.after) for change in finding.changes])
     for place, change in enumerate(finding.changes, 1):
         tag, value = f" {place}" * (len(finding.changes) > 1), report.at(change.after)
-        before = words.short(report, report.at(change.before))
+        before = words.value_at(report, change.before)
         fields[f"Change{tag}"] = f"at {value}, after {before}"
         fields |= {f"{name}{tag}": fact for name, fact in about.get(value, {}).items()}
         fields[f"Size{tag}"] = _described(report, change)

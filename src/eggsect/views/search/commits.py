@@ -23,11 +23,8 @@ def _source(report: Report) -> GitRange:
 
 def _beyond_the_paths(report: Report) -> bool:
     source = _source(report)
-    return (
-        bool(source.paths)
-        and not source.is_widened
-        and report.finding.status == ("all_fail" if source.find_fix else "all_pass")
-    )
+    unchanged = "all_fail" if source.find_fix else "all_pass"
+    return bool(source.paths) and not source.is_widened and report.finding.status == unchanged
 
 
 def culprit(report: Report) -> int | None:
@@ -50,9 +47,7 @@ def fields(report: Report) -> dict[str, str]:
     if source.paths and not source.is_widened:
         fields["Only tried"] = f"commits that touch {', '.join(source.paths)}"
     if starts := ", ".join(commit[:12] for commit in source.stale):
-        fields["Set aside"] = (
-            f"the branch through {starts}, which is only like the history before the range"
-        )
+        fields["Set aside"] = f"the branch through {starts}, whose result is older than the range"
     return fields
 
 

@@ -6,7 +6,7 @@ from eggsect.record import flag
 from eggsect.record.findings import AnyDoubt, Doubt, FacesBackwards, Leap, NowFails
 from eggsect.search.report import Report
 
-from .words import short
+from .words import value_at
 
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str]
@@ -40,9 +40,8 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
     more = "more eggs" if report.options.confidence else "confidence=0.95"
     check = f"To check, search again with {more}."
     if command:
-        check = (
-            f"To check, see that the rig works, and use {command(resume_with(report.to_check))}."
-        )
+        again = command(resume_with(report.to_check))
+        check = f"To check, see that the rig works, and use {again}."
     match doubt:
         case Doubt():
             resume, placeholder = (command or str)("resume"), report.options.placeholder
@@ -52,7 +51,7 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
                 " So may untracked files that a trial left in the worktree; to clear them, begin "
                 "again with --setup 'git clean -fdxq', before any set-up of your own."
             )
-            value = short(report, report.at(index))
+            value = value_at(report, index)
             fact = f"{value} passed, but now fails. A rig that has died would do that."
             return fact + cause * report.are_commits
         case FacesBackwards(place):
@@ -62,7 +61,7 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
                 "so those may keep to it. Search without that limit, or from the other end."
             )
         case Leap(place, safer, riskier):
-            low, high = (short(report, report.at(it)) for it in (safer, riskier))
+            low, high = (value_at(report, it) for it in (safer, riskier))
             return (
                 f"The number for {report.options.limits[place]} is many times better at {high} "
                 f"than at {low}, each time, so it may have changed its unit. Put the unit in the "

@@ -18,7 +18,7 @@ def _finding(report: Report) -> Earned:
 
 
 def _value(report: Report, attempt: Attempt) -> str:
-    return words.short(report, report.at(attempt.position))
+    return words.value_at(report, attempt.position)
 
 
 def _passed(attempt: Attempt) -> str:
@@ -28,11 +28,7 @@ def _passed(attempt: Attempt) -> str:
 def opening(report: Report) -> str:
     finding = _finding(report)
     *dropped, attempt = finding.attempts
-    lost = (
-        f"{_value(report, dropped[-1])} {_passed(dropped[-1])}, so it is dropped. "
-        if dropped
-        else ""
-    )
+    lost = "".join(f"{_value(report, it)} {_passed(it)}, so it is dropped. " for it in dropped[-1:])
     return (
         f"{lost}Now {_value(report, attempt)} runs by itself. To show that it passes "
         f"{words.reliability(report.options)} of runs, it needs {finding.needed} passes in a row."
@@ -45,9 +41,8 @@ def remaining(report: Report, timings: Timings) -> str:
     parts = [f"{passes} at {_value(report, finding.attempts[-1])}"]
     if report.eggs_left is not None:
         parts.append(counted(report.eggs_left, "egg"))
-    return ", ".join(
-        parts + words.wait(finding.needed / report.options.jobs * (timings.mean(Outcome.PASS) or 0))
-    )
+    seconds = finding.needed / report.options.jobs * (timings.mean(Outcome.PASS) or 0)
+    return ", ".join(parts + words.wait(seconds))
 
 
 def headline(report: Report) -> str:

@@ -44,7 +44,7 @@ def share(ratio: float) -> str:
 
 
 def names(report: Report, indexes: Iterable[int]) -> dict[int, str]:
-    return {index: words.short(report, report.at(index)) for index in sorted({*indexes})}
+    return {index: words.value_at(report, index) for index in sorted({*indexes})}
 
 
 def thinned(report: Report, picture: Picture) -> list[Tried]:
@@ -132,19 +132,15 @@ def draw(report: Report, picture: Picture) -> None:
     shown = _near(numbers, [level for _, level in finding.levels])
     up = of_numbers(shown, partial(_tick, unit_of(report), 1), "Measured")
     low, *_, high = sorted(it for it in up.labels if it is not None)
-    flags = {
-        it.after: f"{share(it.size.ratio)} at {across.labels[it.after]}" for it in finding.changes
-    }
+    sizes = {change.after: share(change.size.ratio) for change in finding.changes}
+    flags = {index: f"{size} at {across.labels[index]}" for index, size in sizes.items()}
     picture.chart(across, up, _HEIGHT, flags)
     key = outcomes(runs) | {"pass": "run", "typical": "typical"}
     for run, measured in zip(runs, numbers, strict=True):
         style = ""
         if measured and not low <= measured <= high:
-            style, key["beyond"], measured = (
-                "beyond",
-                "off the scale",
-                min(max(measured, low), high),
-            )
+            style, key["beyond"] = "beyond", "off the scale"
+            measured = min(max(measured, low), high)
         mark(report, picture, run, picture.x(run.position), picture.y(measured), style)
     picture.curve(finding.levels)
     picture.key(key)

@@ -72,7 +72,7 @@ def fields(report: Report) -> dict[str, str]:
     if finding.status == "found":
         chances.pop(finding.first_fail or 0, None)
     elif chances and not finding.skipped:
-        best = words.short(report, report.at(finding.likeliest[0][0]))
+        best = words.value_at(report, finding.likeliest[0][0])
         fields["Confidence"] += f" for the likeliest boundary, just before {best}"
         del chances[finding.likeliest[0][0]]
     (passes, lapses), (escapes, failures) = finding.witnesses
@@ -87,6 +87,6 @@ def fields(report: Report) -> dict[str, str]:
         fields["Rates"] = f"good values fail about {good:.0%} of runs, bad ones {bad:.0%}"
     for index, chance in chances.items():
         if chance > max(0.01, finding.confidence / 40):
-            runner_up = words.short(report, report.at(index))
+            runner_up = words.value_at(report, index)
             fields["Runner-up"] = f"{runner_up}, with {words.percent(chance)}"
     return fields

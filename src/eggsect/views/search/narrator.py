@@ -106,9 +106,9 @@ class Narrator(Listener):
         eggs = self._search.ledger.eggs_left
         if eggs and eggs < self._job_limit:
             self._job_limit = eggs
+            jobs = counted(eggs, "job")
             self._progress.say(
-                "Each running trial holds an egg, "
-                f"so the eggs limit this to {counted(eggs, 'job')}."
+                f"Each running trial holds an egg, so the eggs limit this to {jobs}."
             )
         self._progress.doing(self._activity("trying", begun), f"left: {self._left}")
 

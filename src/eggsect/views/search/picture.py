@@ -11,6 +11,8 @@ from eggsect.views.axes import Axis
 from eggsect.views.markup import SVG, asset, tag
 from eggsect.views.text import printable
 
+Place = Callable[[Any], float]
+
 _WIDTH, _MARGIN = 520, 16  # Any wider, and a phone would shrink the text too much.
 LINE = 19
 _ROWS_OF_NAMES = 3
@@ -29,9 +31,9 @@ def _width(text: str) -> float:
     return _DIGIT * (cell_len(text) + sum(it.isupper() or it in "mw%…" for it in text) / 2)
 
 
-def _fitting(axis: Axis, at: Callable[[Any], float], size: Callable[[str], float]) -> list[Any]:
+def _fitting(labels: dict[Any, str], at: Place, size: Callable[[str], float]) -> list[Any]:
     kept: dict[Any, float] = {}
-    for key, label in axis.labels.items():
+    for key, label in labels.items():
         half = size(label) / 2
         if all(abs(at(key) - at(other)) >= half + room for other, room in kept.items()):
             kept[key] = half
@@ -41,8 +43,8 @@ def _fitting(axis: Axis, at: Callable[[Any], float], size: Callable[[str], float
 class Picture:
     """`x`, `y` and the four sides are those of the latest chart."""
 
-    x: Callable[[Any], float]
-    y: Callable[[Any], float]
+    x: Place
+    y: Place
 
     def __init__(self, headline: str, facts: list[str], warnings: list[str]) -> None:
         self._parts = [tag("title", escape(printable(headline))), tag("style", asset("search.css"))]
@@ -103,7 +105,7 @@ class Picture:
         bottom = self.bottom = self.top + height + 20
         self.x = lambda key: left + 10 + (right - left - 20) * across.place(key)
         self.y = lambda key: bottom - 10 - height * up.place(key)
-        for key in _fitting(up, self.y, lambda _: LINE - 2):
+        for key in _fitting(up.labels, self.y, lambda _: LINE - 2):
             self.line("grid", (left, self.y(key)), (right, self.y(key)))
             self.text(up.labels[key], "value", left - 8, self.y(key) + 5)
         rows = self._label(across)
@@ -119,9 +121,7 @@ class Picture:
         left, rows = across.labels, 0
         while left and rows < (_ROWS_OF_NAMES if across.has_names else 1):
             rows += 1
-            fitting = _fitting(
-                across._replace(labels=left), self.x, lambda it: 1.3 * _width(it) + 12
-            )
+            fitting = _fitting(left, self.x, lambda it: 1.3 * _width(it) + 12)
             for key in fitting:
                 self.line("axis", (self.x(key), self.bottom), (self.x(key), self.bottom + 5))
                 self.text(left[key], "middle", self.x(key), self.bottom + 1 + LINE * rows)

@@ -41,10 +41,8 @@ def _measured(report: Report) -> dict[str, list[float | None]] | None:
     for change in finding.changes:
         if change.after == finding.first_fail:
             return {"last_pass": [change.typical[0]], "first_fail": [change.typical[1]]}
-    return {
-        "last_pass": report.numbers(finding.last_pass, Outcome.PASS),
-        "first_fail": report.numbers(finding.first_fail, Outcome.FAIL),
-    }
+    passed = report.numbers(finding.last_pass, Outcome.PASS)
+    return {"last_pass": passed, "first_fail": report.numbers(finding.first_fail, Outcome.FAIL)}
 
 
 def history_json(report: Report, unfinished: list[Cancelled]) -> History:
@@ -58,15 +56,10 @@ def history_json(report: Report, unfinished: list[Cancelled]) -> History:
     trials: list[Begin | End] = [*ends, *(it.begin for it in unfinished)]
     about = report.about([*{str(trial.value) for trial in trials}])
     history = [entry(end, end.seen) for end in ends]
-    not_counted = {
-        run.end.trial for run in report.history if run.outcome is not run.end.seen.outcome
-    }
+    not_counted = {it.end.trial for it in report.history if it.outcome is not it.end.seen.outcome}
     for it in history:
         it["detail"] += ", but no longer counts" if it["trial"] in not_counted else ""
-    return {
-        "history": history,
-        "unfinished": [entry(*cancelled) for cancelled in unfinished],
-    }
+    return {"history": history, "unfinished": [entry(*cancelled) for cancelled in unfinished]}
 
 
 def rows(report: Report, history: History) -> list[dict[str, str]]:

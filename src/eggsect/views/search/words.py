@@ -21,7 +21,7 @@ _REASONS_TO_CHECK = {
     Why.ROUNDING: "The numbers are coarse enough to hide noise, so {} is tried again.",
     Why.NOISE: "To see whether the numbers have noise, {} is tried again.",
     Why.BASELINE: "The limit is a share of the number at {}, so that is measured first.",
-    Why.UNIT: "To see which unit the values are in, {} is measured first.",
+    Why.UNIT: "To see which unit the numbers are in, {} is measured.",
     Why.LEAP: "A riskier value measured far better than a safer one, so {} is tried again.",
     Why.PARENT: "The suspect may only have inherited its result, so {} is tried too.",
 }
@@ -102,7 +102,7 @@ def how_it_ended(seen: Observation, options: Options) -> str:
 
 
 def checking(report: Report, check: Check) -> str:
-    return _REASONS_TO_CHECK[check.why].format(short(report, report.at(check.position)))
+    return _REASONS_TO_CHECK[check.why].format(value_at(report, check.position))
 
 
 def checked(report: Report) -> str:
@@ -118,6 +118,10 @@ def checked(report: Report) -> str:
 
 def short(report: Report, value: object) -> str:
     return str(value)[:12] if report.are_commits else str(value)
+
+
+def value_at(report: Report, index: int) -> str:
+    return short(report, report.at(index))
 
 
 def listed(report: Report, values: Iterable[object]) -> str:
@@ -170,17 +174,15 @@ def span(report: Report, *, examples: bool = False) -> str:
 def crossing(report: Report) -> str:
     assert report.finding.crossing
     value, low, high = (
-        None if it is None else short(report, report.at(it)) for it in report.finding.crossing
+        None if it is None else value_at(report, it) for it in report.finding.crossing
     )
     return f"about {value or 'the end'} ({low or 'before the start'} to {high or 'past the end'})"
 
 
 def has_a_crossing(report: Report) -> bool:
     """One that is worth showing: a sharp step needs none, and passes alone show none."""
-    return bool(report.finding.crossing and report.failures) and report.finding.status not in (
-        "found",
-        "all_pass",
-    )
+    has_a_step = report.finding.status in ("found", "all_pass")
+    return bool(report.finding.crossing and report.failures) and not has_a_step
 
 
 def crossing_field(report: Report) -> dict[str, str]:
@@ -207,9 +209,7 @@ def remaining(report: Report, timings: Timings) -> str:
     is_unverified = report.are_commits and not report.finding.due  # GOOD has yet to be tried.
     parts = ["the checks" if outlook.untried == 0 and not is_unverified else span(report)]
     if report.finding.crossing:  # Its bounds widen and narrow, so they are not what is "left".
-        parts = [
-            f"placing the crossing, near {short(report, report.at(report.finding.crossing.value))}"
-        ]
+        parts = [f"placing the crossing, near {value_at(report, report.finding.crossing.value)}"]
     if report.eggs_left is not None:
         parts.append(counted(report.eggs_left, "egg"))
     if report.finding.confidence and not report.finding.crossing:

@@ -18,7 +18,7 @@ def picture(name: str, rows: list[Row]) -> str:
         finding = report.finding
         index = finding.first_fail if finding.status == "all_fail" else finding.last_pass
         if index is not None:
-            limits[text] = index, words.short(report, report.at(index))
+            limits[text] = index, words.value_at(report, index)
     values = {value: value for _, value in sorted(limits.values())}
     across = (in_order if rows[0].report.are_commits else of_values)(values, "Last pass")
     up = in_order({row.text: row.text for row in reversed(rows)}, name)

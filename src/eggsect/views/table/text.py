@@ -63,7 +63,7 @@ def note(report: Report) -> str:
 
 
 def _shown(report: Report, index: int | None) -> str:
-    return "-" if index is None else printable(words.short(report, report.at(index)))
+    return "-" if index is None else printable(words.value_at(report, index))
 
 
 def _measured(report: Report) -> dict[str, str]:
@@ -142,9 +142,8 @@ def markdown(name: str, rows: list[Row]) -> str:
         listed = ", ".join(_quoted(row.text) for row in rows)
         whole = replace(options, command=tuple(shlex.split(options.template)), guess=None)
         whole = replace(whole, limits=()) if options.limit_templates else whole
-        lines += document.repeat(
-            whole, "sweep", "--for", f"{name}={listed}", *options.limit_templates
-        )
+        verb = "sweep", "--for", f"{name}={listed}", *options.limit_templates
+        lines += document.repeat(whole, *verb)
     lines += [*document.table(cells(name, rows)), ""]
     lines += [f"- {document.escaped(line)}" for line in remarks(name, rows)]
     for row in rows:

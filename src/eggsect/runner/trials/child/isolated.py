@@ -64,9 +64,8 @@ class IsolatedTrials(Trials):
         # A file, not a pipe: it never fills up, and no grandchild can hold it open for ever.
         with tempfile.TemporaryFile(buffering=0) as report:
             # A fork keeps the state of only its own thread, such as the context of `decimal`.
-            family = self._caller.do(
-                partial(_fork, lambda: self._be_the_child(value, report), mark)
-            )
+            be_the_child = partial(self._be_the_child, value, report)
+            family = self._caller.do(partial(_fork, be_the_child, mark))
             try:
                 verdict = self._verdict(family, report)
             finally:
