@@ -99,3 +99,15 @@ def test_a_noisy_step_among_commits(shell, merges):
     script = f"case $(cat n) in {'|'.join(map(str, slow))}) echo $((j + 120));; *) echo $j;; esac"
     result = shell.json("run --git good..main --measure .+ --at-most 1060", *noisy(shell, script))
     assert (result["status"], result["first_fail"]) == ("found", hashes[4])
+
+
+def test_noise_that_shows_late_does_not_measure_the_baseline_for_ever(shell):
+    words = "run --range 1..100 --confidence 95 --measure .+ --at-most"
+    trial = noisy(shell, "echo $(({} == 1 ? 100 : 100 + {} + j % 7))")
+    assert 35 < int(shell.json(words, "150% of first", *trial, timeout=30)["last_pass"]) <= 50
+
+
+def test_a_baseline_that_can_be_measured_only_once_does_not_hang_the_search(shell):
+    script = "test {} = 1 && { mkdir once || exit 125; }; echo $((100 + {}))"
+    result = shell.json("run --range 1..100 --measure .+ --at-most", "150% of first", *SH, script)
+    assert bounds(result) == ("found", "51", "52")

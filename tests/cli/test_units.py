@@ -82,3 +82,11 @@ def test_a_field_that_ends_with_its_comma(tmp_path, field):
     words = f"run --range 101..200 --measure 'Aggregated,[^,]*,{field}' --at-most 140"
     result = state(tmp_path, words, *SH, "echo Aggregated,150,{},300,12")
     assert bounds(result) == ("found", "140", "141")
+
+
+@pytest.mark.parametrize("pattern", ["p99 (.*)", r"p99 (\d*)"])
+def test_a_missing_number_is_not_read_from_its_name(tmp_path, pattern):
+    done = command(
+        tmp_path, f"run --range 1..9 --at-most 250 --measure '{pattern}'", *SH, "echo 'p99 ' # {}"
+    )
+    assert (done.code, "not one number" in done.err) == (3, True)

@@ -14,7 +14,7 @@ import pytest
 import histories
 from eggsect import SKIP, EggsectError, Steps, find, find_change
 from eggsect.inputs.values import Ancestry, TextList
-from eggsect.policies.changes import noise, wagers
+from eggsect.policies.changes import model, wagers
 from eggsect.policies.changes.wagers import toss as real_toss
 from eggsect.record.events import Bet
 from eggsect.record.ledger import Ledger
@@ -327,7 +327,7 @@ def test_the_filter_agrees_with_least_squares_on_the_whole_covariance():
     table, weights, runs = rng.normal(size=(21, 3)), rng.uniform(0.01, 1, 21), np.arange(21)
     differences = np.diff(np.eye(21), axis=0)
     for drift, distances, variances in zip(
-        noise.DRIFTS, *noise.surprises(table, weights), strict=True
+        model.DRIFTS, *model.surprises(table, weights), strict=True
     ):
         covariance = drift * np.minimum.outer(runs, runs) + np.diag(1 / weights)
         inverse, steps = (

@@ -1,7 +1,7 @@
 """With one wrong result at any place of any small search, the answer is still the true one."""
 
 import random
-from itertools import combinations, count
+from itertools import combinations, count, product
 
 import pytest
 
@@ -47,8 +47,12 @@ def up_to(last_good, skips=()):
     return truth
 
 
-@pytest.mark.parametrize("options", [{}, {"jobs": 2}, {"jobs": 3}, {"confidence": 0.95}], ids=str)
-@pytest.mark.parametrize("values", [*map(range, (1, 2, 3, 4, 7, 12, 21)), [*"fedcba"]], ids=str)
+SMALL = [*map(range, (1, 2, 3, 4, 7, 12, 21)), [*"fedcba"]]
+# A search with a confidence has far more runs to get wrong, so one size must do.
+CASES = [*product(SMALL, [{}, {"jobs": 2}, {"jobs": 3}]), (range(4), {"confidence": 0.95})]
+
+
+@pytest.mark.parametrize(("values", "options"), CASES, ids=str)
 def test_ranges_and_lists(values, options):
     for last_good in range(-1, len(values)):
         clean, misled = with_each_result_wrong(values_of(values), up_to(last_good), **options)

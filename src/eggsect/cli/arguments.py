@@ -40,7 +40,7 @@ def settings(args: Namespace, saved: Options | None = None) -> dict[str, Any]:
     if len(given.get("measure", ())) == 1 and "limits" in given:  # One limit, typed twice.
         given["limits"] = list(dict.fromkeys(given["limits"]))
     if saved:
-        _refuse_two_readings(args, None if source == earlier else source, saved.placeholder)
+        _refuse_ambiguous_values(args, None if source == earlier else source, saved.placeholder)
     return given
 
 
@@ -50,12 +50,12 @@ def options(args: Namespace, *, is_saved: bool = False) -> Options:
         raise InputError("give the trial's command after --, as in: -- ./train --batch {}")
     made = Options(**settings(args))
     if not is_saved:
-        _refuse_two_readings(args, made.source, made.placeholder)
+        _refuse_ambiguous_values(args, made.source, made.placeholder)
     question_of(made).check(load_values(made.source))
     return made
 
 
-def _refuse_two_readings(args: Namespace, source: Source | None, placeholder: str) -> None:
+def _refuse_ambiguous_values(args: Namespace, source: Source | None, placeholder: str) -> None:
     refuse_in_hooks(args, getattr(args, "placeholder", placeholder), "EGGSECT_VALUE")
     if isinstance(source, Range) and args.range:
         ranges.refuse_versions(source)
@@ -121,7 +121,7 @@ def _range(
     saved_unit = saved.unit if saved.unit_is_chosen else None
     text, unit = saved_text if text is None else text, unit or saved_unit
     if step is None and saved._replace(also=()) == ranges.read_range(saved_text, None, saved_unit):
-        # The step was never chosen, so finer ends refine it.
+        # The saved step was only the default, so new ends such as 1.5..2.5 may make it finer.
         fresh = ranges.read_range(text, None, unit)
         if fresh.unit != saved.unit or Decimal(fresh.step) < Decimal(saved.step):
             return fresh

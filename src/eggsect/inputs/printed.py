@@ -63,14 +63,16 @@ def number_in(match: "Match[str]") -> Number:
             f"--measure {quoted(match[0])} is plain text, and so points at no number that can "
             r"change; add a group such as (\S+) for the number"
         )
-    group = next((number for number, text in enumerate(match.groups(), 1) if text), 0)
+    # An empty group must not give way to the whole match, in which p99 would pass for 99.
+    groups = [number for number, text in enumerate(match.groups(), 1) if text is not None]
+    group = next((number for number in groups if match[number]), min(groups, default=0))
     number = _pointed_at(match, group)
     if number["clock"]:
         return Number(read_amount("--measure", number[0]))
     if number["compound"]:
         parts = (read_amount("--measure", part) for part in _PART.findall(number[0]))
         return Number(Amount(sum(size * units.size(unit or "") for size, unit in parts), "s"))
-    _refuse_two_readings(number, match, match.end(group))
+    _refuse_an_ambiguous_number(number, match, match.end(group))
     unit, words = _words(match, number.end())
     may_be_decimal = bool(re.fullmatch("[^,.]+,...", number[0]))
     return Number(Amount(_value(number[0]), unit), words, may_be_decimal)
@@ -89,7 +91,7 @@ def _pointed_at(match: "Match[str]", group: int) -> re.Match[str]:
     rest = text[end : found[-1].end()] if found else ""
     if re.search("[0-9]", rest) and _is_spelled_out(match, group, end):
         found = _overlapping(text, left, end, start, end)
-    if len(found) != 1 or _POWER.match(text, found[0].end()):
+    if start == end or len(found) != 1 or _POWER.match(text, found[0].end()):
         raise InputError(
             f"--measure matched {quoted(match[group])}, not one number in plain digits; "
             "put (parentheses) round the number alone"
@@ -97,7 +99,7 @@ def _pointed_at(match: "Match[str]", group: int) -> re.Match[str]:
     return found[0]
 
 
-def _refuse_two_readings(number: re.Match[str], match: "Match[str]", group_end: int) -> None:
+def _refuse_an_ambiguous_number(number: re.Match[str], match: "Match[str]", group_end: int) -> None:
     text = match.string
     if text.endswith(",", 0, number.start()) and text.startswith(",", group_end, number.end()):
         raise InputError(
@@ -130,7 +132,7 @@ def _words(match: "Match[str]", end: int) -> tuple[str, str]:
     if word in units.COUNTS and word and not per:  # 1.2k rows are like 950 rows.
         return word, _words(match, after.end())[1]
     if units.is_unit(word) or word.lower() in units.THINGS:
-        return word * units.is_unit(word), per
+        return (word if units.is_unit(word) else ""), per
     if match.end() == end + 1 == after.start("word"):  # The pattern ends with the space.
         word = per = ""
     labels = dict.fromkeys(it for it in _LABEL.findall(match[0]) if units.is_a_label(it))
@@ -143,7 +145,7 @@ def _words(match: "Match[str]", end: int) -> tuple[str, str]:
 
 
 def _refuse_a_dropped_start(number: re.Match[str], start: int) -> None:
-    """Nobody means the 30 seconds of 2m30s. With a space, they may be two numbers."""
+    """Refuse a group that takes just the 30s of 2m30s. With a space, they may be two numbers."""
     dropped = number.string[number.start() : start]
     if number["compound"] and " " not in number[0] and re.search("[1-9]", dropped):
         raise InputError(

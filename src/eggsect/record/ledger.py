@@ -202,7 +202,7 @@ class Ledger:
         self._take_back({end.trial for end in self.results if was_skipped_by(end.seen, settings)})
 
     def _proposals_under(self, settings: dict[str, Any]) -> list[Propose]:
-        """Another question needs another bet. A higher reliability starts with the last winner."""
+        """Most changes of options void the bets. A higher --reliability retries the winner."""
         if settings.keys() <= _NO_PART_IN_A_BET:
             return self.proposals
         shown = self.ending and self.ending.answer.get("reliability")

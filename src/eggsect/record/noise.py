@@ -15,15 +15,15 @@ from .limits import Limit
 from .observations import SKIP, Observation
 from .tally import Tried
 
-# Noise reaches this many times as far as it was seen to. One difference can be small by luck, so
-# few get a wider berth. Set by the steps of benchmarks/noise.py.
+# A verdict may be luck if its number is nearer to the limit than (5 + 15 / n) times the largest of
+# n differences. A few can all be small by chance. Set by the steps of benchmarks/noise.py.
 _TIMES_THE_NOISE, _MORE_FOR_FEW = 5, 15
 _CLEARLY = 5  # A trend is this many times the largest move against it.
 _COMPARED = 8  # Of the latest numbers, with each new one. A long climb has too many for all.
 _FLOAT_ERROR, _LARGEST = 1e-9, 10**300
 
 
-class Point(NamedTuple):
+class Excess(NamedTuple):
     """`excess` is how far a run's number was on the wrong side of the limit."""
 
     position: int
@@ -34,7 +34,7 @@ class Noise:
     def __init__(self, limits: tuple[Limit, ...], place: int, *, in_a_row: bool) -> None:
         self._limits, self.place, self._in_a_row = limits, place, in_a_row
         self.limit = limits[place]
-        self.points: list[Point] = []
+        self.points: list[Excess] = []
         self.matters = False
         self.varied: set[int] = set()  # The indexes whose number differed between runs.
         self.tick = Fraction(0)  # Every number so far is a multiple of this.
@@ -58,7 +58,7 @@ class Noise:
         self._compare(index, excess)
         self._latest[index], self._nearest = excess, min(self._nearest, abs(excess))
         self.best = min(self.best, excess)
-        self.points.append(Point(index, excess))
+        self.points.append(Excess(index, excess))
         if (number := run.end.seen.measured(self._limits, self.place)) is not None:
             self._printed[index] = printed = Fraction(exact(number))
             self.tick = common_step([self.tick, printed])
@@ -103,11 +103,11 @@ class Noise:
         return len(self._latest) > 2 and self._gain > _CLEARLY * max(self._loss, self._spread)
 
     @property
-    def has_a_curve(self) -> bool:
-        """Only in a row of values, and once a run has had room to spare, which "0 errors" lacks."""
+    def can_be_fitted(self) -> bool:
+        """A fit needs no merges, no backward trend, and a number inside the limit to scale by."""
         return self.best < 0 and self._in_a_row and not self.improves_with_risk
 
     @property
-    def is_usual(self) -> bool:
-        """Whether it matters, and is more than one stray among numbers that otherwise repeat."""
+    def is_widespread(self) -> bool:
+        """Whether to fit curves: the noise matters, and is not one blip among exact repeats."""
         return self.matters and (len(self.varied) > 1 or not self._agreements)

@@ -39,7 +39,7 @@ class Cause(Enum):
     OTHER = "other"
 
 
-# A skip with one of these causes was chosen by someone, and is no failure in disguise.
+# A skip with one of these causes hides no failure of the command, so it needs no --recover.
 _CHOSEN = (Cause.SETUP_FAILED, Cause.NEVER_ENDED, Cause.RETURNED, Cause.TOLD)
 
 

@@ -16,7 +16,7 @@ def changed_rules(seen: Observation, then: Options, now: Options) -> set[str]:
         return set()
     names = {"setup", "placeholder", "measure", "forbid"}
     if not all(reading.matches for reading in seen.numbers if reading):
-        names.add("take")  # Matches are counted only where they all gave one verdict.
+        names.add("take")  # With no count, another match may have had another verdict.
     if _shares(then) != _shares(now):
         names.add("limits")
     if now.has_baseline and then.source and now.source and then.source.first != now.source.first:

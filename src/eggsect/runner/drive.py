@@ -16,7 +16,7 @@ _MOST_FAILED_SETUPS = 24  # Enough for a search to get round a long stretch of r
 
 
 class TimeLimit:
-    """One round always runs, so that a job which calls again and again gets to the end."""
+    """--max-time. One round always runs, or with a short limit no resume would make progress."""
 
     def __init__(self, seconds: float | None) -> None:
         self._seconds, self._started, self._has_begun = seconds, time.monotonic(), False
@@ -45,7 +45,7 @@ def drive(
         session.revise()
         if not (indexes := session.next_round()):
             return
-        if limit and not session.round.vouches_for:  # A late check of the rig would prove nothing.
+        if limit and not session.round.vouches_for:  # A table's rig check can't wait for a resume.
             limit.obey()
         if ledger.options.setup:
             stop_if_setup_never_works(session, len(indexes))
@@ -114,7 +114,7 @@ def _recover(session: Session, trials: Trials, owed: Owed) -> None:
 
 
 def _count_new_fail_codes(session: Session, listener: Listener) -> None:
-    """A trial that stopped the search with what is now a --fail-code need not fail twice."""
+    """If the exit code that stopped the search is now a --fail-code, record it with no rerun."""
     codes = () if session.options.fail_on else session.options.fail_codes
     for begin, seen in session.stopped_trials() if codes else ():
         if seen.code in codes and session.ledger.eggs_left != 0:

@@ -40,7 +40,7 @@ def _signs_of_a_wrong_command(ledger: Ledger, values: Values[Any]) -> Iterator[D
 
 
 def _signs_of_a_dead_rig(finding: Finding, tally: Tally) -> Iterator[NowFails]:
-    """A limit that wobbles is ordinary. So it takes many failures in a row, or the safest pass."""
+    """A pass can fail later by chance, so warn only for the safest, or many failures in a row."""
     lately = tally.since_the_last_pass()
     turned = [it for it in tally.passes if 0 < lately.count(it) == tally.fails[it]]
     is_long = len(lately) > _FAILURES_TO_LOSE_A_BET

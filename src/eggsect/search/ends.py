@@ -4,8 +4,8 @@ A wrong result sends the plan the wrong way, and so becomes an end of the answer
 can expose it, but a second run of that end does. The last pass runs last, to show that the rig
 still works, since a dead rig fails twice too.
 
-An end that is dear to run is spared, unless the search closed on three results of the other kind.
-Those are what a wrong result leaves behind it.
+An end that costs an egg or is dear is not run again, unless the last three new values all came out
+the other way. That is suspicious: after a wrong failure, every value tried below it passes.
 """
 
 from collections import Counter
@@ -78,7 +78,7 @@ class Ends:
             excuse = Excuse.DEAR
         else:
             return None
-        return None if self._closed_on(OPPOSITE[outcome]) else excuse
+        return None if self._last_three_were(OPPOSITE[outcome]) else excuse
 
     def _confirms_the_guess(self) -> bool:
         guess, finding = self._ledger.options.guess, self._finding
@@ -86,7 +86,7 @@ class Ends:
             return False
         return finding.last_pass == (self._values.near(guess) if isinstance(guess, str) else guess)
 
-    def _closed_on(self, outcome: Outcome) -> bool:
+    def _last_three_were(self, outcome: Outcome) -> bool:
         """Whether the last three values did this. A round counts whole, as it has no order."""
         firsts: dict[int, Tried] = {}
         for run in self._tally.order:

@@ -48,7 +48,7 @@ class Life(Policy):
         self._first_runs: dict[int, Tried] = {}  # Each index's first pass or failure.
         self._first_pass: int | None = None
         self._read = self._checks = self._baseline_runs = 0
-        self._disagrees = self._rules_matter = False
+        self._disagrees = self._old_result_disagrees = False
         self._weigh_if_in_doubt()
 
     def _eggs_to_plan_with(self, left: int) -> int:
@@ -59,8 +59,8 @@ class Life(Policy):
 
     def next_round(self) -> Round:
         self._catch_up()
-        if self._ledger.outdated and (self._weigher or self._rules_matter):
-            # Results that other rules judged may steer a plan, but they are no evidence.
+        if self._ledger.outdated and (self._weigher or self._old_result_disagrees):
+            # Drop results judged before an option changed, or they would be taken for flakiness.
             return Round([], revision=Discount(tuple(sorted(self._ledger.outdated))))
         if self._shown_leaps():
             return Round([])
@@ -90,7 +90,7 @@ class Life(Policy):
             return replace(finding, status="searching", reason=None, due=check)
         if finding.status == "all_fail" and (backwards := self._facing_backwards()):
             return replace(finding, status="inconclusive", reason="conflict", doubts=backwards)
-        return finding if finding.status == "searching" else self._as_far_as_shown(finding)
+        return finding if finding.status == "searching" else self._without_unproved_ends(finding)
 
     # From one stage to the next.
 
@@ -105,8 +105,10 @@ class Life(Policy):
             self._read += 1
             for noise in self._noises:
                 noise.add(run)
-            for leaps in self._leaps if run.end.trial not in self._ledger.outdated else ():
-                leaps.add(run)
+            if run.end.trial not in self._ledger.outdated:
+                self._baseline_runs += run.position == 0 and any(run.end.seen.numbers)
+                for leaps in self._leaps:
+                    leaps.add(run)
             if not (self._weigher or (proposals and run.end.trial > proposals[0].after)):
                 self._take_in(run)
                 self._weigh_if_in_doubt()
@@ -114,13 +116,11 @@ class Life(Policy):
             self._earner = Earning(self._ledger, self._values, self._checks)
 
     def _take_in(self, run: Tried) -> None:
-        if run.position == 0 and any(run.end.seen.numbers):
-            self._baseline_runs += run.end.trial not in self._ledger.outdated
         if first := self._first_runs.get(run.position):
             self._checks += 1
             if run.outcome is not first.outcome:
                 self._disagrees |= run.outcome is not SKIP
-                self._rules_matter |= first.end.trial in self._ledger.outdated
+                self._old_result_disagrees |= first.end.trial in self._ledger.outdated
         elif run.outcome is not SKIP:
             self._first_runs[run.position] = run
             if run.outcome is Outcome.PASS and self._first_pass is None:
@@ -165,8 +165,8 @@ class Life(Policy):
                 return Check(leaps.unrepeated, Why.LEAP)
         if self._weigher:
             return None
-        # Seeing noise early saves the runs, and the eggs, that a plan would waste on it.
-        can_show_noise = any(it.best or it.limit.bound for it in self._noises)  # Not "0 errors".
+        # Repeat a pass before the plan wastes eggs on noise. 0 against a limit of 0 shows none.
+        can_show_noise = any(it.best or it.limit.bound for it in self._noises)
         if can_show_noise and not self._checks and self._first_pass is not None:
             return Check(self._first_pass, Why.NOISE)
         if planned.indexes or not is_an_answer(finding := self._planner.finding()):
@@ -177,8 +177,11 @@ class Life(Policy):
 
     def _has_its_baseline(self) -> bool:
         """Whether the first value has run enough for a limit that is a share of its number."""
-        if not self._options.has_baseline or self._plan.tally.fails[0] > self._baseline_runs + 1:
+        tally = self._plan.tally
+        if not self._options.has_baseline or tally.fails[0] > self._baseline_runs + 1:
             return True  # It has no such limit, or its first value keeps failing with no number.
+        if self._baseline_runs and 0 in tally.skipped:
+            return True  # It can't be run again.
         is_noisy = any(noise.varied for noise in self._noises)
         wanted = BASELINE_RUNS if is_noisy else 2
         return self._baseline_runs >= (wanted if self._options.check else 1)
@@ -186,11 +189,11 @@ class Life(Policy):
     def _to_settle_the_unit(self, planned: Round) -> int | None:
         """A safe value that must run, since the riskier ones may print another unit."""
         limits, tally = self._options.limits if self._options.measure else (), self._plan.tally
-        # Under overload, 612 MB/s could pass for a value of 612,000 in kB/s.
+        # The first run decides the values' unit, and an overloaded one could be 1000 times off.
         if not self._first_runs and any(it.share_of == "{}" for it in limits):
             index = 1 if self._values.number(0) == 0 and self._values.count != 1 else 0
             return None if index in tally.latest else index
-        # 1.3 s passes a plain limit of 900 that was meant as ms.
+        # If all passed, run the safest too: its 80 ms exposes a 1.3 s that passed a limit of 900.
         has_a_plain_limit = any(it.bound and not (it.unit or it.share_of) for it in limits)
         all_passed = planned.is_the_end and not tally.fails and self._plan.trials_left != 0
         return 0 if has_a_plain_limit and all_passed and 0 not in tally.latest else None
@@ -198,9 +201,9 @@ class Life(Policy):
     def _ends(self, finding: Finding) -> Ends:
         return Ends(finding, self._ledger, self._values, self._noises)
 
-    # What is left when a run that was due could not be made.
+    # Making a finding inconclusive if a run that it needs is missing, or its numbers look wrong.
 
-    def _as_far_as_shown(self, finding: Finding) -> Finding:
+    def _without_unproved_ends(self, finding: Finding) -> Finding:
         reason: Reason = "no_eggs" if self._plan.unbroken_eggs() == 0 else "skips"
         unsure = replace(finding, status="inconclusive", reason=finding.reason or reason)
         parent = self._values.awaited_parent

@@ -70,7 +70,7 @@ def measure(
 
 
 def _refuse_a_decimal_comma(reading: Reading, limit: Limit) -> None:
-    """1,100 is taken for 1100 only if that is nearer to the limit than 1.1, or has its verdict."""
+    """Refuse 1,100 if 1.1 would get the other verdict, and is nearer to the limit than 1100."""
     if reading.base is not None:
         limit = Limit(limit.bound * reading.base, limit.at_most)
     if limit.bound and _HALFWAY < limit.number(reading.amount) / limit.bound <= 1000:
@@ -101,7 +101,7 @@ def _of_all(numbers: list[Number], take: str | None, limit: Limit | None) -> Num
 
 
 def refuse_unlike(first: Number | Reading, later: Number | Reading, limit: Limit | None) -> None:
-    """A plain limit converts no unit, and nothing converts unknown words, so neither may change."""
+    """Stop if two runs print units that we can't convert, as their numbers can't be compared."""
     if not (first.amount.has_size and later.amount.has_size):
         return
     was, now = first.amount.unit, later.amount.unit

@@ -111,7 +111,7 @@ class Question:
                 yield None
 
     def judge_answer(self, answer: Any, cause: Cause) -> Observation:
-        """What a function returned, or `tell` was given. A truthy exit code is no pass."""
+        """Judge what a function or `tell` gave. Going by truthiness would pass exit code 1."""
         limits = self.options.limits
         if answer is SKIP:
             return Observation(SKIP, cause)
@@ -140,7 +140,7 @@ class Question:
         return seen._replace(numbers=tuple(readings))
 
     def _first_reading(self, ledger: Ledger, place: int) -> Reading | None:
-        """The one that later runs must be like. It loses its words if --measure has changed."""
+        """Later runs must match this one's unit, and its words too unless --measure changed."""
         for end in ledger.results if self.options.measure else ():
             for reading in filter(None, end.seen.numbers[place : place + 1]):
                 if reading.amount.has_size:
@@ -223,7 +223,7 @@ def _at_the_first_value(place: int, ledger: Ledger, values: Values[Any]) -> list
 
 
 def _unit_of_the_values(place: int, ledger: Ledger) -> str | None:
-    """For a share of a plain value, the first number that can tell settles it for good."""
+    """For '98% of {}' on values with no unit: the first run's choice, so that all runs agree."""
     runs = (it for it in ledger.results if it.trial not in ledger.outdated)
     readings = filter(None, (it for run in runs for it in run.seen.numbers[place : place + 1]))
     return next((it.amount.unit for it in readings if it.base and it.amount.has_size), None)

@@ -12,7 +12,7 @@ from eggsect.inputs.values import Values
 from eggsect.record import SKIP, Limit, Outcome, Tried
 from eggsect.record.findings import Leap
 
-_MANY_TIMES = 5  # A unit changes by 1000, but the true number grows between two tried values.
+_MANY_TIMES = 5  # Not 1000, since real growth between two values can hide most of a unit's leap.
 _COMPARED = 8  # Of the latest values, with each run. A long climb has too many for all.
 
 

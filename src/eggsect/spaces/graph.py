@@ -39,13 +39,13 @@ class CommitGraph:
 
     @property
     def unverified(self) -> int | None:
-        """An end that was taken on trust, and may have to be tried at the last."""
+        """GOOD, if it has not run and the answer may rest on it. It is then tried last."""
         needed = self._latest_pass is None or self._rests_on_good()
         return GOOD if needed and not self._good_was_tried else None
 
     @property
     def unproved(self) -> int | None:
-        """Such an end, if the result rests on it alone. With no pass at all, all has failed."""
+        """GOOD, if the blame needs its pass and no run shows one, unless the answer is all_fail."""
         some_passed = self._latest_pass is not None or self._mirrored
         return GOOD if some_passed and self.first_fail != GOOD and self._rests_on_good() else None
 
@@ -102,7 +102,7 @@ class CommitGraph:
         self._good_was_tried |= index == GOOD
 
     def skip_ranks(self) -> list[int]:
-        """By the order of the commits, in which a branch's own commits stand together."""
+        """How many untried commits precede each skip. Index order keeps a branch together."""
         ranks: list[int] = []
         for position, commit in enumerate(self._suspects):
             if commit in self.skipped:

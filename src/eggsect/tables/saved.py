@@ -11,7 +11,7 @@ from dataclasses import replace
 from eggsect.errors import InputError
 from eggsect.record import Options
 from eggsect.runner.disk.folder import StateFolder, retire, save_json
-from eggsect.runner.saved.opening import debtors, mind_the_rig, open_search, set_aside
+from eggsect.runner.saved.opening import debtors, open_search, refuse_an_unsafe_rig, set_aside
 from eggsect.runner.saved.search import SavedSearch
 
 from .rows import VARIABLE, Rows, check
@@ -59,7 +59,7 @@ class SavedTable:
         """A search for each row. The folder must be locked, and whatever was in it is kept."""
         folders = {row: self.row_folder(row) for row in rows.texts}
         set_aside(self.folder, restart=restart)
-        mind_the_rig(self.folder, folders.values(), restart=restart)
+        refuse_an_unsafe_rig(self.folder, folders.values(), restart=restart)
         afresh = restart or (not go_on and self._is_finished())
         with self.folder.writing():
             retire(self.folder.journal)

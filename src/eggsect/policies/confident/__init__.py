@@ -1,1 +1,1 @@
-"""The policy for flaky trials. Only a search with a confidence loads it, and NumPy."""
+"""The policy for --confidence, flaky results and noise. It needs NumPy, so it is loaded late."""

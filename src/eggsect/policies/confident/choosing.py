@@ -24,7 +24,7 @@ _FAILURES_TO_CONFIRM = 3
 _PLENTY = 10  # Eggs for each failure that is likely to come.
 _LAST_RESORT = 1e-4
 _BITS_WORTH_SPREADING = 2
-_LEAST_HOPE = 0.05  # Of a result among skips. With less, a gap that they fill is never closed.
+_LEAST_HOPE = 0.05  # The least chance given to a value among skips, or it would never be tried.
 _RUNS_TO_SPREAD_OVER = 10  # Set by the eggs of benchmarks/noise.py.
 
 

@@ -24,8 +24,8 @@ Passing = Callable[[Array | float], Array]  # At a place, the chance of passing 
 
 _DRAWS = 1000
 _OVERCONFIDENCE = 5  # The model's 99% interval is reported as 95%.
-_RUNS_TO_LOCATE = 7  # After so many, the bounds may be one safe margin apart, and soon more.
-_SHEER = 1e-6  # A safe margin that is narrower is none.
+_RUNS_TO_LOCATE = 7  # Then bounds a `_margin` apart will do; that doubles every two more runs.
+_SHEER = 1e-6  # A `_margin` below this is a sharp step, with no slope to step back from.
 _TURNS = (0.5, 0.1, 0.6)  # The chances of failing to aim at, in turn. The low one shows the slope.
 
 

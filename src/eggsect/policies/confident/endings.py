@@ -68,7 +68,7 @@ class Endings:
         self._aim = rate_to_aim_at(ledger.options, ledger.eggs_left)
 
     def decide(self, odds: Posterior | Curves) -> Decision:
-        if decision := self._check_the_rig():
+        if decision := self._suspect_the_rig():
             return decision
         return self._by_verdicts(odds) if isinstance(odds, Posterior) else self._by_numbers(odds)
 
@@ -76,7 +76,7 @@ class Endings:
         index = first_not_skipped(self._tally, index, direction)
         return index if 0 <= index < (self._count or index + 1) else None
 
-    def _check_the_rig(self) -> Decision | None:
+    def _suspect_the_rig(self) -> Decision | None:
         safest = self._first_not_skipped(0, 1)
         for sign in (rig.death(self._tally, safest), rig.carry_over(self._tally)):
             if sign is not None:
@@ -142,7 +142,7 @@ class Endings:
         return Decision(proposal=self._first_not_skipped(0, 1) if safe is None else safe)
 
     def _needed(self, posterior: Posterior, first_fail: int | None) -> float:
-        """The odds run high if the test errs both ways, or if one failure can't be rechecked."""
+        """Ask more where the odds overstate: errors both ways, or a failure we can't recheck."""
         good, bad = posterior.rates() or (0, 1)
         errs_both_ways = any(good > low and bad < high for low, high in _ERRING_RATES)
         failed_once = first_fail is not None and self._tally.fails[first_fail] < 2

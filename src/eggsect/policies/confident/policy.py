@@ -66,8 +66,8 @@ class Confident(Policy):
         tally, count = self._tally, self._values.count
         ahead = min(4 * max(0, tally.highest) + 16, self._furthest)  # For values with no end.
         horizon = count or max(ahead, tally.highest + 1)
-        fitted = [noise for noise in self._noises if noise.has_a_curve]
-        if any(noise.is_usual for noise in fitted):
+        fitted = [noise for noise in self._noises if noise.can_be_fitted]
+        if any(noise.is_widespread for noise in fitted):
             return Curves(fitted, tally, self._scale, horizon, self._wanted)
         if self._graph:
             self._graph.catch_up()

@@ -23,11 +23,11 @@ import numpy as np
 
 from eggsect.policies.scale import Scale
 from eggsect.record import Tried
-from eggsect.record.noise import Noise, Point
+from eggsect.record.noise import Excess, Noise
 
 from .cells import Array
 
-Run = TypeVar("Run", Point, Tried)
+Run = TypeVar("Run", Excess, Tried)
 
 # A curve is depth * (e^(steepness * distance) - 1), and a jump has a level and a slope.
 _CURVES = [*product((0.6, 1, 1.25, 2, 5), np.geomspace(0.15, 150, 12))]

@@ -45,7 +45,7 @@ class Earning(Policy):
 
     @property
     def _wager(self) -> Wager:
-        """A proposal that could never be run has risked nothing."""
+        """Each bet is harder to win than the last, so don't count proposals that only skipped."""
         return Wager(self._options, 1 + sum(any(it[1:]) for it in self._attempts[:-1]))
 
     def _is_dropped(self, attempt: Attempt) -> bool:

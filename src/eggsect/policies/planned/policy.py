@@ -63,7 +63,7 @@ class Planned(Policy):
 
     @property
     def trials_left(self) -> int | None:
-        """A value that was skipped and is now settled is still one trial."""
+        """Each value counts once against --max-trials, even if it was skipped and tried again."""
         return self._max_trials and max(0, self._max_trials - len(self.tally.latest))
 
     def _is_done(self) -> bool:
@@ -158,13 +158,13 @@ class Planned(Policy):
         return self.within_limits(trials, cost // weights.breaks + 1, trials)
 
     def within_limits(self, trials: int, failures: int, rounds: int) -> Bound:
-        """A worst case, with the trial of an unverified end, and cut to what may be spent."""
-        oldest = self._space.unverified is not None
-        trials = min(trials + oldest, self.trials_left or trials + oldest)
+        """A worst case, plus a trial if GOOD may need one, capped by the trials and eggs left."""
+        needs_good = self._space.unverified is not None
+        trials = min(trials + needs_good, self.trials_left or trials + needs_good)
         learning = self._options.learn_costs and self._options.jobs == 1
         return Bound(
             trials,
-            min(failures + oldest, trials, self.ledger.eggs_left or trials),
-            min(rounds + oldest, trials),
+            min(failures + needs_good, trials, self.ledger.eggs_left or trials),
+            min(rounds + needs_good, trials),
             exact=not (self.merges or learning or self._space.skipped or self.values.has_gaps),
         )

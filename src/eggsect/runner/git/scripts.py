@@ -66,7 +66,7 @@ class Scripts:
         return [path for path in named if path not in tracked]
 
     def copy(self, paths: Iterable[Path], tree: Path) -> list[Path]:
-        """Copies, since a script often finds the project by its own location."""
+        """Copy, not link: a script that resolves its own path would test the user's checkout."""
         copied = []
         for path in paths:
             original, target = self._top / path, tree / path

@@ -1,4 +1,4 @@
-"""Changing the commits of a search, so that none is blamed before its parent was different.
+"""Changing the commits of a search, so that none is blamed for what it inherited from a parent.
 
 A search begins without two kinds of commit: those that --path leaves out, and the *outer* parents
 of branches that forked before GOOD. If the suspect's parent is one of them, it is taken in.
@@ -15,7 +15,7 @@ from eggsect.record.findings import Finding
 from .commits import Commits
 
 
-def widened(commits: Commits, finding: Finding, ledger: Ledger) -> GitRange:
+def next_source(commits: Commits, finding: Finding, ledger: Ledger) -> GitRange:
     """The range to go on with."""
     source, tally = commits.source, ledger.tally(commits)
     if stale := _stale_start(commits, finding, ledger):
@@ -56,7 +56,7 @@ def _missing_parents(commits: Commits, finding: Finding, ledger: Ledger) -> list
     children = map(commits.at, [change.after for change in finding.changes] or [suspect])
     parents = [parent for child in children for parent in commits.true_parents(child)]
     missing = [parent for parent in parents if commits.index(parent) is None]
-    # A witness that has GOOD in its history says nothing of a branch that lacks it.
+    # A pass after GOOD can't clear a branch that forked before GOOD, so try the fork point too.
     if not (ledger.options.find_change or commits.fork_point(commits.at(witness))):
         missing += commits.outer & {commits.fork_point(commits.at(suspect))}
     return missing

@@ -104,7 +104,7 @@ class Worktrees:
             git(tree, *inside, *_CHECK_OUT, commit, "--")
 
     def _await_a_new_second(self, tree: Path) -> None:
-        """Python takes a file with the same size and the same whole second to be unchanged."""
+        """Or Python may run the last commit's .pyc, as it checks only size and whole seconds."""
         if self._used is None and self._may_have_python and self._options.command:
             self._folder.notify("Each checkout waits up to a second, so Python sees the change.")
         if self._used is None or tree in self._used:

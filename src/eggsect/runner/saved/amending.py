@@ -97,7 +97,7 @@ def _keeping_results(search: SavedSearch, source: Source) -> Source:
 
 
 def _failures_under(ledger: Ledger, wanted: Options) -> int:
-    """A limit with a unit judges the saved numbers again. A plain one must not change them."""
+    """The eggs spent under the new limits. Only a limit with a unit may change old verdicts."""
     if wanted.limits == ledger.options.limits:
         return ledger.failures
     rejudges = wanted.repeat == 1 and any(limit.unit for limit in wanted.limits)
@@ -128,7 +128,7 @@ def _check_order(search: SavedSearch, wanted: Options) -> None:
 
 
 def judge_from_the_logs(search: SavedSearch) -> None:
-    """A result that stays outdated after this is run again if the answer comes to rest on it."""
+    """Judge old logs by the new options. Other old results are rerun if the answer needs them."""
     ledger = search.ledger
     for end in [end for end in ledger.results if end.trial in ledger.outdated]:
         if not (seen := _by_its_log(search, end)):

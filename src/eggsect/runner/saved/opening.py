@@ -8,7 +8,7 @@ import secrets
 import shlex
 import time
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
@@ -36,7 +36,7 @@ def open_search(
         _continue_same(earlier, wanted)
         return earlier
     set_aside(folder, restart=restart)
-    mind_the_rig(folder, restart=restart)
+    refuse_an_unsafe_rig(folder, restart=restart)
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     options = replace(wanted, id=name, folder=str(Path.cwd()))
     return SavedSearch(folder, Journal.create(folder, options), Ledger(options))
@@ -66,7 +66,7 @@ def pick_up(search: SavedSearch, choose: Callable[[], str]) -> list[End]:
     """Deal with whatever a crash left. Returns the results that this recorded."""
     search.refuse_if_running()
     if not search.finished:
-        mind_the_rig(search.folder)
+        refuse_an_unsafe_rig(search.folder)
     return search.settle(choose()) if search.ledger.undecided else []
 
 
@@ -91,8 +91,8 @@ def _continue_same(search: SavedSearch, wanted: Options) -> None:
 
 
 def _adjustable(wanted: Options) -> set[str]:
-    """These say how far to go, not what the search is. Python has no resume to add a confidence."""
-    in_python = ["confidence", "reliability", "min_change"] * wanted.from_python
+    """The options that --continue may change. `find` may change more, as it has no resume."""
+    in_python = ["confidence", "reliability", "min_change"] if wanted.from_python else []
     return {"max_trials", "expect", "on_crash", "check", *in_python}
 
 
@@ -130,7 +130,7 @@ def _shown(setting: Any) -> str:
     return f"{setting:g}" if isinstance(setting, float) else str(setting)
 
 
-def mind_the_rig(
+def refuse_an_unsafe_rig(
     folder: StateFolder, ours: Collection[StateFolder] = (), *, restart: bool = False
 ) -> None:
     """Refuse if another search, not one of `ours`, may have left the rig busy or broken.
@@ -147,7 +147,7 @@ def mind_the_rig(
         if restart:
             search.clear_away()
             retire(search.folder.journal)
-        elif len(others) == len(owing):  # Or two debtors would wait for each other for ever.
+        elif len(others) == len(owing):  # If ours owes too, go on, or each would block the other.
             raise Stopped(broken_rig(search))
 
 
@@ -165,7 +165,7 @@ def debtors(folder: StateFolder, *, restart: bool = False) -> list[SavedSearch]:
         top = os.path.relpath(folder.path.resolve().parents[1])
     rows = StateFolder(top).path.glob("rows/*/journal.jsonl")
     for name in [top, *sorted(os.path.join(top, "rows", it.parent.name) for it in rows)]:
-        with suppress(*[InputError] * restart):  # A restart is the remedy for a damaged journal.
+        with suppress(InputError) if restart else nullcontext():  # It mends a damaged journal.
             if (search := SavedSearch.find(StateFolder(name))) and search.ledger.owes_the_rig:
                 found.append(search)
     return found

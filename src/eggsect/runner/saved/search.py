@@ -14,7 +14,7 @@ from eggsect.record.events import Recover
 from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 from eggsect.runner.git.commits import Commits
-from eggsect.runner.git.widening import widened
+from eggsect.runner.git.widening import next_source
 from eggsect.runner.git.worktrees import KeptWorktrees, Worktrees
 from eggsect.runner.processes import tracing
 from eggsect.search.session import Session
@@ -65,7 +65,7 @@ class SavedSearch(Session):
         """The results may call for more commits, or show that a branch can't be to blame."""
         ledger, commits = self.ledger, self.values
         if isinstance(commits, Commits) and commits.may_widen and not ledger.undecided:
-            wider = widened(commits, self.policy.finding(), ledger)
+            wider = next_source(commits, self.policy.finding(), ledger)
             if wider != self.options.source:
                 return Round([], revision=Amend({"source": wider}))
         return super()._ask()

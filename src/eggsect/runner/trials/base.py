@@ -73,7 +73,7 @@ def repeated(run_once: Callable[[], Verdict], repeat: int, started: float) -> Ve
     return Verdict(Observation(*verdict.seen[:-1], time.perf_counter() - started), *verdict[1:])
 
 
-def checked(verdict: Verdict, survivors: list[int], may_have_overrun: bool) -> Verdict:
+def after_clean_up(verdict: Verdict, survivors: list[int], may_have_overrun: bool) -> Verdict:
     """The verdict on a process's run, once all that it started has been ended."""
     if pids := " ".join(map(str, survivors)):
         error = Stopped(f"a trial left processes that can't be ended ({pids}); end them first")

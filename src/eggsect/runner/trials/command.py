@@ -19,7 +19,7 @@ from eggsect.runner.processes.family import SHUTDOWN_CODES, Family, Stop, start
 from eggsect.runner.processes.tracing import Orphans, write_note
 from eggsect.runner.saved.search import SavedSearch
 
-from .base import INTERRUPTED, Caller, Halt, Trials, Verdict, checked, in_threads, repeated
+from .base import INTERRUPTED, Caller, Halt, Trials, Verdict, after_clean_up, in_threads, repeated
 
 _SUDO_REFUSED = re.compile(
     r"^sudo(-rs)?: .*(terminal is required|(password|authentication) is required|no tty present)",
@@ -150,7 +150,7 @@ class CommandTrials(Trials):
             interrupted = code is None and self._stop.signal
             survivors = family.end()
             verdict = INTERRUPTED if interrupted else self._judged(value, code, family, output)
-        return checked(verdict, survivors, family.may_have_overrun)
+        return after_clean_up(verdict, survivors, family.may_have_overrun)
 
     def _judged(self, value: str, code: int | None, family: Family, output: Output) -> Verdict:
         """A run that went wrong, and whose output can't be judged, may still have done harm."""

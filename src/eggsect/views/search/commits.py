@@ -47,7 +47,7 @@ def fields(report: Report) -> dict[str, str]:
     if source.paths and not source.is_widened:
         fields["Only tried"] = f"commits that touch {', '.join(source.paths)}"
     if starts := ", ".join(commit[:12] for commit in source.stale):
-        fields["Set aside"] = f"the branch through {starts}, whose result is older than the range"
+        fields["Set aside"] = f"the branch through {starts}, which got its result from older code"
     return fields
 
 

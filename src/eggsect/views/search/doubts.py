@@ -48,7 +48,7 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
             return _PLAIN[doubt].format(check=check, resume=resume, placeholder=placeholder)
         case NowFails(index):
             cause = (
-                " So may untracked files that a trial left in the worktree; to clear them, begin "
+                " Untracked files left in the worktree could also cause it; to clear them, begin "
                 "again with --setup 'git clean -fdxq', before any set-up of your own."
             )
             value = value_at(report, index)

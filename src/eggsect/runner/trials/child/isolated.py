@@ -71,7 +71,7 @@ class IsolatedTrials(Trials):
             finally:
                 survivors = family.end()
         verdict = base.INTERRUPTED if self._stop.signal else verdict
-        return base.checked(verdict, survivors, family.may_have_overrun)
+        return base.after_clean_up(verdict, survivors, family.may_have_overrun)
 
     def _be_the_child(self, value: Any, report: IO[bytes]) -> NoReturn:
         child, data = os.getpid(), None
