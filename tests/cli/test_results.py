@@ -131,6 +131,17 @@ def test_a_set_up_by_hand_runs_for_each_value_to_try(shell):
     assert shell.lines("flashed")[-1] == asked[-1]
 
 
+def test_undo_goes_back_past_a_failed_set_up(shell):
+    assert shell.json("start --range 1..9 --setup", FLASH)["next"] == "5"
+    shell("pass")
+    assert shell.json("undo")["next"] == "5"
+
+
+def test_a_mistyped_set_up_by_hand_skips_nothing(shell):
+    assert "not found" in shell("start --range 1..9 --setup ./nope.sh", code=3).stderr
+    assert shell.json("resume --setup true")["trials"] == 0
+
+
 def test_a_value_whose_set_up_was_cut_short_is_not_judged(shell):
     shell("start --range 1..9 --hook-timeout 0.2 --setup", "test -e ok || sleep 9", code=3)
     assert "not done" in shell("status").stdout

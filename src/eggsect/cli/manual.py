@@ -17,6 +17,8 @@ from eggsect.views.text import say
 
 from . import arguments, show, signals
 
+_CANNOT_RUN = (126, 127)  # A shell's codes. Someone is there to mend it, so nothing is skipped.
+
 
 def start(args: Namespace) -> int:
     folder, options = StateFolder(args.state), arguments.options(args)
@@ -36,6 +38,8 @@ def conclude(search: SavedSearch, args: Namespace) -> int:
         show.tidy(search)
         if search.finished or not (failure := _set_up(search)):
             break
+        if failure.code in _CANNOT_RUN:
+            raise Stopped(f"--setup could not be run ({failure.output}); give resume a new one")
         search.tell(search.next_round()[0], failure)
         say(words.trial_line(search.report(), end := search.ledger.results[-1]))
         show.log_end(search.log(end.trial))
@@ -125,7 +129,10 @@ def undo(args: Namespace) -> int:
             raise _settle_first(search)
         if not search.ledger.results:
             raise InputError(f"there is no result to undo; see {folder.command('status')}")
-        last = search.ledger.results[-1]
-        search.write(Undo(last.trial))
-        say(f"Took back the {outcome_name(last.seen)} at {last.value}.")
+        for last in search.ledger.results[::-1]:
+            search.write(Undo(last.trial))
+            say(f"Took back the {outcome_name(last.seen)} at {last.value}.")
+            # By hand, a failed set-up would only be skipped again, and undo would get no further.
+            if search.options.command or last.seen.cause is not Cause.SETUP_FAILED:
+                break
         return conclude(search, args)

@@ -119,7 +119,9 @@ class Options:
         "trials at once; each holds an egg, and has an EGGSECT_JOB from 0 (default: 1)",
         1,
     )
-    setup: str | None = _running(types.SHELL, "run before each trial; non-zero skips the value")
+    setup: str | None = _running(
+        types.SHELL, "run before each trial, with $EGGSECT_VALUE; non-zero skips the value"
+    )
     recover: str | None = _running(types.SHELL, "run after each failure; non-zero stops the search")
     hook_timeout: float | None = _running(
         types.TIME, "end a --setup or --recover that takes longer, and stop"

@@ -46,10 +46,10 @@ def opening(report: Report) -> str:
     if trials := bound.trials if bound else left.trials:
         counts += [counted(trials, "trial"), *words.most_checks(options)]
     if report.finding.due and not left.untried:
-        return f"Only the checks are left.{words.then_a_bet(options)}"
+        return f"Only the checks are left.{words.further_runs(options)}"
     span = words.span(report, examples=True)
     promise = words.promise(counts, not bound or bound.exact, report.eggs_left)
-    return f"Searching {span}{promise}.{words.then_a_bet(options)}"
+    return f"Searching {span}{promise}.{words.further_runs(options)}"
 
 
 def headline(report: Report) -> str:

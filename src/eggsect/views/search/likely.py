@@ -49,7 +49,7 @@ def opening(report: Report) -> str:
     slow = " It keeps an egg for the last check, so it goes one value at a time."
     promise = words.promise([], True, report.eggs_left)
     slow = slow if report.options.eggs in (1, 2) else ""
-    return f"Searching {span} until {sure} sure{promise}.{slow}{words.then_a_bet(report.options)}"
+    return f"Searching {span} until {sure} sure{promise}.{slow}{words.further_runs(report.options)}"
 
 
 def headline(report: Report) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from eggsect.numerals import counted
 from eggsect.record import Begin, End
+from eggsect.record.findings import Check
 from eggsect.search.session import Listener, Session
 from eggsect.views.text import duration, printable, say
 
@@ -86,6 +87,7 @@ class Narrator(Listener):
         self._job_limit = search.options.jobs
         self._report = search.report()
         self._told_of_unmatched = False
+        self._last_check: Check | None = None
 
     @property
     def _left(self) -> str:
@@ -101,8 +103,10 @@ class Narrator(Listener):
                 self._tell(f"Logs are in {self._logs}")
 
     def trying(self, begun: list[Begin]) -> None:
-        if check := self._report.finding.due:
+        check = self._report.finding.due
+        if check and check != self._last_check:
             self._tell(words.checking(self._report, check))
+        self._last_check = check
         eggs = self._search.ledger.eggs_left
         if eggs and eggs < self._job_limit:
             self._job_limit = eggs

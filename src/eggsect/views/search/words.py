@@ -195,10 +195,12 @@ def reliability(options: Options) -> str:
     return percent(Wager(options, 1).reliability)
 
 
-def then_a_bet(options: Options) -> str:
-    """The end of an opening line, if a reliability was asked for."""
+def further_runs(options: Options) -> str:
+    """The end of an opening line: the runs that its counts leave out."""
     if not options.reliability:
-        return ""
+        return (
+            " Noisy or coarse numbers take more runs." if options.limits and options.check else ""
+        )
     runs, share = Wager(options, 1).passes_needed(0, 0), reliability(options)
     return f" Then {runs} runs or more must show that the last pass is {share} reliable."
 

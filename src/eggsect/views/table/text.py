@@ -51,7 +51,7 @@ def opening(name: str, rows: int, waiting: list[Report]) -> str:
     promise = words.promise(counts, exact, sum(report.eggs_left or 0 for report in waiting))
     sure = f", until {words.percent(options.confidence)} sure of each" if options.confidence else ""
     which = counted(rows, "row") if len(waiting) == rows else f"{len(waiting)} more of {rows} rows"
-    bet = words.then_a_bet(options)
+    bet = words.further_runs(options)
     return f"Searching {words.span(waiting[-1])} for {which} of {name}{sure}{promise}.{bet}"
 
 
