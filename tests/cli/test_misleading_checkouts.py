@@ -1,5 +1,6 @@
 """Repositories that could make a search blame the wrong commit, or come to harm."""
 
+import os
 import signal
 import subprocess
 
@@ -189,3 +190,20 @@ def test_a_script_that_is_only_marked_to_be_added_is_copied(shell, commits):
     write(shell.folder, {"check.sh": BAD_FROM_13})
     git(shell.folder, "add", "-N", "check.sh")
     assert shell.json("run --git good..main", *SH, "sh check.sh")["first_fail"] == commits[13]
+
+
+def test_a_checkout_that_was_cut_short_is_written_afresh(shell):
+    git(folder := shell.folder, "init", "-q")
+    commit(folder, "Begin", **{"a.sh": "true\n"})
+    commit(folder, "Change", **{".gitattributes": "*.sh text eol=crlf"})
+    tree = folder / shell.json("start --git HEAD~1..")["worktree"]
+    # As a crash before the files are written again would leave it.
+    git(tree, "checkout", "-q", "HEAD~1")
+    (tree / "a.sh").write_text("true\n")
+    os.utime(tree / "a.sh", (1, 1))
+    git(tree, "add", "a.sh")
+    git(tree, "checkout", "-q", git(folder, "rev-parse", "HEAD"))
+    [claims] = folder.glob(".eggsect/logs/*/worktrees.json")
+    claims.write_text('{"job-0": null}')
+    shell("resume")
+    assert (tree / "a.sh").read_bytes() == b"true\r\n"

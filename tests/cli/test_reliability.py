@@ -80,3 +80,10 @@ def test_three_eggs_are_enough_for_a_load_test(shell):
     result = shell.json("run --range 100..1100 --step 10 --at-most 250ms --eggs 3", *LOAD_TEST)
     assert (result["status"], result["warnings"]) == ("gradual", [])
     assert 500 < int(result["last_pass"]) <= 880
+
+
+def test_undoing_what_led_to_a_proposal_withdraws_it(shell):
+    shell("start --range 1..3 --no-check --reliability 60")
+    shell("pass 2")
+    assert shell.json("fail 3")["next"] == "2"
+    assert shell.json("undo")["next"] == "3"

@@ -218,3 +218,21 @@ def test_files_left_in_a_worktree_are_named_and_the_advice_clears_them(shell):
     assert "--setup 'git clean -fdxq'" in warning
     ended = shell.json("run --git good..main --setup", "git clean -fdxq", *SH, script)
     assert ended["first_fail"] == hashes[40]
+
+
+def test_a_reversal_that_no_egg_is_left_to_check_is_no_answer():
+    numbers = [90, 96, 93, 99, 102]  # The third is better than the second, so they may have noise.
+    result = find(numbers.__getitem__, range(5), eggs=1, at_most=100)
+    assert (result.status, result.reason) == ("inconclusive", "no_eggs")
+
+
+def test_a_last_pass_that_was_seen_twice_early_on_still_runs_last():
+    runs = count()  # The rig dies straight after the check for noise.
+    result = find(lambda n: n if next(runs) < 2 else False, range(1000), at_most=900)
+    assert result.status == "inconclusive"
+
+
+def test_one_spike_is_no_change_of_scale():
+    runs = count(1)
+    result = find(lambda n: 900 if next(runs) == 3 else n / 100, range(1000), 3, at_most=1000)
+    assert result.status == "all_pass"

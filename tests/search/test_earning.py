@@ -153,3 +153,16 @@ def test_a_step_among_spikes_must_be_earned_too():
     mild = [search(0.05, seed) for seed in range(6)]
     assert sum((result.status, result.last_pass) == ("found", 60) for result in mild) >= 4
     assert max(result.last_pass for result in mild) == 60
+
+
+@pytest.mark.parametrize(("spiky_runs", "reliability"), [((), None), ((4,), 0.75)])
+def test_a_step_needs_a_bet_only_if_a_safer_run_failed(spiky_runs, reliability):
+    rng, runs = random.Random(0), []
+
+    def latency(load):
+        runs.append(load <= 60)
+        is_slow = load > 60 or sum(runs) in spiky_runs
+        return (900 if is_slow else 100) * rng.lognormvariate(0, 0.03)
+
+    result = find(latency, range(1, 101), at_most=250)
+    assert (result.last_pass, result.status, result.reliability) == (60, "found", reliability)
