@@ -416,7 +416,7 @@ def test_frozen_exceptions_and_groups_arrive_as_themselves(isolating, slots):
             def test(n):
                 raise error
             try:
-                find(test, range(9))
+                find(test, range(9), state="saved" if {slots} else None)
             except Exception as arrived:
                 return arrived
         print(raising(Full(size=7)).size)

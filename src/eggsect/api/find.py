@@ -116,10 +116,9 @@ class Call:
         if self.state is None:
             self.run(test, search := Session(Ledger(self.options), Store(), self.values))
         else:
-            from .journalled import journalled  # It is slow to import.
+            from .journalled import run_saved  # It is slow to import.
 
-            with journalled(self.state, self.options, self.values) as search:
-                self.run(test, search)
+            search = run_saved(self.state, self.options, self.values, lambda it: self.run(test, it))
         return self.result(search)
 
     def run(self, test: Callable[[Any], object], search: Session, row: str = "") -> None:

@@ -1,8 +1,7 @@
 """Keeping a function's search in a state folder."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from os import fspath
@@ -19,17 +18,18 @@ from eggsect.runner.saved.opening import open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch, load_values
 
 MAX_LISTED = 10**6
+Run = Callable[[SavedSearch], None]
 
 
-@contextmanager
-def journalled(state: str, options: Options, values: Values[Any]) -> Iterator[SavedSearch]:
-    """The search in the folder `state`, begun if it is new, and ready for its next round."""
+def run_saved(state: str, options: Options, values: Values[Any], run: Run) -> SavedSearch:
+    """Begin or go on with the search in the folder `state`."""
     folder = StateFolder(fspath(state))
     wanted = to_save(folder, options, values)
     with folder.locked(create=True):
         settle(search := open_search(folder, wanted, go_on=True), options)
-        yield search
+        run(search)
         search.finish()
+    return search
 
 
 def to_save(folder: StateFolder, options: Options, values: Values[Any]) -> Options:

@@ -79,8 +79,8 @@ class StateFolder:
             "or name its folder with --state"
         )
 
-    @contextmanager
-    def locked(self, *, create: bool = False) -> Iterator[None]:
+    def locked(self, *, create: bool = False) -> ExitStack:
+        """For `with`. A frozen exception could not pass through one made by `contextmanager`."""
         if self.journal.exists():
             journal_file.check_owner(self.journal, self.journal.stat())
         elif not create:
@@ -91,7 +91,8 @@ class StateFolder:
                     f"another eggsect is using {self.name}; wait for it, look with "
                     f"{self.command('status')}, or use another --state"
                 )
-            yield
+            self._locks = self._locks.pop_all()
+        return self._locks
 
     def _take(self) -> bool:
         """Make the folder if need be, and lock it if nobody else has."""
