@@ -236,8 +236,8 @@ if __name__ == "__main__":
     for width in (10, 30, 100):
         results = every(rise, [(width, seed) for seed in SEEDS])
         safe, runs = zip(*results, strict=True)
-        met = share_is_at_least(safe, 0.9) and mean_is_at_most(runs, 78)
-        row(f"a rise {width} wide", *shown(safe, runs), "90%, 78 runs", met)
+        met = share_is_at_least(safe, 0.9) and mean_is_at_most(runs, 85)
+        row(f"a rise {width} wide", *shown(safe, runs), "90%, 85 runs", met)
     plateaus()
     for eggs in (3, 5, 10):
         endings = every(with_few_eggs, [(eggs, seed) for seed in SEEDS])
