@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
-from math import gcd, lcm
+from math import gcd, isfinite, lcm
 from operator import index
 from typing import Any, NamedTuple
 
@@ -50,9 +50,12 @@ class Amount(NamedTuple):
 
     @property
     def for_json(self) -> float | None:
-        if not -_LARGEST_FLOAT < self.number < _LARGEST_FLOAT:
+        if isinstance(self.number, float) and not isfinite(self.number):
             return None
-        return int(self.number) if self.number == int(self.number) else float(self.number)
+        top, bottom = self.number.as_integer_ratio()  # Comparing Fractions is slow.
+        if abs(top) >= _LARGEST_FLOAT * bottom:
+            return None
+        return top if bottom == 1 else top / bottom
 
 
 def split(name: str, text: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from eggsect.inputs.amounts import common_step, exact
+from eggsect.inputs.amounts import Amount, common_step, exact
 
 from .limits import Limit
 from .observations import SKIP, Observation
@@ -20,7 +20,7 @@ from .tally import Tried
 _TIMES_THE_NOISE, _MORE_FOR_FEW = 5, 15
 _CLEARLY = 5  # A trend is this many times the largest move against it.
 _COMPARED = 8  # Of the latest numbers, with each new one. A long climb has too many for all.
-_FLOAT_ERROR, _LARGEST = 1e-9, 10**300
+_FLOAT_ERROR = 1e-9
 
 
 class Excess(NamedTuple):
@@ -37,19 +37,27 @@ class Noise:
         self.points: list[Excess] = []
         self.matters = False
         self.varied: set[int] = set()  # The indexes whose number differed between runs.
-        self.tick = Fraction(0)  # Every number so far is a multiple of this.
+        self._bound = Amount(self.limit.bound).for_json  # None if it is too large for a float.
+        self._tick, self._since_the_tick = Fraction(0), list[float]()
         self.best = inf
         self._latest: dict[int, float] = {}
-        self._printed: dict[int, Fraction] = {}
+        self._printed: dict[int, float] = {}
         self._agreements = self._differences = self._reversals = 0
         self._spread = self._gain = self._loss = 0.0
         self._nearest = inf
 
     def excess(self, seen: Observation) -> float | None:
-        number, bound = seen.compared(self._limits, self.place), self.limit.bound
-        if number is None or abs(bound) > _LARGEST:
+        number = seen.compared(self._limits, self.place)
+        if number is None or self._bound is None:
             return None
-        return (number - float(bound)) * (1 if self.limit.at_most else -1)
+        return (number - float(self._bound)) * (1 if self.limit.at_most else -1)
+
+    @property
+    def tick(self) -> Fraction:
+        """Every number so far is a multiple of this. Exact arithmetic is too slow for each run."""
+        fresh, self._since_the_tick = self._since_the_tick, []
+        self._tick = common_step([self._tick, *(Fraction(exact(it)) for it in fresh)])
+        return self._tick
 
     def add(self, run: Tried) -> None:
         index, excess = run.position, self.excess(run.end.seen)
@@ -60,8 +68,8 @@ class Noise:
         self.best = min(self.best, excess)
         self.points.append(Excess(index, excess))
         if (number := run.end.seen.measured(self._limits, self.place)) is not None:
-            self._printed[index] = printed = Fraction(exact(number))
-            self.tick = common_step([self.tick, printed])
+            self._printed[index] = number
+            self._since_the_tick.append(number)
         size, signs = self._spread, self._differences
         if not self.improves_with_risk:
             size, signs = max(size, self._gain), signs + self._reversals
@@ -69,7 +77,7 @@ class Noise:
         self.matters = bool(is_near or (self.matters and self.varied))
 
     def _compare(self, index: int, excess: float) -> None:
-        negligible = _FLOAT_ERROR * max(abs(excess), abs(float(self.limit.bound)))
+        negligible = _FLOAT_ERROR * max(abs(excess), abs(self._bound or 0))
         if index in self._latest:
             spread = abs(excess - self._latest[index])
             if spread <= negligible:
@@ -78,22 +86,24 @@ class Noise:
                 self._differences += 1
                 self._spread = max(self._spread, spread)
                 self.varied.add(index)
-        for other in self.points[-_COMPARED:] if self._in_a_row else ():
-            gain = (other.excess - excess) * (1 if other.position < index else -1)
-            if other.position != index and abs(gain) > negligible:
-                self._reversals += gain > 0
-                self._gain, self._loss = max(self._gain, gain), max(self._loss, -gain)
+        for other, earlier in self.points[-_COMPARED:] if self._in_a_row else ():
+            gain = earlier - excess if other < index else excess - earlier
+            if other != index and gain > negligible:
+                self._reversals, self._gain = self._reversals + 1, max(self._gain, gain)
+            elif other != index and -gain > negligible and -gain > self._loss:
+                self._loss = -gain
 
     def may_hide_in_rounding(self, last_pass: int | None, first_fail: int | None) -> bool:
         """Whether the ends' numbers are one tick apart, on a scale that is coarser than the values.
 
         Two runs of a noisy 10.4 then often both print 10, and so look exact.
         """
-        numbers = self._printed
-        if last_pass not in numbers or first_fail not in numbers:
+        if last_pass not in self._printed or first_fail not in self._printed:
             return False
-        return abs(numbers[first_fail] - numbers[last_pass]) == self.tick and any(
-            abs(number - numbers[end]) < self.tick * abs(index - end)
+        numbers = {index: Fraction(exact(it)) for index, it in self._printed.items()}
+        tick = self.tick
+        return abs(numbers[first_fail] - numbers[last_pass]) == tick and any(
+            abs(number - numbers[end]) < tick * abs(index - end)
             for index, number in numbers.items()
             for end in (last_pass, first_fail)
         )

@@ -37,11 +37,13 @@ class Ends:
         sides = finding.last_pass, finding.first_fail
         self._are_rounded = any(noise.may_hide_in_rounding(*sides) for noise in noises)
         self._tally = ledger.tally(values)
-        todays = (run for run in self._tally.order if run.end.trial not in ledger.outdated)
-        self.seen: Counter[tuple[int | None, Outcome | None]] = Counter(run[:2] for run in todays)
         first_fail, last_pass = finding.conflict or (finding.first_fail, finding.last_pass)
         ends = [(first_fail, Outcome.FAIL), *finding.other_ends, (last_pass, Outcome.PASS)]
         self._ends = [(index, outcome) for index, outcome in ends if index is not None]
+        indexes = {*sides, *(index for index, _ in self._ends)}
+        runs = [run for run in self._tally.order if run.position in indexes]
+        todays = [run[:2] for run in runs if run.end.trial not in ledger.outdated]
+        self.seen: Counter[tuple[int | None, Outcome | None]] = Counter(todays)
 
     def due(self, eggs: int | None) -> Check | None:
         """The end to run now, with so many eggs left."""

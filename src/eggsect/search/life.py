@@ -62,9 +62,11 @@ class Life(Policy):
         if self._ledger.outdated and (self._weigher or self._old_result_disagrees):
             # Drop results judged before an option changed, or they would be taken for flakiness.
             return Round([], revision=Discount(tuple(sorted(self._ledger.outdated))))
-        if self._shown_leaps():
+        if self._leaps and self._shown_leaps():
             return Round([])
         planned = self._stage.next_round()
+        if planned.indexes and not (self._noises or self._values.ancestry):
+            return planned  # For speed: in mid-plan, only numbers and commits call for other runs.
         if check := self._due(planned):
             return Round([check.position])
         if self._options.reliability and planned.is_the_end and not self._earner:
@@ -105,7 +107,7 @@ class Life(Policy):
             self._read += 1
             for noise in self._noises:
                 noise.add(run)
-            if run.end.trial not in self._ledger.outdated:
+            if self._leaps and run.end.trial not in self._ledger.outdated:
                 self._baseline_runs += run.position == 0 and any(run.end.seen.numbers)
                 for leaps in self._leaps:
                     leaps.add(run)
@@ -145,9 +147,6 @@ class Life(Policy):
     # The runs that come before the stage's own.
 
     def _due(self, planned: Round) -> Check | None:
-        # For speed: in the middle of a plan, only numbers and commits can call for such a run.
-        if planned.indexes and not (self._noises or self._values.ancestry):
-            return None
         if self._earner or (eggs := self._plan.unbroken_eggs()) == 0:
             return None
         parent = self._values.awaited_parent

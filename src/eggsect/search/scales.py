@@ -35,8 +35,10 @@ class Leaps:
         if run.outcome is Outcome.PASS:
             self._passed.add(index)
         pairs = [self.suspect[1:]] if self.suspect else []
-        others = islice(reversed(self._numbers), _COMPARED)
-        pairs += [(min(index, other), max(index, other)) for other in others]
+        others = [index, *islice(reversed(self._numbers), _COMPARED)]
+        firsts = [self._numbers[other][0] for other in others]
+        if max(firsts) >= _MANY_TIMES * min(firsts):  # For speed: else no pair of them can leap.
+            pairs += [(min(index, other), max(index, other)) for other in others]
         self.suspect = next((Leap(self._place, *it) for it in pairs if self._leaps(*it)), None)
 
     def _leaps(self, safer: int, riskier: int) -> bool:

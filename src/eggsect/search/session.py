@@ -118,11 +118,11 @@ class Session:
     def begin(self, indexes: list[int], programs: Programs | None = None) -> list[Begin]:
         """Record that a round starts."""
         ledger, key, begun = self.ledger, self.values.key, []
-        purpose = self.round.bet, self.round.vouches_for
+        _, bet, vouches_for, _ = self.round
         for job, index in enumerate(indexes):
             trial = ledger.last_trial + 1, ledger.rounds + 1, job, key(index)
-            known = ledger.programs == programs
-            begun.append(Begin(*trial, *self.store.stamp(), None if known else programs, *purpose))
+            new = None if ledger.programs == programs else programs
+            begun.append(Begin._make((*trial, *self.store.stamp(), new, bet, vouches_for)))
             self.write(begun[-1])
         return begun
 
