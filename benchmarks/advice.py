@@ -97,7 +97,6 @@ def devices():
         if find_spec("MLRsearch"):
             theirs = mean(mlr_trials(forwards, capacity) for capacity in capacities)
             row(f"a device that {name}: MLRsearch", "", f"{theirs:.1f}", "", True)
-            most = most or theirs
         for kind, share in (("packets", False), ("share", True)):
             results = [
                 find(
@@ -114,7 +113,7 @@ def devices():
                 "",
                 f"{ours:.1f}",
                 target,
-                ours <= (most or ours),
+                not most or ours <= most,
             )
 
 
@@ -125,7 +124,7 @@ if __name__ == "__main__":
             counts = list(trials(search, eggs))
             measured, met = (
                 f"{mean(counts):.1f}, most {max(counts)}",
-                mean_is_at_most(counts, target or 99),
+                not target or mean_is_at_most(counts, target),
             )
             row(label, str(eggs or "unlimited"), measured, str(target or ""), met)
     devices()

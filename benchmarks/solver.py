@@ -23,6 +23,10 @@ def seconds_per_call(function, inputs):
     return (time.process_time() - started) / len(inputs)
 
 
+# By the eggs: for a usual input, and at a tie. Most are about three times what was measured.
+MOST_MULTIPLICATIONS = {3: (20, 30), 1000: (15, 30), 10**5: (40, 100), 10**6: (12, 150)}
+
+
 def race(functions, inputs):
     """The least CPU seconds a call, of each. Rounds alternate, so that noise hits them all."""
     batches = {}
@@ -94,13 +98,14 @@ def million_digits(eggs, tie):
 
 
 def million_digits_row(eggs, tie):
+    most = MOST_MULTIPLICATIONS[eggs][tie]
     seconds, ratio, megabytes = json.loads(run(sys.executable, __file__, json.dumps([eggs, tie])))
     row(
         f"min_drops({eggs}, 10^1000000)" + (", at a tie" if tie else ""),
         f"{seconds * 1e3:,.0f} ms",
         f"{ratio:.0f} mults, {megabytes:.0f} MB",
-        "150 mults, 300 MB",
-        ratio <= 150 and megabytes < 300,
+        f"{most} mults, 300 MB",
+        ratio <= most and megabytes < 300,
     )
 
 

@@ -80,9 +80,11 @@ if __name__ == "__main__":
             ("900 for six rows, then 40", lambda n: 900 if n <= 1024 else 40, (70,)),
         ]:
             line(label, [limit], eggs, *((0.7,) if eggs else most))
-        line("without a pattern, 20 tables", map(patternless, range(20)), eggs, 1.1)
-        for family in (power_law, budget, rough, rising):
+        line(
+            "without a pattern, 20 tables", map(patternless, range(20)), eggs, 1.04 if eggs else 1.1
+        )
+        for family, share in {power_law: 0.45, budget: 0.75, rough: 0.75, rising: 1.05}.items():
             limits = (family(random.Random(seed)) for seed in range(20))
             line(
-                f"not tuned on: {family.__name__.replace('_', ' ')}, 20 tables", limits, eggs, 1.05
+                f"not tuned on: {family.__name__.replace('_', ' ')}, 20 tables", limits, eggs, share
             )
