@@ -224,3 +224,10 @@ def test_a_note_is_nearer_to_its_own_row_than_to_the_next():
     ]
     own, following = (int(it.get("y")) for it in elements(table, "bold")[1:3])
     assert following - note > note - own
+
+
+def test_a_pickled_result_can_name_a_runner_up_that_never_ran():
+    lucky = iter([True, False, True] * 99)
+    result = find(lambda n: n <= 500 or not next(lucky), range(1000), confidence=0.95, max_trials=6)
+    assert "likeliest boundary" in result._repr_svg_()
+    assert pickle.loads(pickle.dumps(result))._repr_svg_() == result._repr_svg_()

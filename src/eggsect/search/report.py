@@ -7,7 +7,7 @@ from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import End, Options, Outcome, Tried, last_result
-from eggsect.record.findings import AnyDoubt, Earned, Excuse, Finding
+from eggsect.record.findings import AnyDoubt, Excuse, Finding, LikelyBoundary
 
 # Enough for most searches with a confidence to end, in benchmarks/flaky.py.
 _EGGS_TO_GO_ON, _EGGS_TO_CHECK, _TRIALS_TO_CHECK = 5, 6, 200
@@ -97,13 +97,13 @@ class Report:
         return [end and end.seen.measured(options.limits, it) for it in range(len(options.measure))]
 
     def detached(self) -> "Report":
-        """The same account with only the values that were tried, so that it pickles with them."""
+        """The same account with only the values that it names, so that it pickles with them."""
         left = self.finding.left
         indexes = [left.first, left.last] if left.untried != 0 else []
         indexes += [it.position for it in self.history]
         indexes += self.finding.crossing or ()
-        if isinstance(self.finding, Earned):
-            indexes += [attempt.position for attempt in self.finding.attempts]
+        if isinstance(self.finding, LikelyBoundary):
+            indexes += [index for index, _ in self.finding.likeliest]
         return replace(
             self,
             options=replace(self.options, source=None),
