@@ -87,3 +87,12 @@ def test_undoing_what_led_to_a_proposal_withdraws_it(shell):
     shell("pass 2")
     assert shell.json("fail 3")["next"] == "2"
     assert shell.json("undo")["next"] == "3"
+
+
+def test_with_one_egg_left_a_new_rule_still_runs_the_ends_again(shell):
+    script = "test {} -le 30 || echo WARN; test {} -le 80"
+    first = shell.json("run --range 1..100 --setup true", *SH, script)
+    eggs = first["failures"] + 1
+    done = shell(f"resume --eggs {eggs} --reliability 75 --forbid WARN", code=1)
+    assert "no egg is left" in done.stdout
+    assert "Last pass:  30\n" in shell(f"resume --eggs {eggs + 9} --reliability 50").stdout

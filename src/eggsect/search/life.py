@@ -18,7 +18,6 @@ that finds no sharp step, it only proposes a last pass, which must *earn* the na
 """
 
 from dataclasses import replace
-from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.policies.advised.policy import Advised
@@ -26,7 +25,7 @@ from eggsect.policies.base import Claim, Policy, Round
 from eggsect.policies.earned.policy import Earning
 from eggsect.policies.planned.policy import Planned
 from eggsect.record import SKIP, Discount, Ledger, Outcome, Propose, Tried
-from eggsect.record.findings import Check, Doubt, FacesBackwards, Finding, Leap, Reason, Why
+from eggsect.record.findings import Check, FacesBackwards, Finding, Leap, Reason
 from eggsect.record.noise import Noise
 
 from .ends import Ends, is_an_answer
@@ -36,7 +35,7 @@ BASELINE_RUNS = 5  # Of a noisy first value. Their median is good to about half 
 
 
 class Life(Policy):
-    def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
+    def __init__(self, ledger: Ledger, values: Values) -> None:
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._plan = Planned(ledger, values, self._eggs_to_plan_with)
         self._planner = Advised(self._plan) if self._options.has_advice else self._plan
@@ -151,27 +150,28 @@ class Life(Policy):
             return None
         parent = self._values.awaited_parent
         if parent is not None and parent not in self._plan.tally.latest:
-            return Check(parent, Why.PARENT)
+            return Check(parent, "parent")
         if not self._has_its_baseline():
-            return Check(0, Why.BASELINE)
+            return Check(0, "baseline")
         if (index := self._to_settle_the_unit(planned)) is not None:
-            return Check(index, Why.UNIT)
+            return Check(index, "unit")
         return self._due_check(planned, eggs) if self._options.check else None
 
     def _due_check(self, planned: Round, eggs: int | None) -> Check | None:
         for leaps in self._leaps:
             if leaps.unrepeated is not None:
-                return Check(leaps.unrepeated, Why.LEAP)
+                return Check(leaps.unrepeated, "leap")
         if self._weigher:
             return None
         # Repeat a pass before the plan wastes eggs on noise. 0 against a limit of 0 shows none.
         can_show_noise = any(it.best or it.limit.bound for it in self._noises)
         if can_show_noise and not self._checks and self._first_pass is not None:
-            return Check(self._first_pass, Why.NOISE)
+            return Check(self._first_pass, "noise")
         if planned.indexes or not is_an_answer(finding := self._planner.finding()):
             return None
-        if eggs == 1 and self._options.reliability:
-            return None  # The bet needs that egg, and will check the last pass.
+        egg_is_for_a_bet = eggs == 1 and self._options.reliability
+        if egg_is_for_a_bet and self._without_unproved_ends(finding) == finding:
+            return None  # The bet will check the last pass.
         return self._ends(finding).due(eggs)
 
     def _has_its_baseline(self) -> bool:
@@ -215,7 +215,7 @@ class Life(Policy):
         last_pass = finding.last_pass if ends.seen[finding.last_pass, Outcome.PASS] else None
         first_fail = finding.first_fail if ends.seen[finding.first_fail, Outcome.FAIL] else None
         if (last_pass, first_fail) != (finding.last_pass, finding.first_fail):
-            unsure = replace(unsure, doubts=(Doubt.OTHER_RULES,))
+            unsure = replace(unsure, doubts=("other_rules",))
             return replace(unsure, last_pass=last_pass, first_fail=first_fail)
         may_be_luck = any(noise.matters for noise in self._noises) and any(ends.excuses().values())
         return unsure if finding.status == "found" and may_be_luck else finding
