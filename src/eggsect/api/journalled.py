@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from os import fspath
-from typing import Any
 
 from eggsect.errors import InputError, Stopped
 from eggsect.inputs.ordering import refuse_text_order
@@ -21,7 +20,7 @@ MAX_LISTED = 10**6
 Run = Callable[[SavedSearch], None]
 
 
-def run_saved(state: str, options: Options, values: Values[Any], run: Run) -> SavedSearch:
+def run_saved(state: str, options: Options, values: Values, run: Run) -> SavedSearch:
     """Begin or go on with the search in the folder `state`."""
     folder = StateFolder(fspath(state))
     wanted = to_save(folder, options, values)
@@ -32,7 +31,7 @@ def run_saved(state: str, options: Options, values: Values[Any], run: Run) -> Sa
     return search
 
 
-def to_save(folder: StateFolder, options: Options, values: Values[Any]) -> Options:
+def to_save(folder: StateFolder, options: Options, values: Values) -> Options:
     if not folder.journal.exists():
         refuse_text_order(values)
     source = _source(values)
@@ -55,7 +54,7 @@ def stable_text(thing: object) -> str:
     return re.sub(" at 0x[0-9a-f]+", "", str(thing))
 
 
-def _source(values: Values[Any]) -> Source:
+def _source(values: Values) -> Source:
     """The values as text, in the same order, so that an index means the same in both."""
     if isinstance(values, Numbers):
         given = values.start, values.stop, values.step

@@ -132,10 +132,10 @@ def _value(flag: str, text: str, source: Source | None, *, between: int) -> str:
     """The value that `text` stands for. Between two steps, 0 takes the safer and 1 the riskier."""
     text, values = text.strip(), load_values(source)
     if (index := values.named(text)) is not None:
-        return values.at(index)
+        return str(values.at(index))
     if (index := values.near(text)) is None:
         raise InputError(f"{flag} {quoted(text)} is not among the values; give one that is")
-    return values.at(index + between)
+    return str(values.at(index + between))
 
 
 def _list_name(args: Namespace) -> str:

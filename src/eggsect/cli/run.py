@@ -16,7 +16,7 @@ from eggsect.runner.trials.base import Halt
 from eggsect.runner.trials.command import CommandTrials
 from eggsect.views.search import words
 from eggsect.views.search.narrator import Narrator, Progress
-from eggsect.views.text import say
+from eggsect.views.text import as_json, say
 
 from . import arguments, manual, show, signals
 
@@ -55,7 +55,7 @@ def _go_on(search: SavedSearch, args: Namespace) -> int:
         advance(search, args, TimeLimit(args.max_time))
     except Stopped as stop:
         if args.json:
-            show.print_json(search)
+            print(as_json(show.state(search, search.report())))
         elif isinstance(stop, OutOfTime):
             show.print_text(search, search.report())
         raise

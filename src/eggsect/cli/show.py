@@ -39,10 +39,6 @@ def print_text(search: SavedSearch, report: Report) -> None:
     print("\n".join(map(printable, _lines(search, report))))
 
 
-def print_json(search: SavedSearch) -> None:
-    print(as_json(state(search, search.report())))
-
-
 def command_for(search: SavedSearch) -> doubts.Command | None:
     return None if search.options.from_python else search.folder.command
 
@@ -79,9 +75,8 @@ def _one_screen() -> bool:
 def _lines(search: SavedSearch, report: Report) -> list[str]:
     lines = account.summary(report, command_for(search))
     if not search.finished or report.finding.reason in ("trial_limit", "no_eggs"):
-        lines.append(
-            words.field("Left", account.view(report).remaining(report, search.ledger.timings))
-        )
+        left = account.view(report).remaining(report, search.ledger.timings)
+        lines.append(words.field("Left", left))
     if search.finished:
         caption, output = account.evidence(report)
         lines += [caption, *(f"  | {line}" for line in output)] if caption else []
@@ -96,9 +91,8 @@ def _lines(search: SavedSearch, report: Report) -> list[str]:
         fields |= {"Try next": ", ".join(values), "Worktree": str(search.offered() or "")}
         if check := report.finding.due:
             fields["Why"] = words.checking(report, check)
-        if search.worktrees and not (
-            search.options.command or search.worktrees.is_ready(values[0])
-        ):
+        trees = None if search.options.command else search.worktrees
+        if trees and not trees.is_ready(values[0]):
             fields["Worktree"] = f"not ready; check it out with {search.folder.command('resume')}"
         elif search.lacks_its_set_up():
             fields["Set-up"] = f"not done; run it with {search.folder.command('resume')}"

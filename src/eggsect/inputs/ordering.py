@@ -103,7 +103,7 @@ def _first(order: Any, keys: Sequence[Any], items: Sequence[str]) -> tuple[str, 
     return next(((a, b) for (key, a), (next_key, b) in known if order(key, next_key)), None)
 
 
-def refuse_text_order(values: Values[Any]) -> None:
+def refuse_text_order(values: Values) -> None:
     """In Python the order is the caller's, but this one comes from a careless `sorted`."""
     items = values.items if isinstance(values, HashableItems) else ()
     if not all(isinstance(it, str) for it in items):

@@ -17,7 +17,7 @@ from eggsect.numerals import digits
 from eggsect.puzzle.checks import is_boolean
 
 from .amounts import exact
-from .values import HashableItems, Items, T, Values
+from .values import HashableItems, Items, Values
 
 Number = TypeVar("Number", int, Decimal)
 
@@ -126,7 +126,7 @@ def _places_needed(ends: list[int | Decimal], step: int | Decimal, ratio: Fracti
     return places
 
 
-class Numbers(Values[Any]):
+class Numbers(Values):
     """The arithmetic of a range, which is done in whole units of its last decimal place."""
 
     def __init__(self, start: Any, stop: Any, step: Any, ratio: Any = None) -> None:
@@ -239,7 +239,7 @@ class Steps(Generic[Number]):
         return f"Steps({it.start!r}, {it.stop!r}, {apart})"
 
 
-def values_of(source: "Sequence[T] | Steps[Any]") -> Values[T]:
+def values_of(source: Sequence[Any] | Steps[Any]) -> Values:
     if isinstance(source, Steps):
         return source._numbers
     is_a_sequence = hasattr(source, "__getitem__") and hasattr(source, "__len__")

@@ -7,11 +7,9 @@ from decimal import Decimal
 from functools import cached_property
 from heapq import heappop, heappush
 from operator import gt, lt
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from eggsect.errors import InputError
-
-T = TypeVar("T")
 
 # What an event calls a value: its text in a saved search, and otherwise its index.
 Key = int | str
@@ -60,7 +58,7 @@ class Ancestry(NamedTuple):
         return all(own == [child - 1] for child, own in enumerate(self.parents) if child > 1)
 
 
-class Values(Generic[T]):
+class Values:
     """Values by index, safest first. `count` is None if they never end."""
 
     count: int | None
@@ -69,7 +67,7 @@ class Values(Generic[T]):
     has_gaps = False  # Whether some were left out, so that an egg must be kept to try those.
     awaited_parent: int | None = None  # It must be tried before its child is blamed.
 
-    def at(self, index: int) -> T:
+    def at(self, index: int) -> Any:
         raise NotImplementedError
 
     def index(self, value: Any) -> int | None:
@@ -85,7 +83,7 @@ class Values(Generic[T]):
         """The value as a finite number, or None if it is not one."""
         value = self.at(index)
         with suppress(ArithmeticError, TypeError, ValueError):
-            number = Decimal(value if isinstance(value, str | int | Decimal) else float(value))  # type: ignore[arg-type]
+            number = Decimal(value if isinstance(value, str | int | Decimal) else float(value))
             return number if number.is_finite() else None
         return None
 
@@ -118,11 +116,11 @@ class Values(Generic[T]):
         return None if past_the_end else index
 
 
-class Texts(Values[str]):
+class Texts(Values):
     """The values of a saved search, exactly as a command receives them."""
 
     def key(self, index: int) -> Key:
-        return self.at(index)
+        return str(self.at(index))
 
     def named(self, text: str) -> int | None:
         """The index of the value that a person means, as by a branch's name."""
@@ -134,11 +132,11 @@ class Texts(Values[str]):
         return index
 
 
-class Items(Values[T]):
-    def __init__(self, items: Sequence[T], ancestry: Ancestry | None = None) -> None:
+class Items(Values):
+    def __init__(self, items: Sequence[Any], ancestry: Ancestry | None = None) -> None:
         self.items, self.count, self.ancestry = items, len(items), ancestry
 
-    def at(self, index: int) -> T:
+    def at(self, index: int) -> Any:
         return self.items[index]
 
     def index(self, value: Any) -> int | None:
@@ -149,14 +147,14 @@ class Items(Values[T]):
         return None
 
 
-class HashableItems(Items[T]):
+class HashableItems(Items):
     @cached_property
-    def indexes(self) -> dict[T, int]:
+    def indexes(self) -> dict[Any, int]:
         return {item: index for index, item in enumerate(self.items)}
 
     def index(self, value: Any) -> int | None:
         return self.indexes.get(value)
 
 
-class TextList(HashableItems[str], Texts):
+class TextList(HashableItems, Texts):
     """The lines of a list, or commits."""

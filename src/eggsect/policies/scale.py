@@ -18,7 +18,7 @@ class Scale:
     Values that are negative, or are not numbers in order, are spread evenly instead.
     """
 
-    def __init__(self, values: Values[Any]) -> None:
+    def __init__(self, values: Values) -> None:
         self._values, count = values, values.count or 0
         sample = sorted({*range(0, count or 2, count // _SAMPLE + 1), max(0, count - 1)})
         numbers: list[Any] = [None if values.ancestry else values.number(index) for index in sample]

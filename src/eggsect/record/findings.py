@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from .observations import Outcome
@@ -15,46 +14,20 @@ Status = Literal[
 Reason = Literal["skips", "trial_limit", "no_eggs", "conflict", "failures", "coarse_numbers"]
 
 
-class Doubt(Enum):
-    """The doubts that need no more facts."""
-
-    OTHER_RULES = auto()
-    NEVER_ENDED = auto()
-    UNRECOVERED = auto()
-    VALUE_UNUSED = auto()
-    MORE_CHANGES = auto()
-    SETUP_NEVER_WORKED = auto()
-    NOTHING_MATCHED = auto()
-
-
-class Why(Enum):
-    """Why a value is run outside the plan."""
-
-    FIRST_FAIL = auto()
-    LAST_PASS = auto()
-    ROUNDING = auto()
-    NOISE = auto()
-    BASELINE = auto()
-    UNIT = auto()
-    LEAP = auto()
-    PARENT = auto()
+# The doubts that need no more facts: about an answer, and about a command that gave none.
+Doubt = Literal["other_rules", "never_ended", "unrecovered", "more_changes"]
+WrongCommand = Literal["value_unused", "setup_never_worked", "nothing_matched"]
+# Why a value is run outside the plan.
+Why = Literal["first_fail", "last_pass", "rounding", "noise", "baseline", "unit", "leap", "parent"]
+# Why an end of the answer was not seen twice. It is "not_needed" if the answer does not rest on it.
+Excuse = Literal["turned_off", "guessed", "saves_an_egg", "dear", "no_egg", "skipped", "not_needed"]
+# Why the runs fit no boundary.
+Misfit = Literal["dead_rig", "carry_over", "random"]
 
 
 class Check(NamedTuple):
     position: int
     why: Why
-
-
-class Excuse(Enum):
-    """Why an end of the answer was not seen twice."""
-
-    TURNED_OFF = auto()
-    GUESSED = auto()
-    SAVES_AN_EGG = auto()
-    DEAR = auto()
-    NO_EGG = auto()
-    SKIPPED = auto()
-    NOT_NEEDED = auto()  # The answer does not rest on it, or was recorded without a check.
 
 
 class NowFails(NamedTuple):
@@ -77,7 +50,7 @@ class Leap(NamedTuple):
     riskier: int
 
 
-AnyDoubt = Doubt | NowFails | FacesBackwards | Leap
+AnyDoubt = Doubt | WrongCommand | NowFails | FacesBackwards | Leap
 
 
 class Bound(NamedTuple):
@@ -191,24 +164,14 @@ class Changes(Finding):
     largest_unseen: float = 0.0
 
 
-class Misfit(Enum):
-    """Why the runs fit no boundary."""
-
-    DEAD_RIG = auto()
-    CARRY_OVER = auto()
-    RANDOM = auto()
-
-
 @dataclass(frozen=True, kw_only=True)
 class LikelyBoundary(Finding):
     """`rates` are how often good and bad values fail.
 
     `likeliest` has the best first fails, and `bad_chances` each tried index, with their chances.
-    `witnesses` has the passes and the failures of the last pass, and then of the first fail.
     `highest_rate` is the most often that the last pass may fail, by its own runs alone.
     """
 
-    witnesses: tuple[tuple[int, int], ...]
     misfit: Misfit | None
     rates: tuple[float, float] | None = None
     likeliest: tuple[tuple[int, float], ...] = ()

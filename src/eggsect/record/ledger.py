@@ -1,5 +1,6 @@
 """What a search's events add up to: results, eggs, undecided trials and recoveries owed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -15,13 +16,8 @@ from .tally import Tally
 from .timings import Timings
 
 _NO_PART_IN_THE_ANSWER = {"expect", "margin", "recover", "hook_timeout"}
-_NO_PART_IN_A_BET = _NO_PART_IN_THE_ANSWER | {
-    "eggs",
-    "max_trials",
-    "confidence",
-    "jobs",
-    "fail_codes",
-}
+_LEAVE_A_BET_FAIR = {"eggs", "max_trials", "confidence", "jobs", "fail_codes"}
+_NO_PART_IN_A_BET = _NO_PART_IN_THE_ANSWER | _LEAVE_A_BET_FAIR
 
 
 class Owed(NamedTuple):
@@ -67,7 +63,7 @@ class Ledger:
         self._recovery_seconds: dict[int, float] = {}
         self._tally = Tally()
 
-    def tally(self, values: Values[Any]) -> Tally:
+    def tally(self, values: Values) -> Tally:
         """The results so far, by their indexes in `values`, which must be this search's."""
         tally, ancestry = self._tally, values.ancestry
         for end in self.results[len(tally.order) :]:
@@ -210,6 +206,9 @@ class Ledger:
         if shown and is_only_that and settings["reliability"] > shown:
             return [self.proposals[-1]._replace(after=self.last_trial)]
         return []
+
+    def up_to_date(self) -> Iterator[End]:
+        return (end for end in self.results if end.trial not in self.outdated)
 
     def changed_rules(self, end: End) -> set[str]:
         return changed_rules(end.seen, self.options_of(end.trial), self.options)

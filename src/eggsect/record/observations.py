@@ -61,9 +61,12 @@ class Observation(NamedTuple):
     output: str = ""
     seconds: float | None = None
 
+    def reading(self, place: int) -> Reading | None:
+        return self.numbers[place] if place < len(self.numbers) else None
+
     def measured(self, limits: tuple[Limit, ...], place: int = 0) -> float | None:
         """One of its numbers, in its limit's unit."""
-        if place >= len(self.numbers) or not (reading := self.numbers[place]):
+        if not (reading := self.reading(place)):
             return None
         amount = reading.amount
         return (Amount(limits[place].number(amount)) if place < len(limits) else amount).for_json
@@ -71,7 +74,7 @@ class Observation(NamedTuple):
     def compared(self, limits: tuple[Limit, ...], place: int) -> float | None:
         """The same on the scale of the limit's bound, which may be a share."""
         number = self.measured(limits, place)
-        if number is None or not (reading := self.numbers[place]) or reading.base is None:
+        if number is None or not (reading := self.reading(place)) or reading.base is None:
             return number
         return Amount(reading.amount.number / reading.base).for_json if reading.base else None
 

@@ -169,7 +169,7 @@ DECLARED: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Opti
 DEFAULTS: dict[str, Any] = {f.name: f.default for f in fields(Options) if f.metadata}
 
 
-def options_among(arguments: dict[str, Any], values: Values[Any]) -> Options:
+def options_among(arguments: dict[str, Any], values: Values) -> Options:
     """The options among a function's arguments, which go by the same names."""
     given = {name: value for name, value in arguments.items() if name in DECLARED}
     if (guess := given.get("guess")) is not None:

@@ -51,11 +51,6 @@ class Tally:
         failed = any(outcome is Outcome.FAIL for _, outcome, _ in last_round)
         return bool(order) and order[-1][:2] == (index, Outcome.PASS) and not failed
 
-    def up_to(self, index: int) -> tuple[int, int]:
-        """The passes and the failures at `index` or before it."""
-        outcomes = [run.outcome for run in self.order if run.position <= index]
-        return outcomes.count(Outcome.PASS), outcomes.count(Outcome.FAIL)
-
     def next_failure(self, index: int) -> int | None:
         """The first index past `index` that has failed."""
         return min((other for other in self.fails if other > index), default=None)
@@ -67,3 +62,9 @@ class Tally:
 
 def last_result(order: list[Tried], index: int | None, outcome: Outcome) -> End | None:
     return next((it.end for it in reversed(order) if it[:2] == (index, outcome)), None)
+
+
+def runs_up_to(order: list[Tried], index: int) -> tuple[int, int]:
+    """The passes and the failures at `index` or before it."""
+    outcomes = [run.outcome for run in order if run.position <= index]
+    return outcomes.count(Outcome.PASS), outcomes.count(Outcome.FAIL)

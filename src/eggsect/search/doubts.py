@@ -1,42 +1,41 @@
 """Reasons to doubt any search that has ended. A policy adds its own to its finding."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import Cause, Ledger, Options, Outcome, Tally, last_result
-from eggsect.record.findings import AnyDoubt, Doubt, Earned, Finding, NowFails
+from eggsect.record.findings import AnyDoubt, Earned, Finding, NowFails, WrongCommand
 
 _FAILURES_TO_LOSE_A_BET = 4  # A bet on a live rig may well end with so many in a row.
 
 
-def doubts(finding: Finding, ledger: Ledger, values: Values[Any]) -> Iterator[AnyDoubt]:
+def doubts(finding: Finding, ledger: Ledger, values: Values) -> Iterator[AnyDoubt]:
     tally = ledger.tally(values)
     order = tally.order
     sides = (finding.last_pass, Outcome.PASS), (finding.first_fail, Outcome.FAIL)
     ends = (last_result(order, *side) for side in sides)
     if any(end and end.trial in ledger.outdated for end in ends):
-        yield Doubt.OTHER_RULES
+        yield "other_rules"
     if [run.end.seen.cause for run in order if run[:2] == sides[1]] == [Cause.NEVER_ENDED]:
-        yield Doubt.NEVER_ENDED
+        yield "never_ended"
     yield from finding.doubts
     if finding.status == "inconclusive":
         yield from _signs_of_a_dead_rig(finding, tally)
     if ledger.unrecovered:
-        yield Doubt.UNRECOVERED
+        yield "unrecovered"
     if finding.status not in ("found", "gradual"):
         yield from _signs_of_a_wrong_command(ledger, values)
 
 
-def _signs_of_a_wrong_command(ledger: Ledger, values: Values[Any]) -> Iterator[Doubt]:
+def _signs_of_a_wrong_command(ledger: Ledger, values: Values) -> Iterator[WrongCommand]:
     results = [end.seen for end in ledger.results]
     are_alike = len({seen.outcome for seen in results}) == 1
     if {seen.cause for seen in results} == {Cause.SETUP_FAILED}:
-        yield Doubt.SETUP_NEVER_WORKED
+        yield "setup_never_worked"
     elif not ledger.failures and any(seen.unmatched for seen in results):
-        yield Doubt.NOTHING_MATCHED
+        yield "nothing_matched"
     elif are_alike and ledger.options.command and not _is_given_the_value(ledger.options, values):
-        yield Doubt.VALUE_UNUSED
+        yield "value_unused"
 
 
 def _signs_of_a_dead_rig(finding: Finding, tally: Tally) -> Iterator[NowFails]:
@@ -49,7 +48,7 @@ def _signs_of_a_dead_rig(finding: Finding, tally: Tally) -> Iterator[NowFails]:
         yield NowFails(min(turned))
 
 
-def _is_given_the_value(options: Options, values: Values[Any]) -> bool:
+def _is_given_the_value(options: Options, values: Values) -> bool:
     if values.ancestry or "EGGSECT_VALUE" in (options.setup or ""):
         return True
     words = options.command or ()

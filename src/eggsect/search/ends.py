@@ -10,11 +10,10 @@ the other way. That is suspicious: after a wrong failure, every value tried belo
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import OPPOSITE, SKIP, Ledger, Outcome, Tried
-from eggsect.record.findings import Check, Excuse, Finding, Why
+from eggsect.record.findings import Check, Excuse, Finding
 from eggsect.record.noise import Noise
 
 _LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
@@ -30,7 +29,7 @@ class Ends:
     """
 
     def __init__(
-        self, finding: Finding, ledger: Ledger, values: Values[Any], noises: Sequence[Noise] = ()
+        self, finding: Finding, ledger: Ledger, values: Values, noises: Sequence[Noise] = ()
     ) -> None:
         self._finding, self._ledger, self._values = finding, ledger, values
         self._may_be_noisy = any(noise.matters for noise in noises)
@@ -53,9 +52,9 @@ class Ends:
         # If a failure would take the last egg, the passes must go before it.
         index, outcome = wanted[-1 if eggs == 1 else 0]
         if outcome is Outcome.FAIL:
-            return Check(index, Why.FIRST_FAIL)
+            return Check(index, "first_fail")
         is_rounding = self._are_rounded and self.seen[index, outcome] > 1
-        return Check(index, Why.ROUNDING if is_rounding else Why.LAST_PASS)
+        return Check(index, "rounding" if is_rounding else "last_pass")
 
     def lacking(self) -> list[tuple[int, Outcome]]:
         """The ends that need another run, in the order to run them."""
@@ -73,11 +72,11 @@ class Ends:
 
     def _spared(self, outcome: Outcome) -> Excuse | None:
         if self._confirms_the_guess():
-            return Excuse.GUESSED
+            return "guessed"
         if outcome is Outcome.FAIL and self._ledger.options.eggs:
-            excuse = Excuse.SAVES_AN_EGG
+            excuse: Excuse = "saves_an_egg"
         elif self._ledger.is_dear(outcome):
-            excuse = Excuse.DEAR
+            excuse = "dear"
         else:
             return None
         return None if self._last_three_were(OPPOSITE[outcome]) else excuse
@@ -109,14 +108,14 @@ class Ends:
 
     def _excuse(self, index: int, outcome: Outcome) -> Excuse:
         if not self._ledger.options.check:
-            return Excuse.TURNED_OFF
+            return "turned_off"
         if self._tally.latest.get(index) is SKIP:
-            return Excuse.SKIPPED
+            return "skipped"
         if self._finding.status == "gradual":
-            return Excuse.NOT_NEEDED
+            return "not_needed"
         if self._ledger.eggs_left == 0:
-            return Excuse.NO_EGG
-        return self._spared(outcome) or Excuse.NOT_NEEDED
+            return "no_egg"
+        return self._spared(outcome) or "not_needed"
 
 
 def is_an_answer(finding: Finding) -> bool:

@@ -1,7 +1,6 @@
 """What a user asks about the last pass: a margin back from it, and whether it is far enough."""
 
 from fractions import Fraction
-from typing import Any
 
 from eggsect.errors import InputError
 from eggsect.inputs import notation, ordering
@@ -23,7 +22,7 @@ def check_margin(options: Options) -> None:
         )
 
 
-def recommended(values: Values[Any], last_pass: int | None, margin: Fraction | None) -> int | None:
+def recommended(values: Values, last_pass: int | None, margin: Fraction | None) -> int | None:
     """The riskiest index that is at least `margin` of the last pass back from it."""
     if margin is None or not last_pass:
         return None
@@ -32,7 +31,7 @@ def recommended(values: Values[Any], last_pass: int | None, margin: Fraction | N
     return values.up_to(number + back if values.number(0) > number else number - back)
 
 
-def as_expected(values: Values[Any], finding: Finding, expected: str | None) -> bool | None:
+def as_expected(values: Values, finding: Finding, expected: str | None) -> bool | None:
     """Whether the crossing, or else the last pass, is `expected` or riskier, once that is known."""
     if expected is None or finding.status == "searching":
         return None

@@ -39,7 +39,7 @@ class Question:
     def __init__(self, options: Options) -> None:
         self.options = options
 
-    def check(self, values: Values[Any]) -> None:
+    def check(self, values: Values) -> None:
         """Refuse options and values that don't suit this question."""
         options = self.options
         if options.min_change:
@@ -52,10 +52,10 @@ class Question:
             read_amount("a limit that is a share of {}", values.at(0))
         check_margin(options)
 
-    def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
+    def policy(self, ledger: Ledger, values: Values) -> Policy:
         return Life(ledger, values)
 
-    def bases(self, value: Key, ledger: Ledger, values: Values[Any]) -> Bases:
+    def bases(self, value: Key, ledger: Ledger, values: Values) -> Bases:
         """For a run of `value`: its own number, or the median of the first value's runs."""
         bases = {}
         for place, limit in enumerate(self.options.limits):
@@ -68,7 +68,7 @@ class Question:
                 raise InputError(f"the first value gave no number for {limit}")
         return bases
 
-    def lacks_a_baseline(self, ledger: Ledger, values: Values[Any]) -> bool:
+    def lacks_a_baseline(self, ledger: Ledger, values: Values) -> bool:
         places = (place for place, it in enumerate(self.options.limits) if it.share_of == "first")
         return not all(_at_the_first_value(place, ledger, values) for place in places)
 
@@ -142,10 +142,9 @@ class Question:
     def _first_reading(self, ledger: Ledger, place: int) -> Reading | None:
         """Later runs must match this one's unit, and its words too unless --measure changed."""
         for end in ledger.results if self.options.measure else ():
-            for reading in filter(None, end.seen.numbers[place : place + 1]):
-                if reading.amount.has_size:
-                    is_todays = ledger.options_of(end.trial).measure == self.options.measure
-                    return reading if is_todays else reading._replace(words=None)
+            if (reading := end.seen.reading(place)) and reading.amount.has_size:
+                is_todays = ledger.options_of(end.trial).measure == self.options.measure
+                return reading if is_todays else reading._replace(words=None)
         return None
 
 
@@ -154,7 +153,7 @@ class ChangeQuestion(Question):
 
     compares_neighbours = True
 
-    def check(self, values: Values[Any]) -> None:
+    def check(self, values: Values) -> None:
         options = self.options
         unfit = [flag(name) for name in _ONLY_FOR_A_LIMIT.split() if options.has(name)]
         if isinstance(options.source, Listed | GitRange) and options.source.find_fix:
@@ -172,7 +171,7 @@ class ChangeQuestion(Question):
         if (values.count or 0) < 2:
             raise InputError("a search for a change needs two or more values, with an end")
 
-    def policy(self, ledger: Ledger, values: Values[Any]) -> Policy:
+    def policy(self, ledger: Ledger, values: Values) -> Policy:
         from eggsect.policies.changes.policy import Changing  # It loads NumPy.
 
         return Changing(ledger, values)
@@ -213,19 +212,16 @@ def question_of(options: Options) -> Question:
     return (ChangeQuestion if options.find_change else Question)(options)
 
 
-def _at_the_first_value(place: int, ledger: Ledger, values: Values[Any]) -> list[Amount]:
+def _at_the_first_value(place: int, ledger: Ledger, values: Values) -> list[Amount]:
     """One measure's numbers in the first few runs of the first value, in order of size."""
-    runs = (
-        it for it in ledger.results if it.value == values.key(0) and it.trial not in ledger.outdated
-    )
-    readings = filter(None, (it for run in runs for it in run.seen.numbers[place : place + 1]))
+    runs = (it for it in ledger.up_to_date() if it.value == values.key(0))
+    readings = filter(None, (run.seen.reading(place) for run in runs))
     return sorted(reading.amount for reading in islice(readings, BASELINE_RUNS))
 
 
 def _unit_of_the_values(place: int, ledger: Ledger) -> str | None:
     """For '98% of {}' on values with no unit: the first run's choice, so that all runs agree."""
-    runs = (it for it in ledger.results if it.trial not in ledger.outdated)
-    readings = filter(None, (it for run in runs for it in run.seen.numbers[place : place + 1]))
+    readings = filter(None, (run.seen.reading(place) for run in ledger.up_to_date()))
     return next((it.amount.unit for it in readings if it.base and it.amount.has_size), None)
 
 

@@ -6,7 +6,6 @@ or a cold start looks the same once, so both values must show it twice.
 
 from collections import defaultdict
 from itertools import islice
-from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.record import SKIP, Limit, Outcome, Tried
@@ -19,7 +18,7 @@ _COMPARED = 8  # Of the latest values, with each run. A long climb has too many 
 class Leaps:
     """It keeps each value's numbers for one limit, turned so that larger is worse."""
 
-    def __init__(self, limits: tuple[Limit, ...], place: int, values: Values[Any]) -> None:
+    def __init__(self, limits: tuple[Limit, ...], place: int, values: Values) -> None:
         self._limits, self._place, self._values = limits, place, values
         self._numbers: dict[int, list[float]] = defaultdict(list)
         self._passed: set[int] = set()

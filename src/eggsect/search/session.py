@@ -1,7 +1,7 @@
 """A search under way: its ledger, its policy, and the store that its events go to."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from eggsect.errors import InputError
 from eggsect.inputs.values import Values
@@ -51,7 +51,7 @@ class Listener:
 
 
 class Session:
-    def __init__(self, ledger: Ledger, store: Store, values: Values[Any] | None = None) -> None:
+    def __init__(self, ledger: Ledger, store: Store, values: Values | None = None) -> None:
         self.ledger, self.store, self._values = ledger, store, values
         self._policy: tuple[int, Policy] | None = None
         self._round: Round | None = None
@@ -62,7 +62,7 @@ class Session:
         return self.ledger.options
 
     @property
-    def values(self) -> Values[Any]:
+    def values(self) -> Values:
         assert self._values is not None
         return self._values
 

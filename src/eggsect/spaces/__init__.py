@@ -3,8 +3,6 @@
 The untried ones are the floors of a building, and a *rank* is a floor number in it.
 """
 
-from typing import Any
-
 from eggsect.inputs.values import Values
 
 from .graph import CommitGraph, Mirror
@@ -13,7 +11,7 @@ from .line import Line
 Space = Line | CommitGraph | Mirror
 
 
-def space_for(values: Values[Any]) -> Space:
+def space_for(values: Values) -> Space:
     if ancestry := values.ancestry:
         return Mirror(ancestry) if ancestry.mirrored else CommitGraph(ancestry)
     return Line(values.count, None if values.count else values.reach)

@@ -37,18 +37,18 @@ class Guesser:
                 self._was_far_off = math.log(1 + miss) > _FAR_OFF * math.log(values.count)
         self._done.append((place, values.key(last_pass)))
 
-    def guess(self, place: int, values: Values[Any]) -> Key | None:
+    def guess(self, place: int, values: Values) -> Key | None:
         """The row's likely last pass. None after a far miss, as the table may have no pattern."""
         return self._expected(place, values) if self._done and not self._was_far_off else None
 
-    def _expected(self, place: int, values: Values[Any]) -> Key:
+    def _expected(self, place: int, values: Values) -> Key:
         if self._rows and not values.ancestry:
             # No power fits a zero, a change of sign, or a value that is no number.
             with suppress(ArithmeticError, LookupError, TypeError, ValueError):
                 return values.key(self._by_a_power(self._rows, place, values))
         return self._done[-1][1]
 
-    def _by_a_power(self, numbers: list[float], place: int, values: Values[Any]) -> int:
+    def _by_a_power(self, numbers: list[float], place: int, values: Values) -> int:
         ends = 0, (values.count or 0) - 1  # There, the true limit may be far outside.
         # The true limit may be anywhere up to the next value, so take the middle.
         *earlier, (row, limit) = (

@@ -113,9 +113,7 @@ class Table:
     def _forget(self, place: int) -> None:
         """The row's failures were the rig's, so it begins again with the eggs that it has left."""
         self.saved.discard(place)
-        if isinstance(search := self.searches[place], SavedSearch):
-            with search.folder.locked():
-                search = self.searches[place] = open_search(
-                    search.folder, search.options, go_on=True
-                )
+        if isinstance(old := self.searches[place], SavedSearch):
+            with old.folder.locked():
+                search = self.searches[place] = open_search(old.folder, old.options, go_on=True)
                 search.write(Discount(tuple(end.trial for end in search.ledger.results)))

@@ -2,7 +2,6 @@
 
 from itertools import islice, pairwise
 from math import log2
-from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.puzzle.costs import Weights
@@ -23,18 +22,18 @@ _MOST_BITS = 300
 class Adviser:
     """Its `low` and `high` are the least and the most that the first failing index can be."""
 
-    def __init__(self, options: Options, values: Values[Any], space: Space, tally: Tally) -> None:
+    def __init__(self, options: Options, values: Values, space: Space, tally: Tally) -> None:
         self._options, self._values, self._space, self._tally = options, values, space, tally
         self.guess = values.near(options.guess) if isinstance(options.guess, str) else options.guess
 
     def _points(self, place: int) -> list[Point]:
         """One measure's latest numbers. Where a trial failed for no number, a good one misleads."""
         points = (
-            Point(self._place(index), number, not missed)
+            Point(self._place(index), number, not reading.missed)
             for index, _, end in reversed(self._tally.order)
-            for _, missed, *_ in filter(None, end.seen.numbers[place : place + 1])
-            if (number := end.seen.compared(self._options.limits, place)) is not None
-            and (missed or end.seen.cause is Cause.MEASURED)
+            if (reading := end.seen.reading(place))
+            and (number := end.seen.compared(self._options.limits, place)) is not None
+            and (reading.missed or end.seen.cause is Cause.MEASURED)
         )
         # A check repeats a point, which would pass for a flat stretch.
         return [*dict.fromkeys(islice(points, _POINTS_KEPT + 1))][:_POINTS_KEPT][::-1]

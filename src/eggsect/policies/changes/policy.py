@@ -3,14 +3,13 @@
 import math
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from eggsect.inputs.values import Values
 from eggsect.policies.base import KEPT_BUILDS, USUAL_CONFIDENCE, USUAL_TRIALS, Policy, Round
 from eggsect.record import Bet, Cause, Ledger, Outcome, Tried
-from eggsect.record.findings import Changes, Doubt, Outlook, Reason, Status
+from eggsect.record.findings import Changes, Outlook, Reason, Status
 
 from . import wagers
 from .evidence import Evidence, Runs
@@ -23,7 +22,7 @@ _USUAL_MIN_CHANGE = 0.02
 
 
 class Changing(Policy):
-    def __init__(self, ledger: Ledger, values: Values[Any]) -> None:
+    def __init__(self, ledger: Ledger, values: Values) -> None:
         self._ledger, self._values, options = ledger, values, ledger.options
         self._confidence = options.confidence or USUAL_CONFIDENCE
         self._min_change = options.min_change or _USUAL_MIN_CHANGE
@@ -127,7 +126,7 @@ class Changing(Policy):
             skipped=tuple(sorted(self._tally.skipped)),
             trials=self._read,
             left=Outlook(None, None, None, max(0, self._max_trials - self._read)),
-            doubts=(Doubt.MORE_CHANGES,) if status == "found" and move != "found" else (),
+            doubts=("more_changes",) if status == "found" and move != "found" else (),
             confidence=self._confidence,
             span=self._outer_ends,
             min_change=self._min_change,

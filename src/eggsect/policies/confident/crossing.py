@@ -45,6 +45,9 @@ class Curves:
             causes.append(strays.passing)
             self._slopes.append(strays.passing_the_slope)
         self._crossings = self._where_passing_falls_to(0.5, causes)
+        # How far short of the crossing a value must be to fail only one run in ten.
+        safe = np.minimum(self._where_passing_falls_to(0.9, self._slopes), self._crossings)
+        self._margin = float(np.median(self._crossings - safe))
         self.doubt = (1 - wanted) / _OVERCONFIDENCE
         shares = [self.doubt / 2, 0.5, 1 - self.doubt / 2]
         self._low, middle, self._high = np.quantile(self._crossings, shares)
@@ -98,18 +101,13 @@ class Curves:
     @property
     def is_a_step(self) -> bool:
         """Whether runs go from passing to failing all at once, so that bisection can end it."""
-        return self._margin() < _SHEER
-
-    def _margin(self) -> float:
-        """How far short of the crossing a value must be to fail only one run in ten."""
-        safe = np.minimum(self._where_passing_falls_to(0.9, self._slopes), self._crossings)
-        return float(np.median(self._crossings - safe))
+        return self._margin < _SHEER
 
     @property
     def is_located(self) -> bool:
         """Whether more runs would do little for the last pass. The more there are, the less."""
         overtime = min(len(self._tally.order) - _RUNS_TO_LOCATE, MOST_RUNS)
-        return bool(self._high - self._low <= max(self._margin(), _SHEER) * 2 ** (overtime / 2))
+        return bool(self._high - self._low <= max(self._margin, _SHEER) * 2 ** (overtime / 2))
 
     @property
     def has_varied_twice(self) -> bool:

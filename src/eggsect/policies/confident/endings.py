@@ -4,13 +4,13 @@ Only a sharp step ends it here. On a slope or a plateau, the models just propose
 """
 
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from eggsect.inputs.values import Values
 from eggsect.policies.earned.bet import rate_to_aim_at
 from eggsect.puzzle.nodes import least
-from eggsect.record import Ledger
-from eggsect.record.findings import Misfit, Reason, Status
+from eggsect.record import Ledger, runs_up_to
+from eggsect.record.findings import Finding, Misfit
 
 from . import rig
 from .cells import Answer
@@ -28,40 +28,32 @@ _DOUBT_LEFT_TO_HIGH_ODDS = 0.2
 _PASSES_AT_A_STEP = 5  # They let a plateau show.
 
 
-class Ending(NamedTuple):
-    status: Status
-    reason: Reason | None
-    last_pass: int | None = None
-    first_fail: int | None = None
-    skipped: tuple[int, ...] = ()
-
-
 class Decision(NamedTuple):
     """An ending, a proposed last pass or the runs to make next, unless the choice is free.
 
     With a proposal, the ending is what its bet would confirm.
     """
 
-    ending: Ending | None = None
+    ending: Finding | None = None
     runs: tuple[int, ...] = ()
     misfit: Misfit | None = None
     proposal: int | None = None
 
 
-def _ending(last_pass: int | None, first_fail: int | None, skipped: tuple[int, ...]) -> Ending:
+def _ending(last_pass: int | None, first_fail: int | None, skipped: tuple[int, ...]) -> Finding:
     if skipped:
-        return Ending("inconclusive", "skips", last_pass, first_fail, skipped)
+        return Finding("inconclusive", "skips", last_pass, first_fail, skipped)
     if first_fail is None:
-        return Ending("all_pass", None, last_pass, None)
-    return Ending("all_fail" if last_pass is None else "found", None, last_pass, first_fail)
+        return Finding("all_pass", None, last_pass, None)
+    return Finding("all_fail" if last_pass is None else "found", None, last_pass, first_fail)
 
 
 def _no_boundary(misfit: Misfit) -> Decision:
-    return Decision(Ending("inconclusive", "conflict"), misfit=misfit)
+    return Decision(Finding("inconclusive", "conflict"), misfit=misfit)
 
 
 class Endings:
-    def __init__(self, ledger: Ledger, values: Values[Any], wanted: float) -> None:
+    def __init__(self, ledger: Ledger, values: Values, wanted: float) -> None:
         self._tally, self._count, self._wanted = ledger.tally(values), values.count, wanted
         self._are_commits = values.ancestry is not None
         self._eggs_left = ledger.eggs_left
@@ -80,7 +72,7 @@ class Endings:
         safest = self._first_not_skipped(0, 1)
         for sign in (rig.death(self._tally, safest), rig.carry_over(self._tally)):
             if sign is not None:
-                return _no_boundary(sign) if isinstance(sign, Misfit) else Decision(runs=(sign,))
+                return Decision(runs=(sign,)) if isinstance(sign, int) else _no_boundary(sign)
         return None
 
     def _by_verdicts(self, posterior: Posterior) -> Decision:
@@ -120,7 +112,7 @@ class Endings:
     def _step_among_spikes(self, step: Answer, doubt: float) -> Decision:
         """If safer runs fail too, a few spikes could pass for a step, so both ends need more."""
         last_pass, first_fail, tally = step.last_pass or 0, step.first_fail, self._tally
-        passes, fails = tally.up_to(last_pass)
+        passes, fails = runs_up_to(tally.order, last_pass)
         if not fails or first_fail is None:
             return self._step(step)
         by_chance = (fails / (passes + fails)) ** tally.fails[first_fail]
@@ -191,7 +183,7 @@ class Endings:
         if passes and passes[riskiest] < 2:
             return Decision(runs=(riskiest,))
         if passes and fails and posterior.flat >= _RANDOM_BEYOND_DOUBT:
-            return _no_boundary(Misfit.RANDOM)
+            return _no_boundary("random")
         if (passes and fails) or posterior.flat < self._wanted or not self._tally.order:
             return Decision()
         if fails:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.policies.advised.policy import Advised
@@ -13,13 +12,13 @@ from eggsect.policies.planned.policy import Planned
 from eggsect.policies.scale import Scale
 from eggsect.puzzle.counts import min_drops
 from eggsect.record import Ledger, Propose
-from eggsect.record.findings import LikelyBoundary, Outlook, Reason, Status
+from eggsect.record.findings import Finding, LikelyBoundary, Outlook, Reason, Status
 from eggsect.record.noise import Noise
 
 from . import choosing
 from .cells import GraphCells, LineCells
 from .crossing import Curves
-from .endings import Decision, Ending, Endings
+from .endings import Decision, Endings
 from .plateaus import highest_rate_of
 from .posterior import Posterior
 
@@ -35,12 +34,13 @@ class Confident(Policy):
     """
 
     def __init__(
-        self, ledger: Ledger, values: Values[Any], noises: list[Noise], earlier: int, checks: int
+        self, ledger: Ledger, values: Values, noises: list[Noise], earlier: int, checks: int
     ) -> None:
         self._noises, self._earlier, self._checks = noises, earlier, checks
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._wanted = self._options.confidence or USUAL_CONFIDENCE
-        self._tally, plan = ledger.tally(values), Planned(ledger, values, self._usable)
+        self._tally = ledger.tally(values)
+        self._plan = plan = Planned(ledger, values, self._usable)
         self._graph = GraphCells(plan.merges, self._tally) if plan.merges else None
         # Advice leads for as long as the results agree. It steers, and adds nothing to the odds.
         self._guide = Advised(plan) if ledger.options.has_advice else None
@@ -93,13 +93,6 @@ class Confident(Policy):
             return "skips"
         return None if self._trials_left else "trial_limit"
 
-    def _free_eggs(self) -> int | None:
-        """A trial that was lost in a crash holds its egg until a value as risky passes."""
-        if (left := self._ledger.eggs_left) is None:
-            return None
-        highest_pass, index = max(self._tally.passes, default=-1), self._values.index
-        return max(1, left - sum((index(key) or 0) > highest_pass for key in self._ledger.held))
-
     def next_round(self) -> Round:
         odds, decision = self._now()
         if decision.proposal is not None:
@@ -112,13 +105,14 @@ class Confident(Policy):
         guided = guide.next_round().indexes if guide else []
         return Round(guided or list(decision.runs) or self._choose(odds))
 
-    def _proposal(self, odds: Posterior | Curves, index: int, ending: Ending | None) -> Propose:
+    def _proposal(self, odds: Posterior | Curves, index: int, ending: Finding | None) -> Propose:
         edge = odds.crossing.value if isinstance(odds, Curves) else self._tally.next_failure(index)
         key, status = self._values.key, ending.status if ending else "gradual"
         return Propose(key(index), key(max(index, edge or 0)), self._ledger.last_trial, status)
 
     def _choose(self, odds: Posterior | Curves) -> list[int]:
-        free, options = self._free_eggs(), self._options
+        unbroken, options = self._plan.unbroken_eggs(), self._options
+        free = None if unbroken is None else max(1, unbroken)
         eggs = free and self._usable(free)
         jobs = min(options.jobs, self._trials_left, max(1, (eggs or 2**30) // 2))
         if isinstance(odds, Curves):
@@ -133,21 +127,16 @@ class Confident(Policy):
     def finding(self) -> LikelyBoundary:
         (odds, (ending, _, misfit, _)), tally = self._now(), self._tally
         sides = odds.sides(tally.tried) if isinstance(odds, Posterior) else {}
-        ending = ending or self._so_far(sides)
+        ending = replace(ending or self._so_far(sides), confidence=0.0)
         finding = LikelyBoundary(
-            *ending,
+            **ending.answer,
             trials=len(tally.order) - self._checks,
             left=self._outlook(ending.last_pass, ending.first_fail),
-            confidence=0.0,
-            witnesses=tuple(
-                (0, 0) if index is None else (tally.passes[index], tally.fails[index])
-                for index in (ending.last_pass, ending.first_fail)
-            ),
             misfit=misfit,
             bad_chances=tuple((index, bad) for index, (_, bad) in sides.items()),
         )
-        if finding.last_pass is not None:
-            rate = highest_rate_of(*finding.witnesses[0], self._wanted)
+        if (last_pass := finding.last_pass) is not None:
+            rate = highest_rate_of(tally.passes[last_pass], tally.fails[last_pass], self._wanted)
             finding = replace(finding, highest_rate=rate)
         if misfit:
             return finding
@@ -175,14 +164,14 @@ class Confident(Policy):
         rates = posterior.rates() if self._tally.passes and self._tally.fails else None
         return replace(finding, confidence=reached, likeliest=likeliest, rates=rates)
 
-    def _so_far(self, sides: dict[int, tuple[float, float]]) -> Ending:
+    def _so_far(self, sides: dict[int, tuple[float, float]]) -> Finding:
         sure = (1 + self._wanted) / 2  # Each bound may take half of the doubt.
         tally, reason = self._tally, self._shortage()
         good = [index for index, (it, _) in sides.items() if it >= sure and tally.passes[index]]
         bad = [index for index, (_, it) in sides.items() if it >= sure and tally.fails[index]]
         status: Status = "inconclusive" if reason else "searching"
         skipped = tuple(sorted(tally.skipped)) if reason == "skips" else ()
-        return Ending(status, reason, max(good, default=None), min(bad, default=None), skipped)
+        return Finding(status, reason, max(good, default=None), min(bad, default=None), skipped)
 
     def _outlook(self, low: int | None, high: int | None) -> Outlook:
         count, limit = self._values.count, self._trials_left if self._options.max_trials else None

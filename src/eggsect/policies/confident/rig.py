@@ -22,7 +22,7 @@ def death(tally: Tally, safest: int | None) -> Misfit | int | None:
     if len(upsets) < _UPSETS or safest is None:
         return None
     is_dead = len(upsets) >= _UPSETS + _DEAD and upsets.count(safest) >= _DEAD
-    return Misfit.DEAD_RIG if is_dead else safest
+    return "dead_rig" if is_dead else safest
 
 
 def carry_over(tally: Tally) -> Misfit | int | None:
@@ -45,4 +45,4 @@ def carry_over(tally: Tally) -> Misfit | int | None:
         return None
     if runs[-2:] != [(victim, Outcome.PASS)] * 2:
         return victim
-    return Misfit.CARRY_OVER if len(trials) >= _SPOILED else overload
+    return "carry_over" if len(trials) >= _SPOILED else overload

@@ -20,6 +20,7 @@ from itertools import product
 from typing import TypeVar
 
 import numpy as np
+from numpy.random import Generator
 
 from eggsect.policies.scale import Scale
 from eggsect.record import Tried
@@ -84,9 +85,7 @@ def first_edges(scale: Scale, count: int, places: Array) -> Array:
     return edges
 
 
-def draw(
-    chances: Array, edges: Array, rng: np.random.Generator, how_many: int
-) -> tuple[Array, ...]:
+def draw(chances: Array, edges: Array, rng: Generator, how_many: int) -> tuple[Array, ...]:
     """Places, and indexes along the other axes, by `chances` whose first axis is the cells."""
     upto = np.cumsum(chances)
     picks = np.searchsorted(upto, (rng.permutation(how_many) + 0.5) / how_many * upto[-1])
@@ -97,9 +96,7 @@ def draw(
 class Shapes:
     """So many `draws` of a crossing, a width and a shape, each as often as it is likely."""
 
-    def __init__(
-        self, noise: Noise, scale: Scale, count: int, rng: np.random.Generator, draws: int
-    ) -> None:
+    def __init__(self, noise: Noise, scale: Scale, count: int, rng: Generator, draws: int) -> None:
         self._headroom, self._half_a_tick = abs(noise.best), 0.0
         self._threshold = 0.0
         if noise.tick and not noise.limit.share_of:

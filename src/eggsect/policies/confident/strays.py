@@ -4,6 +4,7 @@ Their rate is taken to rise once, at an unknown place.
 """
 
 import numpy as np
+from numpy.random import Generator
 
 from eggsect.policies.scale import Scale
 
@@ -33,12 +34,7 @@ class Strays:
     """So many `draws` of a rise and its place. `runs` has each index, and whether it strayed."""
 
     def __init__(
-        self,
-        runs: list[tuple[int, bool]],
-        scale: Scale,
-        count: int,
-        rng: np.random.Generator,
-        draws: int,
+        self, runs: list[tuple[int, bool]], scale: Scale, count: int, rng: Generator, draws: int
     ) -> None:
         places = np.array([scale.place(index) for index, _ in runs])
         strayed = np.array([strayed for _, strayed in runs])

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from eggsect.inputs.values import Values
 from eggsect.policies.base import Policy, Round
@@ -21,7 +20,7 @@ _LONGEST_STEP = 0.25  # For each proposal so far.
 
 
 class Earning(Policy):
-    def __init__(self, ledger: Ledger, values: Values[Any], checks: int) -> None:
+    def __init__(self, ledger: Ledger, values: Values, checks: int) -> None:
         self._ledger, self._values, self._options = ledger, values, ledger.options
         self._checks = checks  # Of the runs so far. They are not trials.
         self._tally = ledger.tally(values)

@@ -1,7 +1,7 @@
 """Narrowing the space by each result, and asking the plan where to try next."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from eggsect.inputs.values import Values
 from eggsect.policies.base import USUAL_TRIALS, Claim, Policy, Round
@@ -25,9 +25,7 @@ class Outset(NamedTuple):
 class Planned(Policy):
     """`usable` says how many of the eggs left the plan may count on."""
 
-    def __init__(
-        self, ledger: Ledger, values: Values[Any], usable: Callable[[int], int] = int
-    ) -> None:
+    def __init__(self, ledger: Ledger, values: Values, usable: Callable[[int], int] = int) -> None:
         self.ledger, self.values, self.usable = ledger, values, usable
         self._options, self._space = ledger.options, space_for(values)
         self._max_trials = self._options.max_trials or (None if values.count else USUAL_TRIALS)

@@ -23,6 +23,9 @@ _TICK_SECONDS = 0.05
 _SHUTDOWN_SECONDS = 0.25
 
 
+Poll = Callable[[], int | None]  # It reaps a process and gives its exit code, or None if it runs.
+
+
 class Stop:
     """The first stopping signal, once one has come. Whatever waits looks at it now and then."""
 
@@ -70,17 +73,12 @@ def start(
 class Family:
     """A process that leads a session, and everything that it starts.
 
-    `poll` reaps the leader and gives its exit code, or None while it runs. No thread waits for it:
-    a thread's stack and malloc arena would add 72 MB to the address space of every later fork.
+    The leader is polled, since the stack and malloc arena of a thread that waited for it would add
+    72 MB to the address space of every later fork.
     """
 
     def __init__(
-        self,
-        leader: int,
-        poll: Callable[[], int | None],
-        mark: int,
-        orphans: Orphans,
-        started: float,
+        self, leader: int, poll: Poll, mark: int, orphans: Orphans, started: float
     ) -> None:
         self.leader, self._mark, self._orphans, self._started = leader, mark, orphans, started
         self.may_have_overrun, self.seconds = False, 0.0

@@ -1,6 +1,6 @@
 """Changing a saved search's options, and keeping what can be kept of its results."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -10,19 +10,9 @@ from eggsect.errors import InputError
 from eggsect.inputs.sources import Range, Source
 from eggsect.numerals import counted
 from eggsect.policies.planned.policy import Planned
-from eggsect.record import (
-    Amend,
-    Begin,
-    Cause,
-    Discount,
-    End,
-    Ledger,
-    Observation,
-    Options,
-    Outcome,
-    events,
-)
-from eggsect.record.findings import LikelyBoundary, Misfit
+from eggsect.record import Cause, Ledger, Observation, Options, Outcome
+from eggsect.record.events import Amend, Begin, Discount, End, Rejudge
+from eggsect.record.findings import LikelyBoundary
 from eggsect.record.rules import READING_RULES
 from eggsect.runner.disk.output import Output
 from eggsect.search.question import question_of
@@ -56,7 +46,9 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
     if "source" in changes:
         _check_order(search, wanted)
     if "recover" in changes and _ended_on_a_carry_over(search):
-        search.write(Discount(tuple(spoiled_trials(search))))
+        # Those that ran straight after a failure gave the rig no time to settle.
+        spoiled = (it for last, it in pairwise(ledger.results) if last.seen.outcome is Outcome.FAIL)
+        search.write(Discount(tuple(end.trial for end in spoiled)))
     search.write(Amend(changes))
     if not search.question.compares_neighbours:
         judge_from_the_logs(search)
@@ -64,7 +56,7 @@ def amend(search: SavedSearch, given: dict[str, Any]) -> None:
 
 def _ended_on_a_carry_over(search: SavedSearch) -> bool:
     finding = search.report().finding
-    return isinstance(finding, LikelyBoundary) and finding.misfit is Misfit.CARRY_OVER
+    return isinstance(finding, LikelyBoundary) and finding.misfit == "carry_over"
 
 
 def _asks_another_question(search: SavedSearch, wanted: Options, changed: Set[str]) -> bool:
@@ -137,7 +129,7 @@ def judge_from_the_logs(search: SavedSearch) -> None:
         if now_fails and ledger.eggs_left is not None and ledger.eggs_left <= len(ledger.undecided):
             search.write(Discount((end.trial,)))  # There is no egg to record it as a failure.
         else:
-            search.write(events.Rejudge(end.trial, seen))
+            search.write(Rejudge(end.trial, seen))
 
 
 def _by_its_log(search: SavedSearch, end: End) -> Observation | None:
@@ -156,10 +148,3 @@ def _by_its_log(search: SavedSearch, end: End) -> Observation | None:
         if judged.outcome:
             return question.admit(judged._replace(seconds=seen.seconds), ledger)
     return None
-
-
-def spoiled_trials(search: SavedSearch) -> Iterator[int]:
-    """Those that ran straight after a failure, with no time for the rig to settle."""
-    for before, end in pairwise(search.ledger.results):
-        if before.seen.outcome is Outcome.FAIL:
-            yield end.trial

@@ -4,7 +4,6 @@ from eggsect.inputs.ranges import widened
 from eggsect.inputs.sources import Listed, Range
 from eggsect.numerals import counted
 from eggsect.record import Cause, Outcome
-from eggsect.record.findings import Excuse
 from eggsect.search.report import Report
 
 from . import commits, words
@@ -100,7 +99,7 @@ def next_steps(report: Report, command: Command) -> list[str]:
         return [f"The jobs may disturb each other, or the test may be flaky. {remedy}"]
     if finding.reason == "skips":
         return ["If you can try a skipped value by hand, record it with pass or fail."]
-    if report.excuses.get(Outcome.PASS) is Excuse.NO_EGG:
+    if report.excuses.get(Outcome.PASS) == "no_egg":
         return [f"To check the last pass, allow another failure: {go_on}"]
     if finding.status not in ("all_pass", "all_fail"):
         return []

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from eggsect.record import flag
-from eggsect.record.findings import AnyDoubt, Doubt, FacesBackwards, Leap, NowFails
+from eggsect.record.findings import AnyDoubt, Doubt, FacesBackwards, Leap, NowFails, WrongCommand
 from eggsect.search.report import Report
 
 from .words import value_at
@@ -11,19 +11,18 @@ from .words import value_at
 # Quotes an eggsect command for this search. A search in Python has none.
 Command = Callable[[str], str]
 
-_PLAIN = {
-    Doubt.OTHER_RULES: "An end of the answer was judged before an option changed. {check}",
-    Doubt.NEVER_ENDED: "The first fail never ended, and the crash may have had another "
-    "cause. {check}",
-    Doubt.MORE_CHANGES: "The runs ran out while another change seemed likely. To go "
+_PLAIN: dict[Doubt | WrongCommand, str] = {
+    "other_rules": "An end of the answer was judged before an option changed. {check}",
+    "never_ended": "The first fail never ended, and the crash may have had another cause. {check}",
+    "more_changes": "The runs ran out while another change seemed likely. To go "
     "on, allow more trials.",
-    Doubt.UNRECOVERED: "--recover has not succeeded since the last failure, so the rig may be "
+    "unrecovered": "--recover has not succeeded since the last failure, so the rig may be "
     "broken; {resume} runs it again.",
-    Doubt.SETUP_NEVER_WORKED: "--setup never worked, so every value was skipped. Give resume a "
+    "setup_never_worked": "--setup never worked, so every value was skipped. Give resume a "
     "new --setup.",
-    Doubt.NOTHING_MATCHED: "No failure matched --fail-on, so they were all skipped. Give resume a "
+    "nothing_matched": "No failure matched --fail-on, so they were all skipped. Give resume a "
     "--fail-on that matches their output.",
-    Doubt.VALUE_UNUSED: "Every trial came out alike, and the command never mentions the value; put "
+    "value_unused": "Every trial came out alike, and the command never mentions the value; put "
     "{placeholder} in its arguments, or have it read EGGSECT_VALUE.",
 }
 
@@ -43,7 +42,7 @@ def _sentence(doubt: AnyDoubt, report: Report, command: Command | None) -> str:
         again = command(resume_with(report.to_check))
         check = f"To check, see that the rig works, and use {again}."
     match doubt:
-        case Doubt():
+        case str():
             resume, placeholder = (command or str)("resume"), report.options.placeholder
             return _PLAIN[doubt].format(check=check, resume=resume, placeholder=placeholder)
         case NowFails(index):

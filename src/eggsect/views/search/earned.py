@@ -1,7 +1,7 @@
 """The view of an `Earned` last pass: what its own runs showed."""
 
 from eggsect.numerals import counted
-from eggsect.record import SKIP, Outcome, Timings
+from eggsect.record import Outcome, Timings, runs_up_to
 from eggsect.record.findings import Attempt, Earned
 from eggsect.search.report import Report
 
@@ -64,9 +64,8 @@ def fields(report: Report) -> dict[str, str]:
             f"it {_passed(attempts.pop())} of its own. So with {sure} confidence, it passes at "
             f"least {share} of runs, on the rig as it was during those runs"
         )
-        below = [it.outcome for it in report.history if it.position <= finding.last_pass]
-        runs = counted(len(below) - below.count(SKIP), "run")
-        fields["Up to it"] = f"{below.count(Outcome.FAIL)} of {runs} at or below it failed"
+        passes, fails = runs_up_to(report.history, finding.last_pass)
+        fields["Up to it"] = f"{fails} of {counted(passes + fails, 'run')} at or below it failed"
     tested = (f"{_value(report, it)} {_passed(it)}" for it in attempts if any(it[1:]))
     fields["Not shown"] = ", ".join(tested)
     if finding.status == "gradual":  # The bet stands in for the checks.

@@ -21,7 +21,7 @@ _MOST_MARKS, _ENDING = 1000, 20
 
 
 def unit_of(report: Report, place: int = 0) -> str | None:
-    readings = (it for run in report.history for it in run.end.seen.numbers[place : place + 1])
+    readings = (run.end.seen.reading(place) for run in report.history)
     return next((it.amount.unit for it in readings if it), None)
 
 

@@ -1,6 +1,7 @@
 """The view of a `LikelyBoundary`: that of a boundary, and the odds."""
 
 from eggsect.policies.base import USUAL_CONFIDENCE
+from eggsect.record import SKIP, Outcome
 from eggsect.record.findings import LikelyBoundary, Misfit
 from eggsect.search.report import Report
 
@@ -9,17 +10,17 @@ from .doubts import Command
 from .trials import draw as draw
 
 # Each one's headline, and what to do.
-_MISFITS = {
-    Misfit.DEAD_RIG: (
+_MISFITS: dict[Misfit, tuple[str, str]] = {
+    "dead_rig": (
         "values that passed now fail every time, so the rig may have died",
         "Repair the rig, and begin again with run; its last failures say nothing.",
     ),
-    Misfit.CARRY_OVER: (
+    "carry_over": (
         "a failure spoils the next run, so values that pass then fail too",
         "Give the rig time to settle after each failure, as with --recover 'sleep 30'. You can "
         "add that to resume.",
     ),
-    Misfit.RANDOM: (
+    "random": (
         "the test fails at random, whatever the value",
         "Check that the test depends on the value, or search a wider range.",
     ),
@@ -62,6 +63,12 @@ def next_steps(report: Report, command: Command) -> list[str]:
     return [_MISFITS[misfit][1]] if misfit else boundary.next_steps(report, command)
 
 
+def _own_runs(report: Report, saying: str, index: int | None, outcome: Outcome) -> str:
+    outcomes = [run.outcome for run in report.history if run.position == index]
+    runs = len(outcomes) - outcomes.count(SKIP)
+    return f"{saying} {outcomes.count(outcome)} of {runs}" if runs else ""
+
+
 def fields(report: Report) -> dict[str, str]:
     finding, fields = _finding(report), boundary.fields(report)
     fields |= words.crossing_field(report)
@@ -75,10 +82,9 @@ def fields(report: Report) -> dict[str, str]:
         best = words.value_at(report, finding.likeliest[0][0])
         fields["Confidence"] += f" for the likeliest boundary, just before {best}"
         del chances[finding.likeliest[0][0]]
-    (passes, lapses), (escapes, failures) = finding.witnesses
-    runs = [f"the last pass passed {passes} of {passes + lapses}"] * bool(passes + lapses)
-    runs += [f"the first fail failed {failures} of {failures + escapes}"] * bool(failures + escapes)
-    fields["Runs"] = ", ".join(runs)
+    passed = _own_runs(report, "the last pass passed", finding.last_pass, Outcome.PASS)
+    failed = _own_runs(report, "the first fail failed", finding.first_fail, Outcome.FAIL)
+    fields["Runs"] = ", ".join(filter(None, [passed, failed]))
     if finding.highest_rate:
         rate = f"{finding.highest_rate:.0%}"
         fields["At worst"] = f"the last pass's own runs leave room for a failure rate of {rate}"

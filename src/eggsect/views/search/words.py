@@ -15,25 +15,25 @@ from eggsect.views.text import duration
 
 _WORTH_TELLING = 10  # Seconds. A shorter wait is over before the estimate is read.
 
-_REASONS_TO_CHECK = {
-    Why.FIRST_FAIL: "To check the failure, {} is tried again.",
-    Why.LAST_PASS: "To check the pass, and that the rig still works, {} is tried again.",
-    Why.ROUNDING: "The numbers are coarse enough to hide noise, so {} is tried again.",
-    Why.NOISE: "To see whether the numbers have noise, {} is tried again.",
-    Why.BASELINE: "The limit is a share of the number at {}, so that is measured first.",
-    Why.UNIT: "To see which unit the numbers are in, {} is measured.",
-    Why.LEAP: "A riskier value measured far better than a safer one, so {} is tried again.",
-    Why.PARENT: "The suspect may only have inherited its result, so {} is tried too.",
+_REASONS_TO_CHECK: dict[Why, str] = {
+    "first_fail": "To check the failure, {} is tried again.",
+    "last_pass": "To check the pass, and that the rig still works, {} is tried again.",
+    "rounding": "The numbers are coarse enough to hide noise, so {} is tried again.",
+    "noise": "To see whether the numbers have noise, {} is tried again.",
+    "baseline": "The limit is a share of the number at {}, so that is measured first.",
+    "unit": "To see which unit the numbers are in, {} is measured.",
+    "leap": "A riskier value measured far better than a safer one, so {} is tried again.",
+    "parent": "The suspect may only have inherited its result, so {} is tried too.",
 }
 _END_NAMES = {Outcome.PASS: "the last pass", Outcome.FAIL: "the first fail"}
-_EXCUSES = {
-    Excuse.TURNED_OFF: ", as checks are off",
-    Excuse.GUESSED: ", as that confirmed the guess",
-    Excuse.SAVES_AN_EGG: ", to save an egg",
-    Excuse.DEAR: ", as it is the dear outcome",
-    Excuse.NO_EGG: ", as no egg was left to try again",
-    Excuse.SKIPPED: ", as its check was skipped",
-    Excuse.NOT_NEEDED: "",
+_EXCUSES: dict[Excuse, str] = {
+    "turned_off": ", as checks are off",
+    "guessed": ", as that confirmed the guess",
+    "saves_an_egg": ", to save an egg",
+    "dear": ", as it is the dear outcome",
+    "no_egg": ", as no egg was left to try again",
+    "skipped": ", as its check was skipped",
+    "not_needed": "",
 }
 
 _CAUSES = {Cause.TIMED_OUT: "timed out", Cause.NEVER_ENDED: "never ended", Cause.TOLD: "by hand"}
@@ -172,10 +172,8 @@ def span(report: Report, *, examples: bool = False) -> str:
 
 
 def crossing(report: Report) -> str:
-    assert report.finding.crossing
-    value, low, high = (
-        None if it is None else value_at(report, it) for it in report.finding.crossing
-    )
+    indexes = report.finding.crossing or ()
+    value, low, high = (None if it is None else value_at(report, it) for it in indexes)
     return f"about {value or 'the end'} ({low or 'before the start'} to {high or 'past the end'})"
 
 
@@ -197,12 +195,10 @@ def reliability(options: Options) -> str:
 
 def further_runs(options: Options) -> str:
     """The end of an opening line: the runs that its counts leave out."""
-    if not options.reliability:
-        return (
-            " Noisy or coarse numbers take more runs." if options.limits and options.check else ""
-        )
-    runs, share = Wager(options, 1).passes_needed(0, 0), reliability(options)
-    return f" Then {runs} runs or more must show that the last pass is {share} reliable."
+    if options.reliability:
+        runs, share = Wager(options, 1).passes_needed(0, 0), reliability(options)
+        return f" Then {runs} runs or more must show that the last pass is {share} reliable."
+    return " Noisy or coarse numbers take more runs." if options.limits and options.check else ""
 
 
 def remaining(report: Report, timings: Timings) -> str:
