@@ -7,7 +7,7 @@ from eggsect.record import SKIP, Outcome
 from eggsect.record.findings import Crossing, Reason, Status, translated
 from eggsect.search.report import Report
 from eggsect.views.search.doubts import warnings
-from eggsect.views.search.words import why
+from eggsect.views.search.outcomes import why
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.command import CommandTrials
 from eggsect.views.search import account, words
 from eggsect.views.search.doubts import resume_with
-from eggsect.views.search.words import outcome_name
+from eggsect.views.search.outcomes import outcome_name
 from eggsect.views.text import say
 
 from . import arguments, show, signals

@@ -14,7 +14,7 @@ from eggsect.runner.saved.opening import differences, open_search, pick_up
 from eggsect.runner.saved.search import SavedSearch
 from eggsect.runner.trials.base import Halt
 from eggsect.runner.trials.command import CommandTrials
-from eggsect.views.search import words
+from eggsect.views.search import outcomes, words
 from eggsect.views.search.narrator import Narrator, Progress
 from eggsect.views.text import as_json, say
 
@@ -91,7 +91,7 @@ def _explained(stop: Stopped, search: SavedSearch) -> str:
     command = search.folder.command
     if not isinstance(stop, Halt) or (seen := stop.seen) is None:
         return f"{stop}. You can {search.how_to_go_on()}"
-    cause = f"{stop}: {words.why(seen, search.options)}"
+    cause = f"{stop}: {outcomes.why(seen, search.options)}"
     if seen.outcome or not seen.code:
         return f"{cause}. Once that is fixed, go on with {command('resume')}"
     return (

@@ -10,9 +10,10 @@ from typing import Any
 from eggsect.errors import InputError, quoted
 
 from . import notation
+from .ladder import LARGEST
 from .numbers import read_fraction
 from .sources import Range
-from .steps import EXACT, LARGEST, Numbers, decimal_of, places_of
+from .steps import EXACT, Numbers, decimal_of, places_of
 from .units import BYTES, SECONDS, factors, usual
 from .values import Texts
 

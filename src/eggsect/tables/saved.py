@@ -11,7 +11,8 @@ from dataclasses import replace
 from eggsect.errors import InputError
 from eggsect.record import Options
 from eggsect.runner.disk.folder import StateFolder, retire, save_json
-from eggsect.runner.saved.opening import debtors, open_search, refuse_an_unsafe_rig, set_aside
+from eggsect.runner.saved.debts import debtors, refuse_an_unsafe_rig
+from eggsect.runner.saved.opening import open_search, set_aside
 from eggsect.runner.saved.search import SavedSearch
 
 from .rows import VARIABLE, Rows, check

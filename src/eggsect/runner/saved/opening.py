@@ -1,27 +1,23 @@
-"""The one way in for every command and for `find`: begin a search, or go on with the same one.
+"""The way in for every command and for `find`: begin a search, or go on with the same one."""
 
-A state folder's own search and its table's rows share one rig, which any may have broken.
-"""
-
-import os
 import secrets
 import shlex
 import time
-from collections.abc import Callable, Collection
-from contextlib import nullcontext, suppress
+from collections.abc import Callable
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from eggsect.errors import InputError, Stopped
+from eggsect.errors import InputError
 from eggsect.inputs.ranges import typed
 from eggsect.inputs.sources import Listed, Range, Source
 from eggsect.record import DECLARED, End, Ledger, Options, flag
-from eggsect.runner.disk.folder import StateFolder, retire
+from eggsect.runner.disk.folder import StateFolder
 from eggsect.runner.disk.journal import Journal
 
 from .amending import amend
+from .debts import broken_rig, refuse_an_unsafe_rig
 from .search import SavedSearch
 
 # These say what passes. If one has changed, it is another search.
@@ -128,44 +124,3 @@ def _shown(setting: Any) -> str:
     if setting is None or isinstance(setting, bool):
         return "given" if setting else "left out"
     return f"{setting:g}" if isinstance(setting, float) else str(setting)
-
-
-def refuse_an_unsafe_rig(
-    folder: StateFolder, ours: Collection[StateFolder] = (), *, restart: bool = False
-) -> None:
-    """Refuse if another search, not one of `ours`, may have left the rig busy or broken.
-
-    `restart` says that all is well, and sets such a search aside unless it is still running.
-    """
-    if folder.led_by_table:
-        return
-    owing = debtors(folder, restart=restart)
-    own = {it.path.resolve() for it in (folder, *ours)}
-    others = [it for it in owing if it.folder.path.resolve() not in own]
-    for search in others:
-        search.refuse_if_running()
-        if restart:
-            search.clear_away()
-            retire(search.folder.journal)
-        elif len(others) == len(owing):  # If ours owes too, go on, or each would block the other.
-            raise Stopped(broken_rig(search))
-
-
-def broken_rig(search: SavedSearch) -> str:
-    debt = "has a pass that now fails; mend the rig and go on with its table"
-    if search.ledger.undecided or search.ledger.unrecovered:
-        owed = "has a trial that never ended" if search.ledger.undecided else "owes a --recover"
-        debt = f"{owed}; first {search.how_to_go_on()}"
-    return f"the search in {search.folder.name} {debt}, or if the rig is sound, use --restart"
-
-
-def debtors(folder: StateFolder, *, restart: bool = False) -> list[SavedSearch]:
-    top, found = folder.name, []
-    if (folder.path / "../.table.json").exists():
-        top = os.path.relpath(folder.path.resolve().parents[1])
-    rows = StateFolder(top).path.glob("rows/*/journal.jsonl")
-    for name in [top, *sorted(os.path.join(top, "rows", it.parent.name) for it in rows)]:
-        with suppress(InputError) if restart else nullcontext():  # It mends a damaged journal.
-            if (search := SavedSearch.find(StateFolder(name))) and search.ledger.owes_the_rig:
-                found.append(search)
-    return found

@@ -8,8 +8,8 @@ from eggsect.search.report import Report
 
 from . import commits, words
 from .doubts import Command, resume_with
+from .outcomes import how_it_ended
 from .trials import draw as draw
-from .words import how_it_ended
 
 _HEADLINES = {
     "searching": "Searching",

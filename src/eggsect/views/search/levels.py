@@ -13,8 +13,8 @@ from eggsect.search.report import Report
 from eggsect.views.axes import Axis, in_order, of_numbers, of_values
 
 from . import words
+from .outcomes import how_it_ended, number_name, outcome_name, with_unit
 from .picture import Picture
-from .words import how_it_ended, number_name, outcome_name, with_unit
 
 _HEIGHT = 230
 _MOST_MARKS, _ENDING = 1000, 20

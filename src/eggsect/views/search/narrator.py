@@ -15,7 +15,7 @@ from eggsect.search.session import Listener, Session
 from eggsect.views.text import duration, printable, say
 
 from . import account, words
-from .words import outcome_name
+from .outcomes import outcome_name
 
 if TYPE_CHECKING:
     from rich.live import Live

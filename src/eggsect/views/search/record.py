@@ -12,7 +12,8 @@ from eggsect.search.report import Report
 from eggsect.views.text import duration, printable
 
 from .doubts import Command, warnings
-from .words import short, why
+from .outcomes import why
+from .words import short
 
 History = dict[str, list[dict[str, Any]]]
 _KEYS = ("trial", "round", "value", "outcome", "detail", "seconds", "measured", "log", "subject")

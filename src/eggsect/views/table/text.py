@@ -9,7 +9,7 @@ from eggsect.numerals import counted
 from eggsect.record import Outcome
 from eggsect.search.report import Report
 from eggsect.views.search import document, doubts, record, words
-from eggsect.views.search.words import number_name, with_unit
+from eggsect.views.search.outcomes import number_name, with_unit
 from eggsect.views.text import printable
 
 _NOTES = {
