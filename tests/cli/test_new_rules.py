@@ -86,3 +86,15 @@ def test_a_first_value_that_gave_no_number_is_run_again(shell, code, flags):
 def test_a_first_value_that_always_fails_ends_the_search(shell, flags):
     result = shell.json(f"run --range 10..120 {flags}", *SHARE, "--", "false", "{}", code=1)
     assert bounds(result) == ("all_fail", None, "10")
+
+
+def test_a_pass_that_was_slower_than_a_new_timeout_is_not_believed(shell):
+    shell("run --range 1..8", *SH, "test {} -le 6 && { test {} -le 5 || sleep 0.6; }")
+    assert bounds(shell.json("resume --timeout 0.5")) == ("found", "5", "6")
+
+
+def test_a_list_with_a_new_first_value_has_a_new_baseline(shell):
+    (shell.folder / "few").write_text("\n".join(map(str, range(50, 121, 10))))
+    (shell.folder / "more").write_text("\n".join(map(str, range(10, 121, 10))))
+    assert shell.json("run --values few", *SHARE, *PLUS_50)["last_pass"] == "100"
+    assert shell.json("resume --values more")["last_pass"] == "40"

@@ -106,3 +106,10 @@ def test_no_trial_runs_the_last_commits_bytecode(shell, in_a_submodule):
     words = f"run --git {hashes[0]}..main --no-check --setup"
     result = shell.json(words, setup, "--", *trial, "import code_; assert code_.n < 3")
     assert result["first_fail"] == hashes[3]
+
+
+def test_a_commit_is_not_blamed_if_its_parent_is_skipped_though_a_sibling_passed(shell):
+    histories.build(shell.folder, [[], [0], [1], [1], [2, 3]], {"src": [2, 3]})
+    script = "read n <n; test $n != 1 || exit 125; test $n -lt 3"
+    result = shell.json("run --git good..main --path src", *SH, script, code=1)
+    assert (result["status"], result["reason"]) == ("inconclusive", "skips")

@@ -90,3 +90,16 @@ def test_a_missing_number_is_not_read_from_its_name(tmp_path, pattern):
         tmp_path, f"run --range 1..9 --at-most 250 --measure '{pattern}'", *SH, "echo 'p99 ' # {}"
     )
     assert (done.code, "not one number" in done.err) == (3, True)
+
+
+def test_a_failed_run_that_prints_a_small_number_is_no_change_of_scale(shell):
+    script = "test {} -le 60 && echo $((1000 + {})) || { echo 1; exit 1; }"
+    result = shell.json("run --range 1..100 --measure .+ --at-most 5000", *SH, script)
+    assert (result["status"], result["last_pass"]) == ("found", "60")
+
+
+def test_a_value_with_a_bare_prefix_lends_it_to_the_unit_that_is_printed(shell):
+    script = "n=${0%M}; test $n -le 1200 && echo $n Mbits/sec || echo 1.2 Gbits/sec"
+    share = "--measure", ".+", "--at-least", "95% of {}"
+    result = shell.json("run --range 100M..2000M --step 100M", *share, *SH, script, "{}")
+    assert bounds(result) == ("found", "1200M", "1300M")

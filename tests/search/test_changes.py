@@ -335,3 +335,15 @@ def test_the_filter_agrees_with_least_squares_on_the_whole_covariance():
             differences @ table,
         )
         assert distances.T / variances @ distances == pytest.approx(steps.T @ inverse @ steps)
+
+
+def test_with_nothing_confirmed_the_line_follows_each_values_own_runs():
+    numbers = {"tiny": 5, "small": 12, "medium": 25, "large": 40, "huge": 80}
+    result = find_change(numbers.get, [*numbers], max_trials=12)
+    levels = [level for _, level in result._report.finding.levels]
+    assert (result.status, levels) == ("inconclusive", pytest.approx([*numbers.values()]))
+
+
+def test_progress_does_not_call_a_functions_number_a_time(capsys):
+    find_change(lambda version: 100, range(9), progress=True)
+    assert "in the measured number" in capsys.readouterr().err

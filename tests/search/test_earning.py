@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from eggsect import Search, find, find_limits
+from eggsect import SKIP, Search, find, find_limits
 from eggsect.policies.earned.bet import Wager
 from eggsect.record import Options
 from support import bounds
@@ -166,3 +166,24 @@ def test_a_step_needs_a_bet_only_if_a_safer_run_failed(spiky_runs, reliability):
 
     result = find(latency, range(1, 101), at_most=250)
     assert (result.last_pass, result.status, result.reliability) == (60, "found", reliability)
+
+
+def test_a_proposal_that_can_no_longer_be_tried_gives_way_to_a_safer_one():
+    runs = []
+
+    def test(value):
+        runs.append(value)
+        return SKIP if len(runs) > 12 and 38 <= value <= 40 else value <= 40
+
+    result = find(test, range(1, 100), reliability=0.75)
+    assert (*bounds(result), result.reliability) == ("gradual", 37, 41, 0.75)
+
+
+@pytest.mark.parametrize("seed", [15, 20])
+def test_wide_noise_past_a_drop_does_not_push_the_last_pass_far_below_it(seed):
+    rng = random.Random(seed)
+
+    def share_served(rate):
+        return rng.gauss(1, 0.005) if rate <= 600 else 600 * rng.gauss(1, 0.025) / rate
+
+    assert 520 <= find(share_served, range(10, 1001, 10), at_least=0.98).last_pass <= 600

@@ -358,3 +358,15 @@ def test_a_suffix_of_unknown_meaning_orders_nothing(text, pair):
     assert disorder(text.split()) is None
     with pytest.raises(EggsectError, match=f"can't tell whether .*{pair}"):
         sort(text.split())
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["4.1.0.CR7 4.1.0.Final 4.1.1.Final", "5.0.0.M1 5.0.0.RC1 5.0.0.RELEASE 5.0.1.RELEASE"],
+)
+def test_numbers_that_follow_different_words_are_not_compared(names):
+    assert disorder(names.split()) is None
+
+
+def test_names_in_text_order_are_still_refused_by_their_first_number():
+    assert disorder(["bionic-18", "focal-20", "jammy-22", "xenial-16"])

@@ -63,8 +63,8 @@ def _refuse_ambiguous_values(args: Namespace, source: Source | None, placeholder
         lists.refuse_unless_bare(_list_name(args), args.list_data, source.items)
         if turn := ordering.disorder(source.items):
             raise InputError(
-                f"{_list_name(args)} is not in order: {turn}; add --sort to put the lowest first, "
-                "or --as-listed if it is safest first already"
+                f"{_list_name(args)} is not in order: {turn}; add --sort if it holds numbers or "
+                "versions, or else order it yourself; add --as-listed if it is safest first already"
             )
 
 

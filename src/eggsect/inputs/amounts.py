@@ -44,8 +44,8 @@ class Amount(NamedTuple):
         elif (count := factors(ours, "")) and (other := factors(theirs, "")):
             return Amount(self.number * count[0] / other[0], unit)
         raise InputError(
-            f"its number is in {ours or 'no unit'}, and an earlier one is in {theirs or 'no unit'}"
-            ", which convert in two ways or in none; have the program print one unit"
+            f"its number is in {ours or 'no unit'}, but is compared with {theirs or 'no unit'}, "
+            "and those convert in two ways or in none; have the program print one unit"
         )
 
     @property

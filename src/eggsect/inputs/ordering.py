@@ -18,7 +18,7 @@ from .values import HashableItems, Values
 _MOST_READ = 10_000  # Reading a version is slow, so a longer list is judged by a sample.
 _UNREAD_SHARE = 0.2  # A list of versions may hold a few odd tags too.
 _PLAIN_DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?")
-_DIGITS = r"((?<!\w)-)?([0-9]{1,300}%s)([kmgt](?![a-z]{3}))?"
+_DIGITS = r"((?<!\w)-)?([0-9]{1,300}%s)([kmgt](?![a-z]{3}))?([^0-9]*)"
 _SIZES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 
@@ -50,11 +50,16 @@ def _readings(items: Sequence[str]) -> list[list[Any]]:
 
 
 def _by_digits(items: Sequence[str]) -> list[list[Any]]:
-    """The numbers in each item, whatever surrounds them: as whole numbers, and as decimals."""
+    """The numbers in each item, whatever surrounds them: as whole numbers, and as decimals.
 
-    def key(item: str, decimals: str) -> list[Decimal]:
-        found = re.findall(_DIGITS % decimals, item.lower())
-        return [Decimal(sign + digits) * _SIZES[size] for sign, digits, size in found]
+    The word after a number goes in a set, so that 1.0.CR7 and 1.0.Final are in no order.
+    """
+
+    def key(item: str, decimals: str) -> list[Any]:
+        parts: list[Any] = []
+        for sign, digits, size, word in re.findall(_DIGITS % decimals, item.lower()):
+            parts += Decimal(sign + digits) * _SIZES[size], {re.sub("[^a-z]", "", word)}
+        return parts
 
     whole, decimal = ([key(item, it) for item in items] for it in ("", r"(?:\.[0-9]+)?"))
     are_versions = any(a == b for a, b in pairwise(decimal))  # 1.1 and 1.10 are one decimal.

@@ -109,6 +109,12 @@ def factors(unit: str | None, wanted: str | None) -> tuple[Fraction, Fraction] |
     return factor, factor if ours.size == ours.other else Fraction(ours.other) / theirs.other
 
 
+def with_prefix(prefix: str, unit: str) -> str:
+    """`unit` with this prefix in place of its own, or the bare prefix if that makes no unit."""
+    prefixed = prefix + unit.lstrip("".join(COUNTS))
+    return prefixed if factors(unit, prefixed) else prefix
+
+
 def bringing_near(unit: str, times: Fraction) -> str:
     """`unit`, or the same with another prefix, in which a number is nearest to so many `times` it.
 

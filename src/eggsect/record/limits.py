@@ -66,6 +66,8 @@ class Limit(NamedTuple):
             unit = amount.unit
             if unit and bound and amount.has_size:
                 unit = units.bringing_near(unit, abs(bound / Fraction(amount.number)))
+        elif unit in units.COUNTS and unit and not units.factors(amount.unit, unit):
+            unit = units.with_prefix(unit, amount.unit or "")  # A value of 100M may be in Mbits.
         if not units.factors(amount.unit, unit) or not unit:
             amount = amount.converted(unit)
         fixed = Limit(bound, self.at_most, unit or "")

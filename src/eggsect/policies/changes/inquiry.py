@@ -64,8 +64,9 @@ class Inquiry:
 
     @property
     def levels(self) -> tuple[tuple[int, float], ...]:
-        steps = self.evidence.named + self.hidden
-        return self.evidence.levels([self.evidence.creep] if self.move == "gradual" else steps)
+        """Values share a level only once the steps are known. In a creep, each has its own."""
+        steps, are_known = self.evidence.named + self.hidden, self.move in ("found", "no_change")
+        return self.evidence.levels(steps if are_known else [self.evidence.creep])
 
     def _is_small(self, pair: Pair) -> bool:
         _, low, high = self.evidence.sizes.ratio(pair)

@@ -26,6 +26,7 @@ _RANDOM_BEYOND_DOUBT = 0.995
 _ERRING_RATES = ((0.025, 0.8), (0.16, 0.95))
 _DOUBT_LEFT_TO_HIGH_ODDS = 0.2
 _PASSES_AT_A_STEP = 5  # They let a plateau show.
+_PASSES_TO_CLEAR = 4  # With fewer, smooth curves lose more bets in benchmarks/noise.py.
 
 
 class Decision(NamedTuple):
@@ -105,7 +106,7 @@ class Endings:
         if is_exact or is_stuck or curves.is_located:
             # One stray among exact numbers is no reason to step back, so look for more noise first.
             if is_stuck or curves.has_varied_twice:
-                return self._propose(safe)
+                return self._propose(max(safe, self._cleared_by_runs()))
             return Decision(runs=(self._unrepeated(safe),))
         return Decision()
 
@@ -122,6 +123,13 @@ class Endings:
         is_found = decision.ending and decision.ending.status == "found"
         needs_a_bet = is_found and not self._are_commits
         return decision._replace(proposal=last_pass) if needs_a_bet else decision
+
+    def _cleared_by_runs(self) -> int:
+        """An index with several passes from there to the first failure, whatever curves say."""
+        first_failure = min(self._tally.fails, default=0)
+        below = sorted(it for it in self._tally.passes.elements() if it < first_failure)
+        may_risk_a_bet = self._eggs_left is None and len(below) >= _PASSES_TO_CLEAR
+        return below[-_PASSES_TO_CLEAR] if may_risk_a_bet else 0
 
     def _unrepeated(self, safe: int) -> int:
         """The pass nearest to `safe` that has run only once."""

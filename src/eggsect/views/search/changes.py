@@ -32,7 +32,8 @@ def _stretch(report: Report, first: int, last: int) -> str:
 
 def opening(report: Report) -> str:
     finding = _finding(report)
-    what = "the measured number" if report.options.measure else "the command's time"
+    is_timed = report.options.command and not report.options.measure
+    what = "the command's time" if is_timed else "the measured number"
     return (
         f"Searching {_stretch(report, *finding.span)} for changes of {finding.min_change * 100:g}% "
         f"or more in {what}: at most {counted(finding.left.trials, 'run')}."

@@ -90,7 +90,7 @@ def against_limits(report: Report, picture: Picture, runs: list[Tried]) -> None:
             key["limit"] = "limit"
         if finding.crossing:
             picture.curve(_medians(runs, numbers))
-            key["typical"] = "median"
+            key["typical"] = "moving median"
     picture.key(key)
 
 
