@@ -96,3 +96,27 @@ def test_with_one_egg_left_a_new_rule_still_runs_the_ends_again(shell):
     done = shell(f"resume --eggs {eggs} --reliability 75 --forbid WARN", code=1)
     assert "no egg is left" in done.stdout
     assert "Last pass:  30\n" in shell(f"resume --eggs {eggs + 9} --reliability 50").stdout
+
+
+NOISY = (
+    "echo >>runs; echo $((50 + {} / 10 + $(wc -l <runs) * 7 % 23)); test {} -le 700 || echo WARN"
+)
+
+
+def test_the_runs_of_an_old_bet_do_not_cut_short_the_search_under_a_new_rule(shell):
+    shell(
+        "run --range 100..5000 --step 10 --measure ^\\d+ --at-most 250 --reliability 98", *SH, NOISY
+    )
+    assert 600 <= int(shell.json("resume --forbid WARN --reliability 75")["last_pass"]) <= 700
+
+
+def test_expect_does_not_rest_on_a_crossing_beyond_every_run(shell):
+    words = "run --range 100..5000 --step 10 --measure ^\\d+ --at-most 250 --eggs 1 --expect 1850"
+    result = shell.json(words, *SH, NOISY, code=1)
+    assert result["failures"] == 0
+    assert int(result["last_pass"]) < 1850 <= int(result["crossing"]["value"])
+
+
+def test_a_lower_reliability_is_already_shown_at_a_sharp_step(shell):
+    before = shell.json("run --range 1..99 --reliability 90", *PLAIN)
+    assert shell.json("resume --reliability 75") == before | {"reliability": 0.75}

@@ -340,3 +340,12 @@ def test_a_saved_table_holds_no_open_file_for_each_row(tmp_path):
     open_files = [len(os.listdir("/dev/fd"))]
     find_limits(test, range(30), range(4), state=tmp_path)
     assert max(open_files) < open_files[0] + 10
+
+
+def test_a_row_with_no_egg_to_clear_the_rig_gets_a_command_that_works(shell):
+    words = "sweep --for n=10,20 --range 1..99 --eggs 2"
+    script = (*SH, "test {n} = 20 -a ! -e once && touch once dead; test ! -e dead -a {} -le 98")
+    shell(words, *script, code=3)
+    (shell.folder / "dead").unlink()
+    shell.follow(shell(words, *script, code=3).stderr)
+    assert "To go on with n=20" in shell(words, *script, code=1).stdout

@@ -125,13 +125,14 @@ def slowed_by_overloads(capacity, runs=1):
 
 @pytest.mark.parametrize("numbers", [True, False])
 def test_an_overload_that_slows_the_next_run_gives_no_wrong_answer(numbers):
-    for capacity in range(100, 801, 50):
+    for capacity in range(100, 1001, 50):
         latency, loads = slowed_by_overloads(capacity), range(100, 2001, 50)
         if numbers:
             result = find(latency, loads, at_most=100)
         else:
             result = find(lambda load, latency=latency: latency(load) <= 100, loads)
-        is_right = bounds(result) == ("found", capacity, capacity + 50)
+        truth = min(capacity, 800)
+        is_right = bounds(result) == ("found", truth, truth + 50)
         assert is_right or bounds(result) == ("inconclusive", None, None), capacity
 
 
@@ -236,3 +237,20 @@ def test_one_spike_is_no_change_of_scale():
     runs = count(1)
     result = find(lambda n: 900 if next(runs) == 3 else n / 100, range(1000), 3, at_most=1000)
     assert result.status == "all_pass"
+
+
+def test_one_stray_failure_among_values_that_all_pass_is_corrected():
+    runs = count()
+    assert bounds(find(lambda _: next(runs) > 0, range(1, 101))) == ("all_pass", 100, None)
+
+
+def test_on_a_noisy_rig_a_failure_with_no_number_may_be_luck_too():
+    def search(seed):
+        rng = random.Random(seed)
+
+        def latency(load):
+            return False if load > rng.gauss(650, 15) else (20 + load / 50) * rng.gauss(1, 0.1)
+
+        return find(latency, range(100, 2001, 10), at_most=250).last_pass or 0
+
+    assert sum(search(seed) >= 650 for seed in range(9106, 9116)) == 0

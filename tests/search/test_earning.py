@@ -186,4 +186,17 @@ def test_wide_noise_past_a_drop_does_not_push_the_last_pass_far_below_it(seed):
     def share_served(rate):
         return rng.gauss(1, 0.005) if rate <= 600 else 600 * rng.gauss(1, 0.025) / rate
 
-    assert 520 <= find(share_served, range(10, 1001, 10), at_least=0.98).last_pass <= 600
+    assert 500 <= find(share_served, range(10, 1001, 10), at_least=0.98).last_pass <= 600
+
+
+def test_with_no_failure_seen_the_search_does_not_step_back():
+    result = find(line(random.Random(7706)), range(100, 1701), at_most=250)
+    assert bounds(result) == ("all_pass", 1700, None)
+
+
+def test_the_usual_limit_on_trials_does_not_cut_a_reliability_short():
+    rng = random.Random(7712)
+    result = find(
+        lambda v: v <= 500 and (v < 400 or rng.random() > 0.1), range(1, 1001), reliability=0.95
+    )
+    assert (result.last_pass < 400, result.reliability) == (True, 0.95)

@@ -110,7 +110,7 @@ def test_the_bounds_for_a_share_of_the_first_number_allow_for_its_error():
 
     def bounds_for(limit):
         noise, tally = recorded(limit, runs)
-        return Curves([noise], tally, SCALE, 100, 0.95).crossing[1:]
+        return Curves([noise], tally, SCALE, 100, 0.95, 0).crossing[1:]
 
     low, high = bounds_for(LIMIT)
     wider_low, wider_high = bounds_for(Limit(Fraction(3, 2), at_most=True, share_of="first"))

@@ -44,6 +44,7 @@ class Ledger:
         self.ending: events.Finish | None = None
         self.revision = 0
         self.last_trial = 0
+        self.asked_anew_after = 0  # The last trial before the values or the rules changed.
         self.results: list[End] = []
         self.outdated: set[int] = set()  # Those of their trials that other rules judged.
         self.discounted: list[End] = []
@@ -189,7 +190,9 @@ class Ledger:
         self._recount()
 
     def _amend(self, settings: dict[str, Any]) -> None:
-        self.proposals = self._proposals_under(settings)
+        if not settings.keys() <= _NO_PART_IN_A_BET:
+            self.proposals = self._proposals_under(settings)
+            self.asked_anew_after = self.last_trial
         self.earlier_options.setdefault(self.last_trial, self.options)
         self.options = replace(self.options, **settings)
         if any(limit.unit for limit in settings.get("limits", ())):
@@ -199,13 +202,13 @@ class Ledger:
 
     def _proposals_under(self, settings: dict[str, Any]) -> list[Propose]:
         """Most changes of options void the bets. A higher --reliability retries the winner."""
-        if settings.keys() <= _NO_PART_IN_A_BET:
-            return self.proposals
         shown = self.ending and self.ending.answer.get("reliability")
         is_only_that = settings.keys() - _NO_PART_IN_A_BET == {"reliability"}
         if shown and is_only_that and settings["reliability"] > shown:
             return [self.proposals[-1]._replace(after=self.last_trial)]
-        return []
+        # A lower one is shown already, but on a slope it may allow a riskier value.
+        is_shown = shown and is_only_that and self.proposals[-1].status != "gradual"
+        return self.proposals if is_shown else []
 
     def up_to_date(self) -> Iterator[End]:
         return (end for end in self.results if end.trial not in self.outdated)

@@ -5,6 +5,7 @@ It *matters* once some number is within its reach of the limit, since that verdi
 Only distances from the limit are used, so the number's origin and unit play no part.
 """
 
+from collections import defaultdict
 from fractions import Fraction
 from math import inf
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from eggsect.inputs.amounts import Amount, common_step, exact
 
 from .limits import Limit
-from .observations import SKIP, Observation
+from .observations import SKIP, Observation, Outcome
 from .tally import Tried
 
 # A verdict may be luck if its number is nearer to the limit than (5 + 15 / n) times the largest of
@@ -42,6 +43,9 @@ class Noise:
         self.best = inf
         self._latest: dict[int, float] = {}
         self._printed: dict[int, float] = {}
+        # An overload can spoil the next run, so these leave out the runs straight after a failure.
+        self._at_rest: defaultdict[int, set[float]] = defaultdict(set)
+        self._last_outcome: Outcome | None = None
         self._agreements = self._differences = self._reversals = 0
         self._spread = self._gain = self._loss = 0.0
         self._nearest = inf
@@ -61,8 +65,11 @@ class Noise:
 
     def add(self, run: Tried) -> None:
         index, excess = run.position, self.excess(run.end.seen)
+        is_at_rest, self._last_outcome = self._last_outcome is not Outcome.FAIL, run.outcome
         if excess is None or run.outcome is SKIP:
             return
+        if is_at_rest:
+            self._at_rest[index].add(excess)
         self._compare(index, excess)
         self._latest[index], self._nearest = excess, min(self._nearest, abs(excess))
         self.best = min(self.best, excess)
@@ -119,5 +126,6 @@ class Noise:
 
     @property
     def is_widespread(self) -> bool:
-        """Whether to fit curves: the noise matters, and is not one blip among exact repeats."""
-        return self.matters and (len(self.varied) > 1 or not self._agreements)
+        """Whether to fit curves: the noise matters, and is not just blips among exact repeats."""
+        varies_at_rest = any(len(self._at_rest[index]) > 1 for index in self.varied)
+        return self.matters and (not self._agreements or (varies_at_rest and len(self.varied) > 1))

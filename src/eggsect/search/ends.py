@@ -12,14 +12,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from eggsect.inputs.values import Values
-from eggsect.record import OPPOSITE, SKIP, Ledger, Outcome, Tried
+from eggsect.record import OPPOSITE, SKIP, Cause, Ledger, Outcome, Tried, last_result
 from eggsect.record.findings import Check, Excuse, Finding
 from eggsect.record.noise import Noise
 
 _LIKE_RESULTS = 3  # A quarter of clean bisections end so. See benchmarks/checks.py.
-# Of a last pass whose number may hide noise by its rounding. Set by the whole numbers of
+# Of a last pass whose number can't show how near it is to failing. Set by the whole numbers of
 # benchmarks/checks.py.
-_PASSES_IF_ROUNDED = 7
+_PASSES_IF_UNCLEAR = 7
 
 
 class Ends:
@@ -34,8 +34,14 @@ class Ends:
         self._finding, self._ledger, self._values = finding, ledger, values
         self._may_be_noisy = any(noise.matters for noise in noises)
         sides = finding.last_pass, finding.first_fail
-        self._are_rounded = any(noise.may_hide_in_rounding(*sides) for noise in noises)
         self._tally = ledger.tally(values)
+        failure = last_result(self._tally.order, finding.first_fail, Outcome.FAIL)
+        has_no_number = bool(failure and failure.seen.cause is not Cause.MEASURED)
+        # Rounding can hide noise, and on a noisy rig a crash may be luck too.
+        self._is_unclear = any(
+            noise.may_hide_in_rounding(*sides) or (noise.varied and has_no_number)
+            for noise in noises
+        )
         first_fail, last_pass = finding.conflict or (finding.first_fail, finding.last_pass)
         ends = [(first_fail, Outcome.FAIL), *finding.other_ends, (last_pass, Outcome.PASS)]
         self._ends = [(index, outcome) for index, outcome in ends if index is not None]
@@ -53,8 +59,8 @@ class Ends:
         index, outcome = wanted[-1 if eggs == 1 else 0]
         if outcome is Outcome.FAIL:
             return Check(index, "first_fail")
-        is_rounding = self._are_rounded and self.seen[index, outcome] > 1
-        return Check(index, "rounding" if is_rounding else "last_pass")
+        is_extra = self._is_unclear and self.seen[index, outcome] > 1
+        return Check(index, "luck" if is_extra else "last_pass")
 
     def lacking(self) -> list[tuple[int, Outcome]]:
         """The ends that need another run, in the order to run them."""
@@ -66,8 +72,8 @@ class Ends:
         return lacking
 
     def _needed(self, outcome: Outcome) -> int:
-        if outcome is Outcome.PASS and self._are_rounded:
-            return _PASSES_IF_ROUNDED
+        if outcome is Outcome.PASS and self._is_unclear:
+            return _PASSES_IF_UNCLEAR
         return 1 if self._spared(outcome) and not self._may_be_noisy else 2
 
     def _spared(self, outcome: Outcome) -> Excuse | None:

@@ -7,7 +7,7 @@ from eggsect.inputs import notation, ordering
 from eggsect.inputs.sources import Listed, Range
 from eggsect.inputs.values import Values
 from eggsect.record import Options
-from eggsect.record.findings import Finding
+from eggsect.record.findings import Crossing, Finding
 
 
 def check_margin(options: Options) -> None:
@@ -31,13 +31,19 @@ def recommended(values: Values, last_pass: int | None, margin: Fraction | None) 
     return values.up_to(number + back if values.number(0) > number else number - back)
 
 
+def crossing_to_expect(finding: Finding) -> Crossing[int] | None:
+    """With no failure beyond the last pass, a crossing is only the model's word."""
+    is_shown = finding.first_fail is not None and finding.status != "inconclusive"
+    return finding.crossing if is_shown else None
+
+
 def as_expected(values: Values, finding: Finding, expected: str | None) -> bool | None:
     """Whether the crossing, or else the last pass, is `expected` or riskier, once that is known."""
     if expected is None or finding.status == "searching":
         return None
     index, last_pass = values.near(expected), finding.last_pass
-    if finding.crossing and finding.status != "inconclusive":
-        last_pass = finding.crossing.value
+    if crossing := crossing_to_expect(finding):
+        last_pass = crossing.value
     if index is None or last_pass is None or finding.reason == "conflict":
         return False
     index += values.index(expected) is None  # New steps may have left it between two.

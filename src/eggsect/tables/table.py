@@ -98,9 +98,12 @@ class Table:
             self._advance(place, vouches_for=doubted.options.id)
             if (outcome := self.searches[place].ledger.rig_checks[-1].seen.outcome) is not SKIP:
                 return outcome is Outcome.PASS
+        how = ""
+        if isinstance(row := self.searches[place], SavedSearch) and row.options.command:
+            how = " with " + row.folder.command(f"resume --eggs {row.ledger.failures + 2}")
         raise Stopped(
             f"the rig may have died, but {self._labels[place]} could not be run again to see. "
-            "Give that row another egg, or mend what made it a skip, or turn checks off"
+            f"Give that row more eggs{how}, or mend what made it a skip, or turn checks off"
         )
 
     def _dead(self, place: int) -> Stopped:

@@ -30,10 +30,13 @@ _TURNS = (0.5, 0.1, 0.6)  # The chances of failing to aim at, in turn. The low o
 
 
 class Curves:
+    """The first `old` runs are weighed too, but don't count as effort spent on this crossing."""
+
     def __init__(
-        self, noises: list[Noise], tally: Tally, scale: Scale, count: int, wanted: float
+        self, noises: list[Noise], tally: Tally, scale: Scale, count: int, wanted: float, old: int
     ) -> None:
         self._noises, self._tally, self._scale, self.count = noises, tally, scale, count
+        self._effort = len(tally.order) - old
         rng = np.random.default_rng(0)  # The same runs must always give the same answer.
         self._fits = [Shapes(noise, scale, count, rng, _DRAWS) for noise in noises]
         weighed = (run for run in to_weigh(tally.order) if run.outcome is not SKIP)
@@ -106,7 +109,7 @@ class Curves:
     @property
     def is_located(self) -> bool:
         """Whether more runs would do little for the last pass. The more there are, the less."""
-        overtime = min(len(self._tally.order) - _RUNS_TO_LOCATE, MOST_RUNS)
+        overtime = min(self._effort - _RUNS_TO_LOCATE, MOST_RUNS)
         return bool(self._high - self._low <= max(self._margin, _SHEER) * 2 ** (overtime / 2))
 
     @property

@@ -3,6 +3,7 @@
 Only a sharp step ends it here. On a slope or a plateau, the models just propose a last pass.
 """
 
+from collections import Counter
 from math import inf
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ _RANDOM_BEYOND_DOUBT = 0.995
 _ERRING_RATES = ((0.025, 0.8), (0.16, 0.95))
 _DOUBT_LEFT_TO_HIGH_ODDS = 0.2
 _PASSES_AT_A_STEP = 5  # They let a plateau show.
-_PASSES_TO_CLEAR = 4  # With fewer, smooth curves lose more bets in benchmarks/noise.py.
+_PASSES_TO_CLEAR = 6  # It costs the curves of benchmarks/noise.py one run, and 4 costs three.
 
 
 class Decision(NamedTuple):
@@ -104,11 +105,19 @@ class Endings:
             return self._step_among_spikes(step, curves.doubt)
         is_stuck = self._eggs_left == 1 and safe <= max(tally.passes, default=0)
         if is_exact or is_stuck or curves.is_located:
-            # One stray among exact numbers is no reason to step back, so look for more noise first.
-            if is_stuck or curves.has_varied_twice:
-                return self._propose(max(safe, self._cleared_by_runs()))
-            return Decision(runs=(self._unrepeated(safe),))
+            return self._before_a_slope(safe, is_noise_shown=is_stuck or curves.has_varied_twice)
         return Decision()
+
+    def _before_a_slope(self, safe: int, *, is_noise_shown: bool) -> Decision:
+        """Step back to `safe` only for what the runs have shown."""
+        if not is_noise_shown:  # It may be one stray among exact numbers.
+            return Decision(runs=(self._unrepeated(safe),))
+        if self._tally.fails or self._eggs_left is not None:
+            return self._propose(max(safe, self._cleared_by_runs()))
+        # Only the model says that any value fails, so go on until one does, or the last passes.
+        last = (self._count or 0) - 1
+        has_passed = last in self._tally.passes
+        return Decision(Finding("all_pass"), proposal=last) if has_passed else Decision()
 
     def _step_among_spikes(self, step: Answer, doubt: float) -> Decision:
         """If safer runs fail too, a few spikes could pass for a step, so both ends need more."""
@@ -185,6 +194,8 @@ class Endings:
         safest, riskiest = self._first_not_skipped(0, 1), self._first_not_skipped(count - 1, -1)
         if safest is None or riskiest is None:
             return Decision()
+        if fails.total() == 1 and passes[min(fails)]:  # A stray, since that value also passed.
+            fails = Counter()
         if fails and fails[safest] < 2:
             turn = passes[riskiest] + fails[riskiest] < passes[safest] + fails[safest]
             return Decision(runs=(riskiest if turn else safest,))

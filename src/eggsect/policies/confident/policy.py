@@ -47,6 +47,7 @@ class Confident(Policy):
         self._furthest = _FURTHEST if values.count or values.reach is None else values.reach + 1
         self._state: tuple[Posterior | Curves, Decision] | None = None
         self._read = 0
+        self._old_runs = sum(end.trial <= ledger.asked_anew_after for end in ledger.results)
 
     def _usable(self, eggs: int) -> int:
         return choosing.eggs_to_plan_with(eggs, self._ledger.failures)
@@ -68,7 +69,7 @@ class Confident(Policy):
         horizon = count or max(ahead, tally.highest + 1)
         fitted = [noise for noise in self._noises if noise.can_be_fitted]
         if any(noise.is_widespread for noise in fitted):
-            return Curves(fitted, tally, self._scale, horizon, self._wanted)
+            return Curves(fitted, tally, self._scale, horizon, self._wanted, self._old_runs)
         if self._graph:
             self._graph.catch_up()
         cells = self._graph or LineCells(horizon, tally, open_ended=not count)
@@ -78,12 +79,13 @@ class Confident(Policy):
     def _trials_left(self) -> int:
         limit, count = self._options.max_trials, self._values.count
         is_climbing = count is None and not self._ledger.failures
-        if limit is None and (is_climbing or not self._options.confidence):
-            limit = self._earlier - self._checks + USUAL_TRIALS
+        was_asked_for = self._options.confidence or self._options.reliability
+        if limit is None and (is_climbing or not was_asked_for):
+            limit = max(self._earlier, self._old_runs) - self._checks + USUAL_TRIALS
         elif limit is None:
             size, eggs = count or _OPEN_ENDED_SIZE, self._options.eggs
             planned = min_drops(eggs and choosing.eggs_to_plan_with(eggs, 0), size)
-            limit = _SPARE_TRIALS + 2 * planned + _TRIALS_A_BIT * size.bit_length()
+            limit = self._old_runs + _SPARE_TRIALS + 2 * planned + _TRIALS_A_BIT * size.bit_length()
         return max(0, limit + self._checks - len(self._ledger.results))
 
     def _shortage(self) -> Reason | None:

@@ -4,6 +4,7 @@ from eggsect.inputs.ranges import widened
 from eggsect.inputs.sources import Listed, Range
 from eggsect.numerals import counted
 from eggsect.record import Cause, Outcome
+from eggsect.search.margin import crossing_to_expect
 from eggsect.search.report import Report
 
 from . import commits, words
@@ -39,7 +40,8 @@ trial_line, remaining, tally = words.trial_line, words.remaining, words.tally
 def opening(report: Report) -> str:
     """Only the eggs bound the failures come what may. Skips can add trials."""
     options, left, counts = report.options, report.finding.left, []
-    bound = None if options.learn_costs and options.jobs == 1 else left.bound
+    is_open = options.confidence or (options.learn_costs and options.jobs == 1)
+    bound = None if is_open else left.bound
     if bound and options.jobs > 1 and not options.has_advice:
         counts.append(counted(bound.rounds, "round"))
     if trials := bound.trials if bound else left.trials:
@@ -78,7 +80,7 @@ def fields(report: Report) -> dict[str, str]:
         if report.recommended is not None:
             fields["Recommended"] = f"{report.at(report.recommended)} ({back})"
     if report.as_expected is not None:
-        what = "crossing" if finding.crossing else "last pass"
+        what = "crossing" if crossing_to_expect(finding) else "last pass"
         verdict = "holds" if report.as_expected else "is not met"
         fields["Expected"] = f"a {what} of {options.expect} or beyond, which {verdict}"
     return fields | commits.about_the_culprit(report)

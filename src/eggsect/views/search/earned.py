@@ -25,20 +25,23 @@ def _passed(attempt: Attempt) -> str:
     return f"passed {attempt.passes} of {counted(attempt.passes + attempt.failures, 'run')}"
 
 
+def _passes(count: int) -> str:
+    return "1 pass" if count == 1 else f"{count} passes"
+
+
 def opening(report: Report) -> str:
     finding = _finding(report)
     *dropped, attempt = finding.attempts
     lost = "".join(f"{_value(report, it)} {_passed(it)}, so it is dropped. " for it in dropped[-1:])
     return (
         f"{lost}Now {_value(report, attempt)} runs by itself. To show that it passes "
-        f"{words.reliability(report.options)} of runs, it needs {finding.needed} passes in a row."
+        f"{words.reliability(report.options)} of runs, it needs {_passes(finding.needed)} in a row."
     )
 
 
 def remaining(report: Report, timings: Timings) -> str:
     finding = _finding(report)
-    passes = "1 pass" if finding.needed == 1 else f"{finding.needed} passes"
-    parts = [f"{passes} at {_value(report, finding.attempts[-1])}"]
+    parts = [f"{_passes(finding.needed)} at {_value(report, finding.attempts[-1])}"]
     if report.eggs_left is not None:
         parts.append(counted(report.eggs_left, "egg"))
     seconds = finding.needed / report.options.jobs * (timings.mean(Outcome.PASS) or 0)

@@ -42,7 +42,8 @@ def _sure(report: Report) -> str:
 def taking_over(report: Report) -> str:
     if report.finding.crossing:
         return "The numbers have noise, so the search now looks for where half of the runs fail."
-    return f"The runs disagree, so values are now tried again until {_sure(report)} sure."
+    start = "Values are" if report.options.confidence else "The runs disagree, so values are"
+    return f"{start} now tried again until {_sure(report)} sure."
 
 
 def opening(report: Report) -> str:
@@ -76,9 +77,9 @@ def fields(report: Report) -> dict[str, str]:
         return fields
     fields["Confidence"] = words.percent(finding.confidence)
     chances = dict(finding.likeliest)
-    if finding.status == "found":
+    if finding.status == "found" or finding.skipped:
         chances.pop(finding.first_fail or 0, None)
-    elif chances and not finding.skipped:
+    elif chances:
         best = words.value_at(report, finding.likeliest[0][0])
         fields["Confidence"] += f" for the likeliest boundary, just before {best}"
         del chances[finding.likeliest[0][0]]

@@ -16,7 +16,7 @@ _WORTH_TELLING = 10  # Seconds. A shorter wait is over before the estimate is re
 _REASONS_TO_CHECK: dict[Why, str] = {
     "first_fail": "To check the failure, {} is tried again.",
     "last_pass": "To check the pass, and that the rig still works, {} is tried again.",
-    "rounding": "The numbers are coarse enough to hide noise, so {} is tried again.",
+    "luck": "The numbers can't show whether its passes were luck, so {} is tried again.",
     "noise": "To see whether the numbers have noise, {} is tried again.",
     "baseline": "The limit is a share of the number at {}, so that is measured first.",
     "unit": "To see which unit the numbers are in, {} is measured.",
