@@ -35,11 +35,9 @@ class Ends:
         self._may_be_noisy = any(noise.matters for noise in noises)
         sides = finding.last_pass, finding.first_fail
         self._tally = ledger.tally(values)
-        failure = last_result(self._tally.order, finding.first_fail, Outcome.FAIL)
-        has_no_number = bool(failure and failure.seen.cause is not Cause.MEASURED)
         # Rounding can hide noise, and on a noisy rig a crash may be luck too.
         self._is_unclear = any(
-            noise.may_hide_in_rounding(*sides) or (noise.varied and has_no_number)
+            noise.may_hide_in_rounding(*sides) or (noise.varied and self._failed_with_no_number())
             for noise in noises
         )
         first_fail, last_pass = finding.conflict or (finding.first_fail, finding.last_pass)
@@ -70,6 +68,10 @@ class Ends:
             if goes_last and not lacking and not self._tally.has_just_passed(index):
                 lacking.append((index, outcome))
         return lacking
+
+    def _failed_with_no_number(self) -> bool:
+        failure = last_result(self._tally.order, self._finding.first_fail, Outcome.FAIL)
+        return bool(failure and failure.seen.cause is not Cause.MEASURED)
 
     def _needed(self, outcome: Outcome) -> int:
         if outcome is Outcome.PASS and self._is_unclear:
