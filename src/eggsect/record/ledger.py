@@ -203,12 +203,13 @@ class Ledger:
     def _proposals_under(self, settings: dict[str, Any]) -> list[Propose]:
         """Most changes of options void the bets. A higher --reliability retries the winner."""
         shown = self.ending and self.ending.answer.get("reliability")
-        is_only_that = settings.keys() - _NO_PART_IN_A_BET == {"reliability"}
-        if shown and is_only_that and settings["reliability"] > shown:
-            return [self.proposals[-1]._replace(after=self.last_trial)]
+        if not shown or settings.keys() - _NO_PART_IN_A_BET != {"reliability"}:
+            return []
+        winner = self.proposals[-1]
+        if settings["reliability"] > shown:
+            return [winner._replace(after=self.last_trial)]
         # A lower one is shown already, but on a slope it may allow a riskier value.
-        is_shown = shown and is_only_that and self.proposals[-1].status != "gradual"
-        return self.proposals if is_shown else []
+        return [] if winner.status == "gradual" else self.proposals
 
     def up_to_date(self) -> Iterator[End]:
         return (end for end in self.results if end.trial not in self.outdated)
